@@ -1,24 +1,34 @@
 """The ways to write a study. `convert`, the Export menu and the self-test all go by `EXPORTS`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from engine.analysis.summary import omissions
 from engine.formats.importing import read_table
 from engine.formats.layouts import LAYOUTS
-from engine.formats.sharing import for_sharing
 from engine.formats.spreadsheet import write_rows
 from engine.formats.workbook import write_workbook
 from engine.model.errors import NotEnoughData
+from engine.model.files import SUFFIX, is_study_file
+from engine.model.history import Change
 from engine.model.piles import Piles
 from engine.model.progress import Progress, no_progress, stage
+from engine.model.sharing import Shared, contents_sentence, for_sharing, singling_out_sentence
 from engine.model.study import MAX_CARDS, Study
-from engine.store import SUFFIX
-from engine.store.study_file import Change, StudyFile, is_study_file
+from engine.store.study_file import StudyFile
 
 _TEXT = (".csv", ".tsv")
+
+
+@dataclass(frozen=True)
+class Request:
+    study: Study
+    path: Path
+    history: Sequence[Change]
+    shared: Shared
+    progress: Progress
 
 
 @dataclass(frozen=True)
@@ -26,7 +36,7 @@ class Export:
     title: str
     purpose: str
     suffixes: tuple[str, ...]  # the usual one first
-    writer: Callable[[Study, Path, Sequence[Change], Progress], list[str]]
+    writer: Callable[[Request], list[str]]
     anonymous: bool = False
 
     def file_name(self, study_name: str) -> str:
@@ -38,11 +48,12 @@ class Export:
         study: Study,
         path: Path,
         history: Sequence[Change] = (),
+        shared: Shared = Shared(),
         *,
         progress: Progress = no_progress,
     ) -> list[str]:
         """Returns a sentence for each kind of thing that the file lacks."""
-        return self.writer(study, path, history, progress)
+        return self.writer(Request(study, path, history, shared, progress))
 
 
 def read_back(path: Path) -> Study:
@@ -57,9 +68,8 @@ def _piles_to_write(study: Study) -> Piles:
     return piles
 
 
-def _table(
-    layout: str, study: Study, path: Path, _: Sequence[Change], progress: Progress
-) -> list[str]:
+def _table(layout: str, request: Request) -> list[str]:
+    study, path, progress = request.study, request.path, request.progress
     piles = _piles_to_write(study)
     if layout != "grid":  # a deck alone still makes a clean table
         piles.require(cards=1)
@@ -68,24 +78,27 @@ def _table(
     return omissions(study, MAX_CARDS)
 
 
-def _workbook(study: Study, path: Path, _: Sequence[Change], progress: Progress) -> list[str]:
+def _workbook(request: Request) -> list[str]:
     from engine.report.tables import result_tables  # loads every analysis
 
+    study, path, progress = request.study, request.path, request.progress
     _piles_to_write(study)
     results = result_tables(study, progress=stage(progress, 0, 0.6))
     notes = omissions(study, MAX_CARDS)
     return notes + write_workbook(study, results, path, notes, progress=stage(progress, 0.6, 1))
 
 
-def _study(study: Study, path: Path, history: Sequence[Change], progress: Progress) -> list[str]:
-    progress(0)
-    StudyFile.create(path, study, history)
+def _study(request: Request) -> list[str]:
+    request.progress(0)
+    StudyFile.create(request.path, request.study, request.history)
     return []
 
 
-def _sharing(study: Study, path: Path, _: Sequence[Change], progress: Progress) -> list[str]:
-    copy, notes = for_sharing(study)
-    return notes + _study(copy, path, (), progress)
+def _sharing(request: Request) -> list[str]:
+    study, shared = request.study, request.shared
+    _study(replace(request, study=for_sharing(study, shared), history=()))
+    notes = contents_sentence(study, shared), singling_out_sentence(study, shared)
+    return [note for note in notes if note]
 
 
 # For each suffix, the first is what `convert` writes unless it is told otherwise.
@@ -116,7 +129,7 @@ EXPORTS = {
     ),
     "sharing": Export(
         "Copy for sharing",
-        "A study file with coded participants, and no photos, personal details or history.",
+        "The piles alone, with coded participants. You tick whatever else goes in.",
         (SUFFIX,),
         _sharing,
         anonymous=True,

@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from engine import __version__
-from ui import preferences, theme
+from engine.store.folders import data_folder
+from ui import theme
 
 # How long a worker may keep the UI thread waiting, each time that it needs Python.
 THREAD_SWITCH_SECONDS = 0.0002
@@ -47,7 +48,7 @@ def catch_faults(report: Callable[[str], object]) -> None:
         from logging.handlers import RotatingFileHandler
 
         sys.__excepthook__(kind, error, trace)
-        path, where = preferences.data_folder() / "pilewise.log", ""
+        path, where = data_folder() / "pilewise.log", ""
         log = logging.Logger("pilewise")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

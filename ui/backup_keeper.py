@@ -1,15 +1,15 @@
 """When the open study is backed up."""
 
-import secrets
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QTimer, Signal
 
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, no_progress
 from engine.store.backups import back_up
-from ui import preferences
+from engine.store.study_file import write_study
 from ui.document import Document
 from ui.tasks import Runner
 
@@ -31,10 +31,10 @@ class BackupKeeper(QObject):
         self._runner = Runner(self)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._back_up)
-        self._token = secrets.token_hex(4)
         self._finished = self._finished_sorts()
         self._as_opened = self._job() if document.file and document.study.cards else None
-        document.changed.connect(self._on_edit)
+        document.edited.connect(self._on_edit)
+        document.storage_changed.connect(self._on_storage)
 
     def close(self) -> None:
         if self._timer.isActive() or self._runner.busy:
@@ -44,14 +44,25 @@ class BackupKeeper(QObject):
             except PilewiseError as error:
                 self.failed.emit(str(error))
 
+    def settle(self) -> None:
+        """Wait until no backup is being written."""
+        while self._runner.busy:
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            time.sleep(0.005)
+
+    def _on_storage(self) -> None:
+        if self._document.save_error:  # memory may now hold the only copy
+            self._back_up_within(WHILE_UNSAVED_MS)
+
     def _on_edit(self) -> None:
         if self._as_opened:
             self._run(self._as_opened)
             self._as_opened = None
         before, self._finished = self._finished, self._finished_sorts()
         delay = WHILE_UNSAVED_MS if self._document.unsaved else AFTER_AN_EDIT_MS
-        if self._finished > before:
-            delay = 0
+        self._back_up_within(0 if self._finished > before else delay)
+
+    def _back_up_within(self, delay: int) -> None:
         if not self._timer.isActive() or self._timer.remainingTime() > delay:
             self._timer.start(delay)
 
@@ -63,10 +74,9 @@ class BackupKeeper(QObject):
 
     def _job(self) -> Callable[[Progress], Path]:
         document = self._document
-        identity = str(document.file.path) if document.file else self._token
+        identity = document.file.identity if document.file else document.study.key
         name, study, history = document.name, document.study, list(document.history)
-        root = preferences.backup_folder()
-        return lambda _: back_up(root, name, identity, study, history)
+        return lambda _: back_up(name, identity, lambda path: write_study(path, study, history))
 
     def _finished_sorts(self) -> int:
-        return sum(person.sort.finished for person in self._document.study.participants)
+        return sum(row.sort.finished for row in self._document.study.rows)

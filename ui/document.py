@@ -1,28 +1,47 @@
 """The open study: its edits, undo, selection and options, and whether it is safely stored."""
 
 from collections import deque
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from engine.model import edits
 from engine.model.desk import at_the_desk, with_settings_of
 from engine.model.errors import PilewiseError
+from engine.model.filters import without_stale_filters
+from engine.model.history import Change, spelled
+from engine.model.keys import token
+from engine.model.lineage import Lineage
+from engine.model.merging.merge import joined_history
+from engine.model.merging.outcome import Merge
 from engine.model.piles import Piles
 from engine.model.settings import Options, SomeOptions, options_of, with_options
-from engine.model.study import Study
-from engine.store.study_file import Change, SaveFailed, StudyFile
+from engine.model.stamping import stamped
+from engine.model.study import Only, Study
+from engine.model.text import counted
+from engine.store.study_file import SaveFailed, StudyFile
 from ui import preferences
 from ui.selection import Selection
 
 UNDO_STEPS = 5_000
 SETTINGS_DELAY_MS = 800
+WATCH_EVERY_MS = 1000
+
+
+class Step(NamedTuple):
+    what: str  # as the history has it
+    words: str
+    study: Study
+    is_a_merge: bool
 
 
 class Document(QObject):
-    changed = Signal()  # the study did; a change of options alone does not count
+    changed = Signal()  # the study or its filter did; a change of options alone does not count
+    edited = Signal()
     selection_changed = Signal()
     previewed = Signal(tuple)  # the cards under the pointer, for the inspector
     storage_changed = Signal()
@@ -35,12 +54,17 @@ class Document(QObject):
         self.operator = preferences.operator()
         self.selection = Selection()
         self.save_error = ""
-        self._undo: deque[tuple[str, Study]] = deque(maxlen=UNDO_STEPS)
-        self._redo: deque[tuple[str, Study]] = deque()
+        self._undo: deque[Step] = deque(maxlen=UNDO_STEPS)
+        self._redo: deque[Step] = deque()
+        self._hand = token()
+        self._merge_is_unsaved = False
         self._piles: Piles | None = None
         self._piles_are_stale = True
         self._settings_timer = QTimer(self, singleShot=True, interval=SETTINGS_DELAY_MS)
         self._settings_timer.timeout.connect(self.store_settings)
+        watch = QTimer(self, interval=WATCH_EVERY_MS)
+        watch.timeout.connect(self.check_file)
+        watch.start()
 
     @property
     def name(self) -> str:
@@ -48,8 +72,9 @@ class Document(QObject):
 
     @property
     def unsaved(self) -> bool:
-        """Whether there is an edit that no file holds."""
-        return len(self.history) > (len(self.file.history) if self.file else 0)
+        """Whether there is an edit that no file holds, or the file no longer holds the study."""
+        stored = len(self.file.history) if self.file else 0
+        return len(self.history) > stored or bool(self.save_error)
 
     @property
     def entry_is_under_way(self) -> bool:
@@ -61,7 +86,7 @@ class Document(QObject):
         """The same object, and so the same remembered results, until an edit changes it."""
         if self._piles is None or self._piles_are_stale:
             piles = Piles.of(self.study)
-            if self._piles is None or not piles.same_as(self._piles):
+            if not (self._piles and piles.same_as(self._piles) and piles.keys == self._piles.keys):
                 self._piles = piles
             self._piles_are_stale = False
         return self._piles
@@ -69,23 +94,42 @@ class Document(QObject):
     def apply(self, what: str, study: Study) -> None:
         """The one write path: one transaction and one undo step. `what` reads like "Add 3 cards".
 
-        If the file cannot take it, the edit is kept in memory and `unsaved` says so.
+        It names cards, people and sorts by their keys. If the file cannot take the edit, it is
+        kept in memory and `unsaved` says so.
         """
-        # The copy leaves the study's look-up tables behind.
-        self._undo.append((what, replace(self.study)))
+        self._undo.append(self._step(what, spelled(what, study), is_a_merge=False))
         self._redo.clear()
-        self._become(study, what)
+        self._become(stamped(self.study, study, self._hand), what)
 
-    def record(self, what: str) -> None:
-        """For options that took real work to set: they are then guarded like an edit."""
-        self._become(self.study, what)
+    def take_in(self, what: str, merged: Merge) -> None:
+        self._undo.append(self._step(what, what, is_a_merge=True))
+        self._redo.clear()
+        self.history = joined_history(self.history, merged.history)
+        self._merge_is_unsaved = True
+        self._become(merged.study, what)
+
+    def erase(self, people: Collection[str]) -> None:
+        """Nothing before it can be undone."""
+        rest = edits.remove(self.study, "participants", people)
+        self.forget_steps()
+        what = f"Erase {counted(len(people), 'participant')}"
+        self._become(stamped(self.study, rest, self._hand, erasing=True), what)
+
+    def forget_steps(self) -> None:
+        self._undo.clear()
+        self._redo.clear()
+
+    def filter(self, only: tuple[Only, ...]) -> None:
+        """A view: it is no edit, and is not stored."""
+        if only != self.study.only:
+            self._show(replace(self.study, only=only))
 
     @property
-    def next_undo(self) -> tuple[str, Study] | None:
+    def next_undo(self) -> Step | None:
         return self._undo[-1] if self._undo else None
 
     @property
-    def next_redo(self) -> tuple[str, Study] | None:
+    def next_redo(self) -> Step | None:
         return self._redo[-1] if self._redo else None
 
     def undo(self) -> None:
@@ -128,33 +172,65 @@ class Document(QObject):
         self.save_error = "Something went wrong in Pilewise."
         try:
             if self.file:
-                self.file.commit(self.study, self.history[len(self.file.history) :])
-            self.save_error = ""
+                changes = self.history[len(self.file.history) :]
+                if changes:
+                    self.file.commit(self.study, changes, self._merge_is_unsaved)
+                else:
+                    self.file.check()
+            self.save_error, self._merge_is_unsaved = "", False
         except PilewiseError as error:
             self.save_error = str(error)
         finally:
             self.storage_changed.emit()
 
+    def check_file(self) -> None:
+        """Something else may have overwritten it, or cut it short."""
+        if self.file and len(self.history) == len(self.file.history):
+            before, self.save_error = self.save_error, ""
+            try:
+                self.file.check()
+            except SaveFailed as error:
+                self.save_error = str(error)
+            if self.save_error != before:
+                self.storage_changed.emit()
+
     def store_as(self, path: Path) -> None:
         """Write the whole study to `path`, and go on there."""
         self.file = StudyFile.create(path, self.study, self.history)
-        self.save_error = ""
+        self.save_error, self._merge_is_unsaved = "", False
         self.storage_changed.emit()
 
-    def _travel(
-        self, source: deque[tuple[str, Study]], other: deque[tuple[str, Study]], verb: str
-    ) -> None:
-        if source:
-            what, study = source.pop()
-            other.append((what, replace(self.study)))
-            self._become(with_settings_of(study, self.study), f"{verb}: {what}")
-            self.travelled.emit(f"{verb}: {what}")
+    def _step(self, what: str, words: str, is_a_merge: bool) -> Step:
+        # The copy leaves the study's look-up tables behind.
+        study = replace(self.study, lineage=self.study.lineage if is_a_merge else Lineage())
+        return Step(what, words, study, is_a_merge)
+
+    def _travel(self, source: deque[Step], other: deque[Step], verb: str) -> None:
+        if not source:
+            return
+        step = source.pop()
+        other.append(self._step(step.what, step.words, step.is_a_merge))
+        study = with_settings_of(step.study, self.study)
+        if step.is_a_merge:
+            # As an edit, this would tell the other laptop that its people were removed.
+            seen = {**study.lineage.seen, self._hand: self.study.lineage.seen.get(self._hand, 0)}
+            study = replace(study, lineage=replace(study.lineage, seen=seen))
+        else:
+            study = stamped(self.study, study, self._hand)
+        self._become(study, f"{verb}: {step.what}")
+        self.travelled.emit(f"{verb}: {step.words}")
 
     def _become(self, study: Study, what: str) -> None:
-        self.study, self._piles_are_stale = study, True
+        before, self.study = self.study, without_stale_filters(study)
         self.history.append(Change.now(self.operator, what))
         self.store()
-        before, self.selection = self.selection, self.selection.after_edit(study)
+        self._show(self.study, before)
+        self.edited.emit()
+
+    def _show(self, study: Study, before: Study | None = None) -> None:
+        selected = self.selection
+        self.selection = selected.after_edit(before or self.study, study)
+        self.study, self._piles_are_stale = study, True
         self.changed.emit()
-        if self.selection != before:
+        if self.selection != selected:
             self.selection_changed.emit()

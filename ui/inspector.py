@@ -12,7 +12,7 @@ from engine.analysis.vectors.pile_count import follows_pile_count
 from engine.analysis.vectors.splits import classes_of
 from engine.model.errors import PilewiseError
 from engine.model.split import Split
-from engine.model.study import Participant
+from engine.model.study import SortRow
 from engine.model.text import counted, listed
 from ui.document import Document
 from ui.selection import Selection
@@ -58,7 +58,7 @@ class Inspector(QScrollArea):
             return
         study = self._document.study
         shown = (
-            Selection(self._preview).after_edit(study)
+            Selection(self._preview).after_edit(study, study)
             if self._preview
             else self._document.selection
         )
@@ -72,7 +72,7 @@ class Inspector(QScrollArea):
         elif shown.cards:
             self._cards(shown.cards)
         if len(shown.participants) == 1:
-            self._participant(study.participant[shown.participants[0]])
+            self._participant(study.row[shown.participants[0]])
         elif shown.participants:
             self._names("Participants", shown.participants)
         for split in shown.splits * self._with_splits:
@@ -91,7 +91,7 @@ class Inspector(QScrollArea):
         if len(names) == 1:
             self._attributes(study.card[names[0]].attributes)
         if not all(name in piles.row for name in names):
-            self._add(label("Left out of the analyses.", "muted"))
+            self._add(label("Left out of the analyses, or filtered out.", "muted"))
             return
         together, apart, unrecorded = who_joined(piles, names[0], names[-1])
         if len(names) == 2:
@@ -121,12 +121,12 @@ class Inspector(QScrollArea):
         self._add(label(counted(len(names), "card"), "muted"))
         self._layout.addWidget(gallery, 1)
 
-    def _participant(self, person: Participant) -> None:
+    def _participant(self, person: SortRow) -> None:
         sort = person.sort
         self._section(
             person.id, f"{counted(sort.placed_count, 'card')} in {counted(len(sort.piles), 'pile')}"
         )
-        self._attributes(person.attributes)
+        self._attributes(person.details)
         for number, pile in enumerate(sort.piles[:60], 1):
             self._section(
                 f"Pile {number}" + f" “{pile.label}”" * bool(pile.label), listed(pile.cards, 40)

@@ -16,7 +16,7 @@ from ui.pages import PAGES
 from ui.session import Session
 from ui.storage_status import StorageStatus
 from ui.widgets.basics import column, row
-from ui.widgets.messages import MessageBar
+from ui.widgets.messages import Action, MessageBar
 from ui.widgets.tab_order import tab_as_laid_out
 
 INSPECTOR_WIDTH = 250
@@ -60,6 +60,7 @@ class MainWindow(QMainWindow):
         self.session.page_requested.connect(self._go_to)
         self.session.replaced.connect(self._on_replaced)
         self.session.reported.connect(self.report)
+        self.session.offered.connect(self._offer_remedies)
         self.session.attempted.connect(self._dismiss)
         self.session.saved.connect(self._offer_file)
         self.setAcceptDrops(True)
@@ -76,7 +77,7 @@ class MainWindow(QMainWindow):
 
     def report(self, message: str, failure: bool) -> None:
         if failure:
-            self.messages.put("failure", message, "warning", ("Dismiss", self._dismiss))
+            self._offer_remedies(message, ())
         else:
             self.statusBar().showMessage(message, NOTICE_MS)
 
@@ -117,6 +118,9 @@ class MainWindow(QMainWindow):
     def _dismiss(self) -> None:
         self.messages.put("failure", "")
         self.messages.put("saved", "")
+
+    def _offer_remedies(self, message: str, actions: tuple[Action, ...]) -> None:
+        self.messages.put("failure", message, "warning", *actions, ("Dismiss", self._dismiss))
 
     def _offer_file(self, message: str, path: Path) -> None:
         def show(what: Path) -> None:

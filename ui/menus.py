@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 
 import resources
 from engine import __version__
+from engine.store.folders import data_folder
 from ui import preferences, theme
 from ui.flows import FILE_MENU, start
 from ui.pages import PAGES
@@ -90,10 +91,10 @@ class Menus(QObject):
             (self.redo, "&Redo", document and document.next_redo),
         ):
             action.setEnabled(bool(step))
-            action.setText(f"{verb}: {without_mnemonic(step[0][:60])}" if step else verb)
+            action.setText(f"{verb}: {without_mnemonic(step.words[:60])}" if step else verb)
 
     def _show_data_folder(self) -> None:
-        QDesktopServices.openUrl(QUrl.fromLocalFile(preferences.data_folder()))
+        QDesktopServices.openUrl(QUrl.fromLocalFile(data_folder()))
 
     def _about(self) -> None:
         QMessageBox.about(

@@ -1,6 +1,7 @@
 """What every page is built on."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
     QDoubleSpinBox,
+    QHBoxLayout,
     QSpinBox,
     QStackedWidget,
     QVBoxLayout,
@@ -19,6 +21,7 @@ from engine.analysis.summary import omissions
 from engine.model.errors import NotEnoughData, PilewiseError
 from engine.model.progress import Progress
 from engine.model.settings import Options
+from ui.filter_bar import FilterBar
 from ui.session import Session
 from ui.tasks import Runner
 from ui.widgets.basics import STRETCH, button, column, label, row
@@ -56,10 +59,15 @@ class Page(QWidget):
         )
         self._controls = FlowLayout(controls := QWidget())
         self._stale = True
-        layout = QVBoxLayout(self)
+        layout = self._layout = QVBoxLayout(self)
         layout.setContentsMargins(14, 8, 12, 8)
         layout.setSpacing(6)
-        layout.addWidget(row(label(self.title, "title", wrap=False), STRETCH, self.progress))
+        self._heading = QHBoxLayout()
+        self._heading.setSpacing(14)
+        self._heading.addWidget(label(self.title, "title", wrap=False))
+        self._heading.addStretch(1)
+        self._heading.addWidget(self.progress)
+        layout.addLayout(self._heading)
         for part in (label(self.hint, "muted"), controls, self.messages):
             layout.addWidget(part)
         layout.addWidget(self._body, 1)
@@ -130,6 +138,10 @@ class AnalysisPage(Page):
         self.piles = self.document.piles
         self.runner = self.new_runner()
         self.progress.cancelled.connect(self.on_cancelled)
+        self.filter_bar = FilterBar(self.document)
+        self._heading.insertWidget(1, self.filter_bar.button)
+        self.filter_bar.button.show()
+        self._layout.insertWidget(1, self.filter_bar)
         self.show_empty("Working…")
 
     def analyse(self) -> None:
@@ -142,7 +154,7 @@ class AnalysisPage(Page):
             self.progress.stop()
             self.messages.clear()
             self.show_empty("Working…")
-        left_out = " ".join(omissions(self.document.study))
+        left_out = " ".join(omissions(replace(self.document.study, only=())))
         self.messages.put("left out", left_out, "note", ("See Study", self._go_to_study))
         self.analyse()
 
@@ -168,7 +180,9 @@ class AnalysisPage(Page):
 
     def explain(self, error: PilewiseError) -> None:
         remedy: Action | None = None
-        if isinstance(error, NotEnoughData) and not self.piles.m:
+        if isinstance(error, NotEnoughData) and self.document.study.only:
+            remedy = ("Clear the filter", lambda: self.document.filter(()))
+        elif isinstance(error, NotEnoughData) and not self.piles.m:
             remedy = ("Enter a sort", lambda: self.session.go_to("Enter"))
         self.show_empty(str(error), remedy)
 

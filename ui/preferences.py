@@ -1,25 +1,13 @@
 """What is remembered for this user, outside any study."""
 
 import getpass
-import os
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
+from engine.store.folders import data_folder
+
 MOST_RECENT = 8
-
-
-def data_folder() -> Path:
-    """For preferences, backups and the log. PILEWISE_HOME moves it."""
-    if home := os.environ.get("PILEWISE_HOME"):
-        return Path(home)
-    from platformdirs import user_data_path
-
-    return user_data_path("Pilewise", appauthor=False)
-
-
-def backup_folder() -> Path:
-    return data_folder() / "backups"
 
 
 def settings() -> QSettings:

@@ -9,16 +9,19 @@ from engine.model.study import Study
 @dataclass(frozen=True)
 class Selection:
     cards: tuple[str, ...] = ()  # two make a pair
-    participants: tuple[str, ...] = ()
+    participants: tuple[str, ...] = ()  # the names of their sorts
     splits: tuple[Split, ...] = ()  # one, or two to compare
     title: str = ""  # what the cards or participants are, such as "Pile 3"
 
-    def after_edit(self, study: Study) -> "Selection":
-        """Without what the study no longer has, or splits, whose ranks may have changed."""
-        known = study.participant.keys()
+    def after_edit(self, before: Study, study: Study) -> "Selection":
+        """By today's names, and without splits, whose ranks may have changed."""
+        cards = (study.name_of(before.card[card].key) for card in self.cards if card in before.card)
+        sorts = (
+            study.name_of(before.row[name].key) for name in self.participants if name in before.row
+        )
         return replace(
             self,
-            cards=tuple(card for card in self.cards if card in study.card),
-            participants=tuple(person for person in self.participants if person in known),
+            cards=tuple(filter(None, cards)),
+            participants=tuple(filter(None, sorts)),
             splits=(),
         )

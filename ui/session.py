@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.model.errors import PilewiseError
+from engine.model.files import SUFFIX
 from engine.model.progress import Cancelled
-from engine.store import SUFFIX
 from ui import preferences
 from ui.widgets import dialogs
 
@@ -27,6 +27,7 @@ class Session(QObject):
     attempted = Signal()  # so the last refusal is no longer news
     saved = Signal(str, object)  # a message, and the file that it is about
     page_requested = Signal(str)
+    offered = Signal(str, object)
     reported = Signal(str, bool)  # a message for the user, and whether it is of a failure
 
     def __init__(self, window: QWidget) -> None:
@@ -73,7 +74,7 @@ class Session(QObject):
         if not self._release():
             return False
         self._document = Document(study, file)
-        self._document.changed.connect(self._ask_at_the_first_edit)
+        self._document.edited.connect(self._ask_at_the_first_edit)
         self._backups = BackupKeeper(self._document)
         self._backups.failed.connect(lambda message: self.reported.emit(message, True))
         self._asked_for_a_file = False
@@ -99,21 +100,25 @@ class Session(QObject):
             self.store_as(path)
 
     def ask_study_path(self, title: str, name: str) -> Path | None:
-        """Where to write a study. One that is there already is backed up first."""
-        from engine.store.backups import back_up_file
-
+        """Where to write a study."""
         path = dialogs.ask_save_path(self.window, title, name + SUFFIX, STUDY_FILES)
         if path and path.exists():
             own = self._document and self._document.file and self._document.file.path
             if own and own.exists() and path.samefile(own):
                 raise PilewiseError(f"{path.name} is the open study itself. Choose another name.")
-            root = preferences.backup_folder()
-            dialogs.wait_for(self.window, "Backing up…", lambda _: back_up_file(root, path))
         return path
 
     def store_as(self, path: Path) -> None:
         self.document.store_as(path)
         preferences.remember_study(path.absolute())
+
+    def wait_for_backups(self) -> None:
+        if self._backups:
+            self._backups.settle()
+
+    def offer(self, message: str, *actions: tuple[str, Callable[[], object]]) -> None:
+        """A failure, with the ways out."""
+        self.offered.emit(message, actions)
 
     def _ask_at_the_first_edit(self) -> None:
         if not self.document.file and not self._asked_for_a_file:
@@ -126,11 +131,9 @@ class Session(QObject):
             return True
         if focused := self.window.focusWidget():
             focused.clearFocus()  # a cell that is being edited is taken in
-        if document.unsaved:
-            document.store()
-        while document.unsaved or (document.file and not document.file.path.exists()):
-            trouble = "has changes that are in no file" if document.unsaved else "has lost its file"
-            question = f"“{document.name}” {trouble}."
+        document.store()
+        while document.unsaved:
+            question = f"“{document.name}” is not saved. {document.save_error}".strip()
             choice = dialogs.choose(self.window, question, "Save as…", "Close without saving")
             if choice is None:
                 return False

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from engine.model.errors import PilewiseError, TooLarge
-from engine.model.progress import Cancelled, Progress
+from engine.model.progress import Cancelled, Progress, last_chance
 
 Result = TypeVar("Result")
 REPORT_EVERY_SECONDS = 0.05
@@ -45,16 +45,17 @@ class Runner(QObject):
         Without `interrupt` the running job is finished and given first, as a drag needs.
         """
         if self._active and interrupt:
-            self._active.cancelled = True
+            self._active.cancel()
         self._waiting = _Job(self, work, done, failed)
         self._start_next()
         self.busy_changed.emit(True)
 
     def cancel(self) -> None:
+        """A job that has begun to replace a file goes on, and gives its result."""
         self._waiting = None
         if self._active:
-            self._active.cancelled = True
-        self.busy_changed.emit(False)
+            self._active.cancel()
+        self.busy_changed.emit(self.busy)
 
     def _start_next(self) -> None:
         if self._waiting and not self._active:
@@ -80,7 +81,7 @@ def all_idle() -> bool:
 def stop_all() -> None:
     """Cancel every job and wait for its thread, as must be done before Qt shuts down."""
     for job in _running:
-        job.cancelled = True
+        job.cancel()
         job.runner._waiting = None
     for job in list(_running):
         job.join()
@@ -96,13 +97,19 @@ class _Job(threading.Thread):
     ) -> None:
         super().__init__()
         self.runner, self._work, self._done, self._failed = runner, work, done, failed
-        self.cancelled = False
+        self.cancelled = self._too_late = False
+        self._deciding = threading.Lock()
         self._relay = _relay()
         self._reported = time.monotonic()
         self._result: Any = None
         self._error: Exception | None = None
 
+    def cancel(self) -> None:
+        with self._deciding:
+            self.cancelled = not self._too_late
+
     def run(self) -> None:
+        last_chance.set(self._last_chance)
         try:
             self._result = self._work(self._progress)
         except Cancelled:
@@ -121,6 +128,12 @@ class _Job(threading.Thread):
             raise self._error
         else:
             self._done(self._result)
+
+    def _last_chance(self) -> None:
+        with self._deciding:
+            if self.cancelled:
+                raise Cancelled
+            self._too_late = True
 
     def _progress(self, fraction: float) -> None:
         if self.cancelled:
@@ -152,7 +165,7 @@ class _Relay(QObject):
     def _on_progress(self, key: int, fraction: float) -> None:
         job = next(job for job in _running if id(job) == key)
         if not isValid(job.runner):
-            job.cancelled = True
+            job.cancel()
         elif not job.cancelled:
             job.runner.progressed.emit(fraction)
 

@@ -2,6 +2,8 @@
 
 COMMANDS = {
     "convert": "Import or export, by the output's extension.",
+    "merge": "Add another study, or a table, to a study.",
+    "salvage": "Write all that can be read of a damaged study.",
     "summary": "Counts and problems.",
     "vectors": "The pair vectors, ranked by support.",
     "map": "The map of the cards, from MCA to the between-groups method.",

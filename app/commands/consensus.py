@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> None:
     study = load_study(arguments)
     note(*omissions(study))
     options = replace(options_of(study, ClusterOptions), seed=arguments.seed)
-    result = consensus_piles(Piles.of(study), options, arguments.stability)
+    result = consensus_piles(Piles.of(study), options, arguments.stability, study.merged_labels)
     found = result.consensus
     note(*result.notes())
     if arguments.stability and not result.stability:

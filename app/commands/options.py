@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
 from engine.model.errors import PilewiseError
+from engine.model.files import SUFFIX
 from engine.model.settings import DEFAULT_SEED
 
 
@@ -44,3 +45,9 @@ def add_output(parser: ArgumentParser) -> None:
 def check_output(out: Path, force: bool) -> None:
     if out.exists() and not force:
         raise PilewiseError(f"{out} already exists. Add --force to replace it.")
+
+
+def check_study_output(out: Path, force: bool) -> None:
+    if out.suffix.lower() != SUFFIX:
+        raise PilewiseError(f"Cannot write {out.name}: its name must end in {SUFFIX}.")
+    check_output(out, force)

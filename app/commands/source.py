@@ -13,15 +13,30 @@ from engine.formats.delimited import SEPARATORS
 from engine.formats.importing import read_table
 from engine.formats.layouts import LAYOUTS
 from engine.model.errors import PilewiseError
+from engine.model.files import is_study_file
+from engine.model.filters import narrowed
+from engine.model.history import Change
 from engine.model.piles import Piles
 from engine.model.study import Study
-from engine.store.study_file import StudyFile, is_study_file
+from engine.store.study_file import Damaged, StudyFile
 
 _PREFIX = "import_"  # keeps these apart from a command's own options
 
 
 def add_source(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a study or a table")
+    parser.add_argument(
+        "--only",
+        action="append",
+        default=[],
+        type=_filter,
+        metavar="ATTRIBUTE=VALUE",
+        help="use only the sorts, or the cards, with this attribute or condition",
+    )
+    add_import_options(parser)
+
+
+def add_import_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading a table", "Each is worked out unless it is given.")
     roles = ", ".join(role.replace(" ", "-") for role in ROLES)
     either, flag, many = ({"action": a} for a in (BooleanOptionalAction, "store_true", "append"))
@@ -63,20 +78,35 @@ def sources(arguments: Namespace) -> list[Path]:
 
 
 def load_study(arguments: Namespace) -> Study:
+    return load_with_history(arguments)[0]
+
+
+def load_with_history(arguments: Namespace) -> tuple[Study, list[Change]]:
+    study, history = read_file(arguments.file, arguments)
+    for attribute, value in arguments.only:
+        study = narrowed(study, attribute, value)
+    return study, history
+
+
+def read_file(path: Path, arguments: Namespace) -> tuple[Study, list[Change]]:
     options = _import_options(arguments)
-    if is_study_file(arguments.file):
+    if is_study_file(path):
         if options != ImportOptions():
-            raise PilewiseError(f"{arguments.file} is a study, and those options are for tables.")
-        return StudyFile.open(arguments.file).study
+            raise PilewiseError(f"{path} is a study, and those options are for tables.")
+        try:
+            file = StudyFile.open(path)
+        except Damaged as error:
+            raise PilewiseError(f"{error} Try pilewise salvage, or restore a backup.") from error
+        return file.study, file.history
     try:
-        reading = read_table(arguments.file, options)
+        reading = read_table(path, options)
     except Ambiguous as doubt:
         flags = (f"--{doubt.option} {shlex.quote(answer)}" for answer in doubt.answers)
         raise PilewiseError(f"{doubt} Add {' or '.join(flags)}.") from doubt
     note(*reading.notes)
     if options.twice == "unrecorded" and any(finding.twice for finding in reading.findings):
         note("To place the cards that are in two piles, add --twice first or --twice last.")
-    return reading.study
+    return reading.study, []
 
 
 def load_piles(arguments: Namespace) -> Piles:
@@ -90,6 +120,13 @@ def _import_options(arguments: Namespace) -> ImportOptions:
     chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     chosen |= {name: tuple(value) for name, value in chosen.items() if isinstance(value, list)}
     return ImportOptions(**chosen)
+
+
+def _filter(text: str) -> tuple[str, str]:
+    attribute, sign, value = text.partition("=")
+    if not (attribute and sign):
+        raise ArgumentTypeError(f"“{text}” is not an attribute and its value, such as site=north")
+    return attribute.strip(), value.strip()
 
 
 def _column(text: str) -> tuple[str, str]:

@@ -15,6 +15,8 @@ BEER = resources.FOLDER / "examples" / "beer.csv"
 # What each command that writes a file is asked for, and how that file must begin.
 OUTPUTS = {
     "convert": {"beer.pilewise": b"SQLite"},
+    "merge": {"merged.pilewise": b"SQLite"},
+    "salvage": {"salvaged.pilewise": b"SQLite"},
     "report": {"report.html": b"<!doctype html", "report.pdf": b"%PDF"},
 }
 EIGENVALUES = {"0": [10, 8.907, 7.281, 4.870], "0.95": [81.740, 66.063, 57.932, 29.433]}
@@ -32,16 +34,17 @@ def checks(folder: Path) -> Checks:
         yield f"known numbers: map at lambda {lam}", partial(_map, lam)
 
 
-def _run(command: str, *arguments: str) -> str:
+def _run(command: str, *arguments: str, source: Path = BEER) -> str:
     with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()) as notes:
-        status = main([command, str(BEER), *arguments])
+        status = main([command, str(source), *arguments])
     if status:
         raise AssertionError(notes.getvalue())
     return printed.getvalue()
 
 
 def _writes(command: str, path: Path, start: bytes) -> None:
-    _run(command, str(path))
+    source = path.with_name("beer.pilewise") if command in ("merge", "salvage") else BEER
+    _run(command, *[str(BEER)] * (command == "merge"), str(path), source=source)
     expect(path.read_bytes()[: len(start)].lower(), start.lower())
 
 

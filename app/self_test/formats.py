@@ -44,4 +44,4 @@ def _french_excel(path: Path) -> None:
 
 def _sorts(study: Study) -> list[list[list[str]]]:
     """Without the order and the names of participants, which a copy for sharing changes."""
-    return sorted(sorted(sorted(p.cards) for p in one.sort.piles) for one in study.participants)
+    return sorted(sorted(sorted(p.cards) for p in one.sort.piles) for one in study.rows)

@@ -17,7 +17,7 @@ import resources
 from app.self_test import Checks, expect
 from engine.figures.export import FIGURE_FORMATS, FigureOptions, render
 from engine.figures.pictures import Picture
-from engine.store import SUFFIX
+from engine.model.files import SUFFIX
 from engine.store.study_file import StudyFile
 from ui import flows, tasks
 from ui.main_window import MainWindow
@@ -122,7 +122,7 @@ class Tour:
         QTest.keyClick(page.line, Qt.Key.Key_Return)
         settle()
         assert document.file
-        stored = StudyFile.open(document.file.path).study.participants[-1]
+        stored = StudyFile.open(document.file.path).study.rows[-1]
         expect((stored.id, list(stored.sort.placed())), ("Self-test", [card]))
 
     def draw_figures(self, kind: str) -> None:

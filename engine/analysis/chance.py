@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.analysis.centred import Indicators
 from engine.analysis.eigen import many_leading_eigenvectors
+from engine.analysis.resampling import Shuffler
 from engine.model.piles import Piles, remembered
 from engine.model.progress import Progress, no_progress
 from engine.model.settings import DEFAULT_SEED
@@ -22,11 +23,9 @@ def beats_chance(
     """A permutation test: each participant's recorded cards are dealt again into the same piles."""
     random = np.random.default_rng(seed)
     observed, shuffled = _structure(piles, seed), []
-    people, cards = np.nonzero(piles.recorded.T)
+    shuffler = Shuffler(piles)
     for done in range(1, SHUFFLES + 1):
-        codes = piles.codes.copy()
-        dealt = cards[np.argsort(people + random.random(len(people)))]
-        codes[dealt, people] = piles.codes[cards, people]
+        codes = shuffler.codes(random)
         shuffled.append(_structure(replace(piles, codes=codes, memory={}), seed))
         if np.count_nonzero(np.array(shuffled) >= observed * (1 - 1e-5)) > 1:
             return False

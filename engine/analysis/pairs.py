@@ -22,7 +22,7 @@ class PairOptions(Options):
     clustered: bool = True
     unlike_below: float = 0.4
     alike_above: float = 0.6
-    participant: str = ""
+    participant: str = ""  # the key of a sort
 
 
 @dataclass(frozen=True, eq=False)

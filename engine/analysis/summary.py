@@ -1,7 +1,9 @@
 """What a study holds, and what the analyses leave out of it."""
 
+from dataclasses import replace
+
 from engine.model.piles import Piles
-from engine.model.study import Study
+from engine.model.study import NO_REASON, Study
 from engine.model.text import counted, listed
 
 
@@ -9,6 +11,7 @@ def count_study(piles: Piles) -> dict[str, int]:
     return {
         "cards": piles.n,
         "participants": piles.m,
+        "people": piles.people,
         "piles": int(piles.pile_counts.sum()),
         "unrecorded": int((~piles.recorded).sum()),
         "pairs": piles.n * (piles.n - 1) // 2,
@@ -17,15 +20,42 @@ def count_study(piles: Piles) -> dict[str, int]:
 
 def omissions(study: Study, most_names: int = 6) -> list[str]:
     """A sentence for each kind of thing that stays out of the analyses."""
-    disputed = [p.id for p in study.analysed if p.second and p.second.finished]
-    kinds = (
-        ("uncompared second entry", disputed),
-        ("unfinished sort", [person.id for person in study.unfinished]),
-        ("participant", [p.id for p in study.participants if p.sort.finished and not p.included]),
-        ("card", [card.id for card in study.cards if not card.included]),
-    )
+    left_out: dict[tuple[str, str], list[str]] = {
+        ("uncompared second entry", ""): [
+            row.id for row in study.analysed if row.second and row.second.finished
+        ],
+        ("unfinished sort", ""): [row.id for row in study.unfinished],
+    }
+    for person in study.participants:
+        if person.left_out and any(sitting.sort.finished for sitting in person.sittings):
+            left_out.setdefault(("participant", person.left_out), []).append(person.id)
+    for row in study.rows:
+        if row.sitting.left_out and row.sort.finished and not row.person.left_out:
+            left_out.setdefault(("sort", row.left_out), []).append(row.id)
+    for card in study.cards:
+        if card.left_out:
+            left_out.setdefault(("card", card.left_out), []).append(card.id)
     return [
-        f"Left out: {counted(len(ids), noun)} ({listed(ids, most_names)})."
-        for noun, ids in kinds
+        f"Left out: {counted(len(ids), noun)} ({listed(ids, most_names)}){_because(reason)}."
+        for (noun, reason), ids in left_out.items()
         if ids
-    ]
+    ] + [filter_sentence(study)] * bool(study.only)
+
+
+def filter_sentence(study: Study) -> str:
+    whole = replace(study, only=())
+    counts = {
+        "sorts": f"{len(study.analysed):,} of {counted(len(whole.analysed), 'sort')}",
+        "cards": f"{len(study.analysed_cards):,} of {counted(len(whole.analysed_cards), 'card')}",
+    }
+    shown = " and ".join(dict.fromkeys(counts[only.roster] for only in study.only))
+    return f"Filtered to {shown}: only {', and '.join(map(str, study.only))}."
+
+
+def people_and_sorts(piles: Piles) -> str:
+    people = counted(piles.people, "participant")
+    return people if piles.people == piles.m else f"{people} ({piles.m:,} sorts in all)"
+
+
+def _because(reason: str) -> str:
+    return "" if reason in ("", NO_REASON) else f": {reason.rstrip('.')}"

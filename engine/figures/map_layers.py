@@ -25,7 +25,7 @@ from engine.model.progress import Progress, no_progress
 from engine.model.settings import DEFAULT_SEED, Options, options_of
 from engine.model.study import Study
 
-ATTRIBUTE, PARTICIPANT = "attribute:", "participant:"  # followed by its name
+ATTRIBUTE, PARTICIPANT = "attribute:", "participant:"  # followed by its name, or the sort's key
 NO_VALUE = "#6b5b4b"  # not grey, which means unrecorded
 MOST_LABELS = 30
 RAMP_STEPS = 5
@@ -81,7 +81,8 @@ def colour_choices(study: Study) -> list[tuple[str, str]]:
 
 def overlay_choices(piles: Piles) -> list[tuple[str, str]]:
     labels = [("Commonest labels", "labels")] * has_labels(piles)
-    people = [(f"Piles of {name}", PARTICIPANT + name) for name in piles.participants]
+    sorts = zip(piles.participants, piles.keys, strict=True)
+    people = [(f"Piles of {name}", PARTICIPANT + key) for name, key in sorts]
     fixed = [("None", ""), ("Consensus piles", "consensus"), ("Everyone's piles", "all")]
     return fixed + labels + people
 
@@ -91,7 +92,7 @@ def map_layers(study: Study, piles: Piles, *, progress: Progress = no_progress) 
     view, options = options_of(study, MapView), options_of(study, ClusterOptions)
     tints: tuple[tuple[str, ...], Key] = ((), ())
     if view.colour == "consensus":
-        tints = _by_group(*_consensus_piles(piles, options, progress))
+        tints = _by_group(*_consensus_piles(study, piles, progress))
     elif view.colour == "clusters":
         groups = dendrogram(piles, options.linkage, progress=progress).cut(options.clusters)
         tints = _by_group(groups, [f"Cluster {k + 1}" for k in range(groups.max() + 1)])
@@ -99,14 +100,12 @@ def map_layers(study: Study, piles: Piles, *, progress: Progress = no_progress) 
         name = view.colour.removeprefix(ATTRIBUTE)
         tints = colour_by_value([study.card[card].attributes.get(name, "") for card in piles.cards])
     photos = tuple(study.card[card].photo for card in piles.cards) if view.photos else ()
-    return Layers(*tints, photos, _overlay(piles, view.overlay, options, progress))
+    return Layers(*tints, photos, _overlay(study, piles, view.overlay, progress))
 
 
-def _consensus_piles(
-    piles: Piles, options: ClusterOptions, progress: Progress
-) -> tuple[Array, list[str]]:
-    groups = consensus(piles, options.seed, progress=progress).pile
-    labels = enumerate(labels_of_groups(piles, groups, options.merged_labels), 1)
+def _consensus_piles(study: Study, piles: Piles, progress: Progress) -> tuple[Array, list[str]]:
+    groups = consensus(piles, options_of(study, ClusterOptions).seed, progress=progress).pile
+    labels = enumerate(labels_of_groups(piles, groups, study.merged_labels), 1)
     return groups, [f"{k}: {given[0][0]}" if given else f"Pile {k}" for k, given in labels]
 
 
@@ -142,21 +141,19 @@ def _numbers(texts: list[str]) -> Array | None:
     return numbers if np.isfinite(numbers).all() else None
 
 
-def _overlay(
-    piles: Piles, choice: str, options: ClusterOptions, progress: Progress
-) -> Overlay | None:
+def _overlay(study: Study, piles: Piles, choice: str, progress: Progress) -> Overlay | None:
     if choice == "consensus":
-        return _of_groups(*_consensus_piles(piles, options, progress))
-    if (name := choice.removeprefix(PARTICIPANT)) != choice and name in piles.column:
-        texts = enumerate(piles.labels[piles.column[name]], 1)
+        return _of_groups(*_consensus_piles(study, piles, progress))
+    if (column := piles.column_of(choice.removeprefix(PARTICIPANT))) is not None:
+        texts = enumerate(piles.labels[column], 1)
         names = [
             text if text and not text.isdecimal() else f"Pile {text or k}" for k, text in texts
         ]
-        return _of_groups(piles.codes[:, piles.column[name]], names)
+        return _of_groups(piles.codes[:, column], names)
     if choice == "all":
         names = [meaningful(text) for texts in piles.labels for text in texts]
         return Overlay(tuple(names), Indicators(piles).by_pile.tocsr(), False)
-    if choice == "labels" and (labels := pile_labels(piles, options.merged_labels)[:MOST_LABELS]):
+    if choice == "labels" and (labels := pile_labels(piles, study.merged_labels)[:MOST_LABELS]):
         members = Indicators(piles).by_pile.tocsr()
         counts = np.array([members[label.piles].sum(axis=0) for label in labels])
         return Overlay(tuple(label.text for label in labels), sparse.csr_array(counts), False)

@@ -41,7 +41,7 @@ def _view(piles: Piles, options: PairOptions) -> tuple[Array, Scale]:
         verdicts = counts.verdicts(options.unlike_below, options.alike_above)
         return verdicts, Scale("", stops=(APART, DISPUTED, TOGETHER), categories=VERDICTS)
     if options.view == "participant":
-        codes = piles.codes[:, piles.column.get(options.participant, 0)]
+        codes = piles.codes[:, piles.column_of(options.participant) or 0]
         same = (codes[:, None] == codes).astype(np.float32)
         same[codes < 0] = same[:, codes < 0] = np.nan
         return same, Scale("", stops=(APART, TOGETHER), categories=("apart", "together"))

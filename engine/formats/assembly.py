@@ -1,6 +1,7 @@
 """From a draft's placements to a study."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from engine.formats.sheet import numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
 from engine.model.progress import Progress
-from engine.model.study import Card, Participant, Pile, Sort, Study, check_size
-from engine.model.text import counted, listed
+from engine.model.study import Card, Participant, Pile, Sitting, Sort, Study, check_size
+from engine.model.text import apart, counted, listed
 
 MOST_IN_TWO_PILES = 20_000  # past this, the table is surely being read the wrong way
 
@@ -57,16 +58,16 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
         and max(map(len, piles)) == 1
     ):
         raise PilewiseError("Nobody has two piles in it, so it does not seem to be a sort.")
-    participants = tuple(
-        Participant(
-            name,
+    sittings = {
+        n: Sitting(
             Sort(tuple(piles[n]), reasons.get(n, {}), finished=True),
-            _attributes(draft.person_attributes, n),
-            included=n not in empty,
+            draft.conditions[n] if draft.conditions else "",
+            left_out="empty response" if n in empty else "",
         )
-        for n, name in enumerate(names)
+        for n in range(len(names))
         if n not in dropped
-    )
+    }
+    participants = tuple(_people(draft, names, sittings))
     deck = tuple(
         Card(name, _attributes(draft.card_attributes, n) if draft.card_attributes else {})
         for n, name in enumerate(cards)
@@ -74,22 +75,33 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
     return Study(title, deck, participants)
 
 
+def _people(draft: Draft, names: list[str], sittings: dict[int, Sitting]) -> Iterator[Participant]:
+    """Where a table has conditions, the sorts that share an ID are one person's."""
+    owners = list(map(unescape, draft.owners)) or names
+    sorts: dict[str, list[int]] = {}
+    for n in sittings:
+        sorts.setdefault(owners[n], []).append(n)
+    details = {n: _attributes(draft.person_attributes, n) for n in sittings}
+    varying = {
+        heading
+        for heading, cells in draft.person_attributes.items()
+        if any(len({cells[n] for n in own}) > 1 for own in sorts.values())
+    }
+    for name, own in sorts.items():
+        yield Participant(
+            name,
+            tuple(
+                replace(
+                    sittings[n], attributes={k: v for k, v in details[n].items() if k in varying}
+                )
+                for n in own
+            ),
+            {k: v for k, v in details[own[0]].items() if k not in varying},
+        )
+
+
 def distinct_names(cells: Sequence[str]) -> list[str]:
     return apart(map(unescape, cells))
-
-
-def apart(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
-    """A name that is taken, or comes again, becomes “name (2)”."""
-    wanted, used = list(names), dict.fromkeys(taken, 1)
-    reserved = set(wanted)
-    if len(reserved) == len(wanted) and not used:
-        return wanted
-    for n, name in enumerate(wanted):
-        while wanted[n] in used or (wanted[n] != name and wanted[n] in reserved):
-            used[name] += 1
-            wanted[n] = f"{name} ({used[name]})"
-        used[wanted[n]] = 1
-    return wanted
 
 
 def _attributes(columns: Attributes, index: int) -> dict[str, str]:

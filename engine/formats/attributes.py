@@ -81,7 +81,7 @@ def _with_attributes(
     status = next((heading for heading in sheet.row(0) if role_of(heading) == "status"), None)
     if noun == "participant" and status and not options.keep_abandoned:
         gone = [item.id for item in changed if says_abandoned(item.attributes.get(status, ""))]
-        changed = [replace(item, included=False) if item.id in gone else item for item in changed]
+        changed = [replace(i, left_out="abandoned") if i.id in gone else i for i in changed]
         if gone:
             findings.append(Finding(f"Left out, as {title} calls them abandoned: {listed(gone)}."))
     if columns:

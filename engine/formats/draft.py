@@ -26,6 +26,9 @@ class Draft:
     label: Array  # a cell of the sheet
     place: Callable[[int], tuple[int, int]]  # row and column in the file
     pile: Array | None = None  # where the file tells piles apart by more than labels; 0 for none
+    # One entry for each of `people`, where some of them are one person in several conditions:
+    owners: list[str] = field(default_factory=list)
+    conditions: list[str] = field(default_factory=list)
 
     confidence: float = SURE  # that this sheet holds the sorts
     clean: bool = False  # Pilewise's own table

@@ -32,11 +32,13 @@ class Reading:
 
     @property
     def counts(self) -> str:
-        sorts = [person.sort for person in self.study.analysed]
+        sorts = [row.sort for row in self.study.analysed]
         cards = len(self.study.cards)
         gaps = cards * len(sorts) - sum(sort.placed_count for sort in sorts)
         piles = counted(sum(len(sort.piles) for sort in sorts), "pile")
-        people = counted(len(sorts), "participant")
+        people = counted(len({row.person.key for row in self.study.analysed}), "participant")
+        if any(len(person.sittings) > 1 for person in self.study.participants):
+            people += f" with {counted(len(sorts), 'sort')}"
         return f"{counted(cards, 'card')}, {people}, {piles}, {gaps:,} unrecorded"
 
     @property

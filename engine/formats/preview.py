@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from engine.formats.appending import append
 from engine.formats.choices import Finding, ImportOptions
 from engine.formats.importing import Reading, read_attributes, read_book
 from engine.formats.recognition import sheet_name
@@ -46,23 +45,23 @@ class Source:
     def preview(
         self,
         options: ImportOptions,
-        into: Study | None = None,
-        attributes_only: bool = False,
+        described: Study | None = None,
         *,
         progress: Progress = no_progress,
     ) -> Preview:
-        """Of a new study, or of what the study `into` would become."""
+        """Of a new study, or of the study `described` with the table's attributes."""
         shown = Preview()
         try:
             book = self._book(options, stage(progress, 0, 0.6))
             shown = replace(shown, book=book)
-            if into and attributes_only:
-                study, found = read_attributes(into, book, self.name, options, progress=progress)
+            if described:
+                study, found = read_attributes(
+                    described, book, self.name, options, progress=progress
+                )
                 shown = replace(shown, study=study, findings=tuple(found))
             else:
                 reading = read_book(book, self.name, options, progress=stage(progress, 0.6, 1))
-                study, notes = append(into, reading.study) if into else (reading.study, [])
-                findings = (*map(Finding, notes), *reading.findings)
+                study, findings = reading.study, reading.findings
                 shown = replace(shown, reading=reading, study=study, findings=findings)
         except PilewiseError as error:
             shown = replace(shown, error=error)

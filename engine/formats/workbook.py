@@ -16,7 +16,7 @@ from engine.model.errors import PilewiseError
 from engine.model.files import replacing
 from engine.model.piles import Piles
 from engine.model.progress import Progress, no_progress
-from engine.model.study import Card, Participant, Study
+from engine.model.study import Card, SortRow, Study
 from engine.model.tables import Table
 
 MOST_RESULT_CELLS = 2_000_000  # in one sheet; spreadsheets crawl well before their own limit
@@ -107,7 +107,7 @@ def _sort_rows(piles: Piles) -> Iterator[Sequence[Any]]:
         yield [card, *(int(cell) if _PILE_NUMBER.fullmatch(cell) else cell for cell in labels)]
 
 
-def _item_rows(noun: str, items: Sequence[Card] | Sequence[Participant]) -> Iterator[list[str]]:
+def _item_rows(noun: str, items: Sequence[Card] | Sequence[SortRow]) -> Iterator[list[str]]:
     headings = attribute_names(items)
     yield [noun, *(escape(heading, role_of(heading) == "status") for heading in headings)]
     for item in items:

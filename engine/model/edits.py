@@ -1,18 +1,22 @@
 """Edits to a study's cards and participants. Each keeps what it does not touch identical."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from engine.model.desk import follow_rename
 from engine.model.entry import rechecked
-from engine.model.study import Card, Participant, Pile, Sort, Study
+from engine.model.study import Card, Participant, Pile, Sitting, Sort, SortRow, Study
+from engine.model.text import plain, terms
 
-# Cards and participants both have an ID, attributes, and a place in the analyses or not.
-Roster = Literal["cards", "participants"]
+# Each has an ID and attributes, and can be left out. A sort's ID is the name of its row.
+Roster = Literal["cards", "participants", "sorts"]
+Member = Card | Participant | SortRow
+Values = Mapping[str, Mapping[str, Any]]  # by ID, then by attribute or field
 
 
-def members(study: Study, roster: Roster) -> Sequence[Card | Participant]:
+def members(study: Study, roster: Roster) -> Sequence[Member]:
+    if roster == "sorts":
+        return study.rows
     return study.cards if roster == "cards" else study.participants
 
 
@@ -25,95 +29,164 @@ def add_participants(study: Study, people: Iterable[Participant]) -> Study:
     return replace(study, participants=(*study.participants, *people))
 
 
-def put_participant(study: Study, person: Participant) -> Study:
-    """Replace the participant who has this one's ID."""
-    people = tuple(person if old.id == person.id else old for old in study.participants)
-    return replace(study, participants=people)
+def add_sort(study: Study, person: str, sitting: Sitting) -> Study:
+    sittings = (*study.participant[person].sittings, sitting)
+    return _change(study, "participants", {person: {"sittings": sittings}})
 
 
-def include(study: Study, roster: Roster, included: Mapping[str, bool]) -> Study:
-    return _change(study, roster, {name: {"included": value} for name, value in included.items()})
+def change_sort(study: Study, name: str, **changes: Any) -> Study:
+    """`changes` are to the fields of its `Sitting`."""
+    return _change(study, "sorts", {name: changes})
+
+
+def leave_out(study: Study, roster: Roster, ids: Iterable[str], reason: str) -> Study:
+    """An empty reason brings them back."""
+    return _change(study, roster, {name: {"left_out": reason} for name in ids})
 
 
 def attach_photos(study: Study, photos: Mapping[str, bytes | None]) -> Study:
     return _change(study, "cards", {name: {"photo": photo} for name, photo in photos.items()})
 
 
-def attribute_names(items: Iterable[Card | Participant]) -> list[str]:
+def attribute_names(items: Iterable[Member | Sitting]) -> list[str]:
     return list(dict.fromkeys(name for item in items for name in item.attributes))
 
 
-def set_attributes(study: Study, roster: Roster, values: Mapping[str, Mapping[str, str]]) -> Study:
-    """`values` is by ID, then by attribute."""
+def set_attributes(study: Study, roster: Roster, values: Values) -> Study:
     items = (item for item in members(study, roster) if item.id in values)
-    changes = {item.id: {"attributes": {**item.attributes, **values[item.id]}} for item in items}
-    return _change(study, roster, changes)
+    return _change(
+        study, roster, {i.id: {"attributes": {**_own_attributes(i), **values[i.id]}} for i in items}
+    )
+
+
+def describe_people(study: Study, values: Values) -> Study:
+    """By a sort's name or a participant's ID. A new attribute is the person's."""
+    of_sorts = set(attribute_names(row.sitting for row in study.rows))
+    for_people: dict[str, dict[str, str]] = {}
+    for_sorts: dict[str, dict[str, str]] = {}
+    for row in study.rows:
+        for name, value in {**values.get(row.person.id, {}), **values.get(row.id, {})}.items():
+            if name in of_sorts:
+                for_sorts.setdefault(row.id, {})[name] = value
+            else:
+                for_people.setdefault(row.person.id, {})[name] = value
+    return set_attributes(set_attributes(study, "participants", for_people), "sorts", for_sorts)
 
 
 def rename_attribute(study: Study, roster: Roster, old: str, new: str | None) -> Study:
-    """None removes it."""
+    """None removes it. For sorts, it is renamed wherever it is: on the sort or on its person."""
 
     def renamed(attributes: Mapping[str, str]) -> dict[str, str]:
         pairs = ((new if name == old else name, value) for name, value in attributes.items())
         return {name: value for name, value in pairs if name is not None}
 
-    items = members(study, roster)
-    return _change(study, roster, {i.id: {"attributes": renamed(i.attributes)} for i in items})
+    if roster == "sorts":
+        study = rename_attribute(study, "participants", old, new)
+    items = (item for item in members(study, roster) if old in _own_attributes(item))
+    return _change(
+        study, roster, {i.id: {"attributes": renamed(_own_attributes(i))} for i in items}
+    )
 
 
-def rename(study: Study, roster: Roster, old: str, new: str) -> Study:
-    study = _change(study, roster, {old: {"id": new}})
-    if roster == "participants":
-        return follow_rename(study, old, new)
-    return _in_sorts(study, lambda card: new if card == old else card)
+def rename(study: Study, roster: Literal["cards", "participants"], old: str, new: str) -> Study:
+    renamed = _change(study, roster, {old: {"id": new}})
+    return follow_deck(study, renamed.cards) if roster == "cards" else renamed
 
 
 def remove(study: Study, roster: Roster, ids: Collection[str]) -> Study:
+    """A participant goes with their last sort."""
     gone = set(ids)
-    study = _with(study, roster, (item for item in members(study, roster) if item.id not in gone))
-    return (
-        _in_sorts(study, lambda card: "" if card in gone else card) if roster == "cards" else study
-    )
+    if roster == "cards":
+        return follow_deck(study, tuple(card for card in study.cards if card.id not in gone))
+    rows = [r for r in study.rows if (r.id if roster == "sorts" else r.person.id) in gone]
+    keys, people = {row.key for row in rows}, []
+    for person in study.participants:
+        if kept := tuple(sitting for sitting in person.sittings if sitting.key not in keys):
+            whole = len(kept) == len(person.sittings)
+            people.append(person if whole else replace(person, sittings=kept))
+    result = replace(study, participants=tuple(people))
+    if not study.merged_labels:
+        return result
+    theirs_alone = _labels_in(rows) - _labels_in(result.rows)
+    labels = tuple(pair for pair in study.merged_labels if plain(pair[0]) not in theirs_alone)
+    return replace(result, merged_labels=labels)
 
 
-def _change(study: Study, roster: Roster, changes: Mapping[str, Mapping[str, Any]]) -> Study:
-    items = members(study, roster)
-    return _with(
-        study, roster, (replace(i, **changes[i.id]) if i.id in changes else i for i in items)
-    )
+def follow_deck(study: Study, cards: tuple[Card, ...]) -> Study:
+    """The study with this deck, and its renames and removals carried into every sort."""
+    if cards is study.cards:
+        return study
+    ids = {card.key: card.id for card in cards}
+    changes = {c.id: ids.get(c.key, "") for c in study.cards if ids.get(c.key) != c.id}
+    people = with_card_ids(study.participants, changes)
+    return replace(study, cards=cards, participants=people)
 
 
-def _with(study: Study, roster: Roster, items: Iterable[Card | Participant]) -> Study:
-    field: dict[str, Any] = {roster: tuple(items)}
-    return replace(study, **field)
+def with_card_ids(
+    people: tuple[Participant, ...], changes: Mapping[str, str]
+) -> tuple[Participant, ...]:
+    """`changes` has a new ID for an old one. An empty ID takes the card out."""
+
+    def followed(sitting: Sitting) -> Sitting:
+        second = sitting.second and carried(sitting.second, changes)
+        return replace(sitting, sort=carried(sitting.sort, changes), second=second)
+
+    if not changes:
+        return people
+    return tuple(replace(p, sittings=tuple(map(followed, p.sittings))) for p in people)
 
 
-def _in_sorts(study: Study, becomes: Callable[[str], str]) -> Study:
-    """Carry a change of card IDs into every sort. An empty ID takes the card out."""
+def carried(sort: Sort, changes: Mapping[str, str]) -> Sort:
+    def becomes(card: str) -> str:
+        return changes.get(card, card)
 
-    def carried(sort: Sort) -> Sort:
-        piles = [Pile(tuple(filter(None, map(becomes, p.cards))), p.label) for p in sort.piles]
-        problems = [
-            replace(
-                problem,
-                text=becomes(problem.text) if problem.names_a_card else problem.text,
-                after=becomes(problem.after) or problem.after,
-            )
-            for problem in sort.problems
-        ]
-        reasons = {becomes(card): why for card, why in sort.unrecorded.items() if becomes(card)}
-        return rechecked(
-            replace(
-                sort,
-                # During entry, an empty pile may be about to get cards.
-                piles=tuple(pile for pile in piles if pile.cards or not sort.finished),
-                unrecorded=reasons,
-                problems=tuple(p for p in problems if p.text or not p.names_a_card),
-            )
+    def followed(pile: Pile) -> Pile:
+        if changes.keys().isdisjoint(pile.cards):
+            return pile
+        cards = tuple(filter(None, map(becomes, pile.cards)))
+        return Pile(cards, pile.label, pile.counted and len(cards) == len(pile.cards))
+
+    problems = [
+        replace(
+            problem,
+            text=becomes(problem.text) if problem.names_a_card else problem.text,
+            after=becomes(problem.after),
         )
-
-    people = (
-        replace(person, sort=carried(person.sort), second=person.second and carried(person.second))
-        for person in study.participants
+        for problem in sort.problems
+    ]
+    reasons = {becomes(card): why for card, why in sort.unrecorded.items() if becomes(card)}
+    return rechecked(
+        replace(
+            sort,
+            # During entry, an empty pile may be about to get cards.
+            piles=tuple(p for p in map(followed, sort.piles) if p.cards or not sort.finished),
+            unrecorded=reasons,
+            problems=tuple(p for p in problems if p.text or not p.names_a_card),
+        )
     )
-    return replace(study, participants=tuple(people))
+
+
+def _labels_in(rows: Iterable[SortRow]) -> set[str]:
+    labels = {pile.label for row in rows for pile in row.sort.piles}
+    return {plain(term) for label in labels for term in terms(label)}
+
+
+def _own_attributes(item: Member) -> Mapping[str, str]:
+    return (item.sitting if isinstance(item, SortRow) else item).attributes
+
+
+def _change(study: Study, roster: Roster, changes: Values) -> Study:
+    if not changes:
+        return study
+    if roster == "sorts":
+        sittings: dict[str, dict[str, Sitting]] = {}
+        for name, fields in changes.items():
+            row = study.row[name]
+            own = sittings.setdefault(row.person.id, {s.key: s for s in row.person.sittings})
+            own[row.key] = replace(row.sitting, **fields)
+        people = {name: {"sittings": tuple(own.values())} for name, own in sittings.items()}
+        return _change(study, "participants", people)
+    items: Iterable[Any] = members(study, roster)
+    changed = tuple(replace(i, **changes[i.id]) if i.id in changes else i for i in items)
+    field: dict[str, Any] = {roster: changed}
+    return replace(study, **field)

@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from engine.model.errors import PilewiseError
-from engine.model.study import Card, Pile, Problem, ProblemKind, Sort
+from engine.model.study import NO_REASON, Card, Pile, Problem, ProblemKind, Sort
 
 REASONS = ("missed", "unreadable", "not shown", "declined")
-NO_REASON = "no reason given"
 
 
 def begun(sort: Sort) -> Sort:

@@ -1,7 +1,7 @@
 """What a typed or scanned line does to a sort, and how its problems read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from engine.model import entry
 from engine.model.ids import IdFinder
@@ -17,11 +17,13 @@ def is_undo(line: str, deck: IdFinder) -> bool:
     return line.strip() == UNDO and UNDO not in deck.ids
 
 
-def take_line(sort: Sort, line: str, deck: IdFinder) -> tuple[Sort, str]:
+def take_line(
+    sort: Sort, line: str, deck: IdFinder, mention: Callable[[str], str] = str
+) -> tuple[Sort, str]:
     """The sort after the line, and what was done in words. An exact ID wins over all else."""
     deeds = []
     for word in _words(line.strip(), deck):
-        sort, deed = _take_word(entry.begun(sort), word, deck)
+        sort, deed = _take_word(entry.begun(sort), word, deck, mention)
         deeds.append(deed)
     return sort, deeds[0] if len(deeds) == 1 else f"Enter {len(deeds)} at once"
 
@@ -63,13 +65,15 @@ def _words(text: str, deck: IdFinder, level: int = 0) -> Iterator[str]:
             yield from _words(part, deck, level + 1)
 
 
-def _take_word(sort: Sort, word: str, deck: IdFinder) -> tuple[Sort, str]:
+def _take_word(
+    sort: Sort, word: str, deck: IdFinder, mention: Callable[[str], str]
+) -> tuple[Sort, str]:
     pile = sort.current
     here = f"pile {pile + 1}"
     if card := deck.find(word):
         after = entry.enter_card(sort, card)
-        again = sort.pile_of(card) is not None
-        return after, f"Enter {card} again in {here}" if again else f"Put {card} in {here}"
+        again, name = sort.pile_of(card) is not None, mention(card)
+        return after, f"Enter {name} again in {here}" if again else f"Put {name} in {here}"
     if word == NEXT_PILE:
         after = entry.next_pile(sort)
         return after, f"Start pile {after.current + 1}"

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 
 from engine.model.errors import PilewiseError
 from engine.model.study import check_size
+from engine.model.text import plain
 
 _RANGE = re.compile(r"(?P<a>.*?)(\d+)(?P<z>\D*?)\s*(?:\bto\b|\.\.+|…|–|-)\s*(?P=a)(\d+)(?P=z)")
 _ENDS_IN_A_NUMBER = re.compile(r"(.*?)(\d+)")
@@ -36,6 +37,11 @@ class IdFinder:
             return inside
         close = difflib.get_close_matches(typed[:200], folded, most, cutoff=0.7)
         return [folded[name] for name in close]
+
+
+def loosely(name: str) -> str:
+    """The same for IDs that differ only in case, spacing or leading zeros."""
+    return re.sub(r"(?<![\d.,])0+(?=\d)", "", plain(name))
 
 
 def ids_in_list(text: str) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.model.errors import NotEnoughData
-from engine.model.study import Card, Participant, Pile, Sort, Study
+from engine.model.study import Card, Participant, Pile, Sitting, Sort, Study
 from engine.model.text import counted
 
 UNRECORDED = -1
@@ -18,17 +18,22 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True, eq=False)
 class Piles:
-    """`codes[card, participant]` is a pile's number, from 0 without gaps, or UNRECORDED."""
+    """`codes[card, sort]` is a pile's number, from 0 without gaps, or UNRECORDED.
+
+    As in the papers' formulas, each sort counts as a participant. `persons` says whose it is.
+    """
 
     codes: NDArray[np.int16]
     cards: tuple[str, ...]
     participants: tuple[str, ...]
     labels: tuple[tuple[str, ...], ...]  # by participant, then by pile; "" where there is none
+    persons: Array  # by sort, from 0 without gaps
+    keys: tuple[str, ...]  # the sorts'
     memory: dict[object, tuple[object, Any]] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, study: Study) -> "Piles":
-        """The included cards, as the included participants with a finished sort placed them."""
+        """The cards that the analyses use, as placed in the sorts that they use."""
         row = {card.id: index for index, card in enumerate(study.cards)}
         people = study.analysed
         codes = np.full((len(row), len(people)), UNRECORDED, np.int16)
@@ -36,12 +41,15 @@ class Piles:
             sizes = [len(pile.cards) for pile in person.sort.piles]
             rows = [row[card] for pile in person.sort.piles for card in pile.cards]
             codes[rows, column] = np.repeat(np.arange(len(sizes)), sizes)
-        kept = [row[card.id] for card in study.cards if card.included]
+        kept = [row[card.id] for card in study.analysed_cards]
+        owners: dict[str, int] = {}
         return cls.from_codes(
             codes[kept],
             [study.cards[index].id for index in kept],
             [person.id for person in people],
             [[pile.label for pile in person.sort.piles] for person in people],
+            [owners.setdefault(sort.person.key, len(owners)) for sort in people],
+            [sort.key for sort in people],
         )
 
     @classmethod
@@ -51,6 +59,8 @@ class Piles:
         cards: Iterable[str] | None = None,
         participants: Iterable[str] | None = None,
         labels: Sequence[Sequence[str]] | None = None,
+        persons: ArrayLike | None = None,
+        keys: Iterable[str] | None = None,
     ) -> "Piles":
         """From any small whole numbers, negative for unrecorded. `labels` is indexed by them."""
         given = np.maximum(np.asarray(codes), UNRECORDED)
@@ -60,14 +70,17 @@ class Piles:
         used[given, np.arange(m)] = True
         renumbered = (np.cumsum(used, axis=0) - 1).astype(np.int16)
         renumbered[-1] = UNRECORDED
+        names = tuple(participants or (f"P{j + 1}" for j in range(m)))
         return cls(
             renumbered[given, np.arange(m)],
             tuple(cards or (str(i + 1) for i in range(n))),
-            tuple(participants or (f"P{j + 1}" for j in range(m))),
+            names,
             tuple(
                 tuple(labels[j][k] if labels else "" for k in np.flatnonzero(column).tolist())
                 for j, column in enumerate(used[:-1].T)
             ),
+            np.arange(m) if persons is None else np.unique(persons, return_inverse=True)[1],
+            tuple(keys or names),
         )
 
     def to_study(self, title: str = "") -> Study:
@@ -79,7 +92,7 @@ class Piles:
             edges = np.searchsorted(column[order], np.arange(len(labels) + 1)).tolist()
             cards = tuple(ids[order].tolist())
             piles = (Pile(cards[edges[k] : edges[k + 1]], text) for k, text in enumerate(labels))
-            people.append(Participant(name, Sort(tuple(piles), finished=True)))
+            people.append(Participant(name, (Sitting(Sort(tuple(piles), finished=True)),)))
         return Study(title, tuple(map(Card, self.cards)), tuple(people))
 
     def subset(self, rows: ArrayLike | None = None, columns: ArrayLike | None = None) -> "Piles":
@@ -91,6 +104,8 @@ class Piles:
             [self.cards[k] for k in i],
             [self.participants[k] for k in j],
             [self.labels[k] for k in j],
+            self.persons[j],
+            [self.keys[k] for k in j],
         )
 
     @property
@@ -100,6 +115,11 @@ class Piles:
     @property
     def m(self) -> int:
         return len(self.participants)
+
+    @property
+    def people(self) -> int:
+        """Fewer than `m` where someone sorted more than once."""
+        return int(self.persons.max(initial=-1)) + 1
 
     @cached_property
     def recorded(self) -> NDArray[np.bool_]:
@@ -117,10 +137,16 @@ class Piles:
     def column(self) -> dict[str, int]:
         return {person: index for index, person in enumerate(self.participants)}
 
+    def column_of(self, key: str) -> int | None:
+        return self.keys.index(key) if key in self.keys else None
+
     def same_as(self, other: "Piles") -> bool:
         names = (self.cards, self.participants, self.labels)
-        same_names = names == (other.cards, other.participants, other.labels)
-        return same_names and np.array_equal(self.codes, other.codes)
+        return (
+            names == (other.cards, other.participants, other.labels)
+            and np.array_equal(self.persons, other.persons)
+            and np.array_equal(self.codes, other.codes)
+        )
 
     def require(self, cards: int = 2, participants: int = 1) -> None:
         if self.n < cards:
@@ -130,6 +156,14 @@ class Piles:
         if self.m < participants:
             raise NotEnoughData(
                 f"This needs at least {participants} finished sorts, and has only {self.m}."
+            )
+
+    def require_people(self, count: int) -> None:
+        """For resampling, which takes or leaves all of a person's sorts."""
+        self.require(participants=count)
+        if self.people < count:
+            raise NotEnoughData(
+                f"This needs the sorts of at least {count} people, and has those of {self.people}."
             )
 
 

@@ -1,9 +1,14 @@
 """How long work reports back, and how it is stopped."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 
 # Called with the fraction done. It may raise Cancelled, so call it at least every 50 ms or so.
 Progress = Callable[[float], None]
+
+
+# Called just before a file is replaced. It raises Cancelled, or else the job can no longer be.
+last_chance: ContextVar[Callable[[], None]] = ContextVar("last_chance", default=lambda: None)
 
 
 class Cancelled(Exception):

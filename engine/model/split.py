@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from engine.model.study import KeptSplit, Study
+
 
 @dataclass(frozen=True)
 class Split:
@@ -19,6 +21,16 @@ class Split:
     def from_bits(cls, name: str, bits: ArrayLike, participants: Sequence[str]) -> "Split":
         ids, ones = np.array(participants, object), np.asarray(bits, bool)
         return cls(name, tuple(ids[~ones]), tuple(ids[ones]))
+
+    @classmethod
+    def of(cls, study: Study, kept: KeptSplit) -> "Split":
+        zeros, ones = (tuple(filter(None, map(study.name_of, keys))) for keys in kept.classes)
+        return cls(kept.name, zeros, ones)
+
+    def kept(self, study: Study) -> KeptSplit:
+        """By keys, which follow renames."""
+        zeros, ones = (tuple(study.row[n].key for n in names) for names in (self.zeros, self.ones))
+        return KeptSplit(self.name, (zeros, ones))
 
     def covers(self, participants: Sequence[str]) -> bool:
         return set(participants) <= {*self.zeros, *self.ones}

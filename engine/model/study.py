@@ -4,21 +4,33 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from engine.model import keys
 from engine.model.errors import PilewiseError, TooLarge
+from engine.model.lineage import Lineage
+from engine.model.text import apart, listed
 
 MAX_CARDS = 5_000
 MAX_PARTICIPANTS = 2_000
+CONDITION = "condition"  # a sort's condition is offered under this name, beside the attributes
+NO_REASON = "no reason given"
+Merges = tuple[tuple[str, str], ...]  # (a label's spelling, what it is counted as)
 ProblemKind = Literal["unknown", "duplicate", "repeat", "unreadable", "count"]
+
+
+def _key(kind: str) -> Any:
+    """Equality is of content, so the key has no part in it."""
+    return field(default_factory=lambda: keys.new_key(kind), compare=False, repr=False)
 
 
 @dataclass(frozen=True)
 class Card:
     id: str
     attributes: Mapping[str, str] = field(default_factory=dict)
-    included: bool = True
+    left_out: str = ""  # the reason; empty for a card in use
     photo: bytes | None = field(default=None, repr=False)
+    key: str = _key(keys.CARD)
 
 
 @dataclass(frozen=True)
@@ -65,12 +77,20 @@ class Sort:
 
 
 @dataclass(frozen=True)
-class Participant:
-    id: str
+class Sitting:
+    """One occasion on which a participant sorted."""
+
     sort: Sort = Sort()
-    attributes: Mapping[str, str] = field(default_factory=dict)
-    included: bool = True
+    condition: str = ""  # what tells it from the participant's other sorts
+    attributes: Mapping[str, str] = field(default_factory=dict)  # such as the time taken
+    left_out: str = ""  # the reason, where this sort alone stays out
     second: Sort | None = None  # another entry of the same sort, until the two are compared
+    key: str = _key(keys.SORT)
+
+    @property
+    def begun(self) -> bool:
+        sort = self.sort
+        return bool(sort.placed_count or sort.unrecorded or sort.problems or self.second)
 
     @property
     def state(self) -> str:
@@ -84,15 +104,89 @@ class Participant:
 
 
 @dataclass(frozen=True)
+class Participant:
+    id: str
+    sittings: tuple[Sitting, ...] = field(default_factory=lambda: (Sitting(),))  # one or more
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    left_out: str = ""  # the reason; it holds for all their sorts
+    key: str = _key(keys.PERSON)
+
+    def __post_init__(self) -> None:
+        if len({sitting.condition for sitting in self.sittings}) < len(self.sittings):
+            raise PilewiseError(f"Each of the sorts of {self.id} needs a condition of its own.")
+
+
+class SortRow(NamedTuple):
+    """A sort with its participant: a row of the Study page, and a column of the piles matrix."""
+
+    id: str  # “P1”, or “P1 (inverted)” for someone with several sorts
+    person: Participant
+    sitting: Sitting
+
+    @property
+    def key(self) -> str:
+        return self.sitting.key
+
+    @property
+    def sort(self) -> Sort:
+        return self.sitting.sort
+
+    @property
+    def second(self) -> Sort | None:
+        return self.sitting.second
+
+    @property
+    def left_out(self) -> str:
+        return self.person.left_out or self.sitting.left_out
+
+    @property
+    def attributes(self) -> Mapping[str, str]:
+        return {**self.person.attributes, **self.sitting.attributes}
+
+    @property
+    def details(self) -> Mapping[str, str]:
+        """All that it can be filtered or grouped by."""
+        condition = self.sitting.condition
+        return {**self.attributes, CONDITION: condition} if condition else self.attributes
+
+
+@dataclass(frozen=True)
+class KeptSplit:
+    """Two classes that the researcher ticked."""
+
+    name: str
+    classes: tuple[tuple[str, ...], tuple[str, ...]]  # the sorts' keys
+    key: str = _key(keys.SPLIT)
+
+
+@dataclass(frozen=True)
+class Only:
+    """A filter. It is a view: no file holds it, and it is no undo step."""
+
+    roster: Literal["sorts", "cards"]
+    attribute: str
+    values: frozenset[str]
+
+    def __str__(self) -> str:
+        values = listed([value or "empty" for value in sorted(self.values)]).replace(", ", " or ")
+        return f"{self.roster} whose {self.attribute} is {values}"
+
+
+@dataclass(frozen=True)
 class Study:
     title: str = ""
     cards: tuple[Card, ...] = ()
     participants: tuple[Participant, ...] = ()
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     note: str = ""  # where the data comes from; it travels with the results
+    merged_labels: Merges = ()
+    splits: tuple[KeptSplit, ...] = ()
+    only: tuple[Only, ...] = field(default=(), compare=False)
+    lineage: Lineage = field(default=Lineage(), compare=False, repr=False)
+    key: str = _key(keys.STUDY)  # its copies share it
 
     def __post_init__(self) -> None:
-        check_size(len(self.cards), len(self.participants))
+        check_size(len(self.cards), sum(len(person.sittings) for person in self.participants))
         _check_ids("card", [card.id for card in self.cards])
         _check_ids("participant", [person.id for person in self.participants])
 
@@ -101,23 +195,64 @@ class Study:
         return {card.id: card for card in self.cards}
 
     @cached_property
+    def card_keys(self) -> Mapping[str, str]:
+        return {card.id: card.key for card in self.cards}
+
+    @cached_property
     def participant(self) -> Mapping[str, Participant]:
         return {person.id: person for person in self.participants}
 
-    @property
-    def analysed(self) -> list[Participant]:
-        """Those whom the analyses use."""
-        return [p for p in self.participants if p.included and p.sort.finished]
+    @cached_property
+    def rows(self) -> tuple[SortRow, ...]:
+        pairs = [(person, sitting) for person in self.participants for sitting in person.sittings]
+        names = apart(sort_name(*pair) for pair in pairs)
+        return tuple(SortRow(name, *pair) for name, pair in zip(names, pairs, strict=True))
+
+    @cached_property
+    def row(self) -> Mapping[str, SortRow]:
+        return {row.id: row for row in self.rows}
+
+    @cached_property
+    def row_by_key(self) -> Mapping[str, SortRow]:
+        return {row.key: row for row in self.rows}
+
+    def name_of(self, key: str) -> str:
+        """Empty if the study has nothing with that key."""
+        return self._names.get(key, "")
+
+    @cached_property
+    def _names(self) -> Mapping[str, str]:
+        items: tuple[Card | Participant | SortRow, ...] = self.cards + self.participants + self.rows
+        return {item.key: item.id for item in items} | {s.key: s.name for s in self.splits}
 
     @property
-    def unfinished(self) -> list[Participant]:
-        return [p for p in self.participants if not p.sort.finished]
+    def analysed(self) -> list[SortRow]:
+        """The sorts that the analyses use."""
+        rows = (row for row in self.rows if row.sort.finished and not row.left_out)
+        return [row for row in rows if not self.only or self._passes("sorts", row.details)]
+
+    @property
+    def analysed_cards(self) -> list[Card]:
+        return [c for c in self.cards if not c.left_out and self._passes("cards", c.attributes)]
+
+    @property
+    def unfinished(self) -> list[SortRow]:
+        return [row for row in self.rows if not row.sort.finished]
+
+    def _passes(self, roster: str, details: Mapping[str, str]) -> bool:
+        filters = (only for only in self.only if only.roster == roster)
+        return all(details.get(only.attribute, "") in only.values for only in filters)
+
+
+def sort_name(person: Participant, sitting: Sitting) -> str:
+    has_several = len(person.sittings) > 1
+    return f"{person.id} ({sitting.condition})" if has_several and sitting.condition else person.id
 
 
 def check_size(cards: int, participants: int) -> None:
     for count, limit, noun in (
         (cards, MAX_CARDS, "cards"),
-        (participants, MAX_PARTICIPANTS, "participants"),
+        (participants, MAX_PARTICIPANTS, "participants or sorts"),
     ):
         if count > limit:
             raise TooLarge(f"A study holds up to {limit:,} {noun}, and this has {count:,}.")

@@ -1,11 +1,13 @@
 """Text that messages and studies share."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 
 
 def counted(count: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
-    return f"{count:,} {noun if count == 1 else plural}"
+    head, of, rest = noun.partition(" of ")
+    plural = head[:-1] + "ies" if head.endswith("ry") else head + "s"
+    return f"{count:,} {head if count == 1 else plural}{of}{rest}"
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
@@ -16,3 +18,27 @@ def listed(names: Sequence[str], most: int = 6) -> str:
 def readable(file_name: str) -> str:
     """A file's name may hold bytes that are no text, and that no study could store."""
     return file_name.encode(errors="replace").decode()
+
+
+def plain(text: str) -> str:
+    """Capitals and spacing never make a different label."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def terms(label: str) -> list[str]:
+    """A semicolon separates several labels of one pile."""
+    return [term for part in label.split(";") if (term := part.strip())]
+
+
+def apart(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """A name that is taken, or comes again, becomes “name (2)”."""
+    wanted, used = list(names), dict.fromkeys(taken, 1)
+    reserved = set(wanted)
+    if len(reserved) == len(wanted) and not used:
+        return wanted
+    for n, name in enumerate(wanted):
+        while wanted[n] in used or (wanted[n] != name and wanted[n] in reserved):
+            used[name] += 1
+            wanted[n] = f"{name} ({used[name]})"
+        used[wanted[n]] = 1
+    return wanted

@@ -17,6 +17,7 @@ from engine import __version__
 from engine.figures.export import FigureOptions, render
 from engine.model.errors import PilewiseError
 from engine.model.files import replacing
+from engine.model.history import spelled
 from engine.model.piles import Piles
 from engine.model.progress import Progress, no_progress
 from engine.model.study import Study
@@ -156,7 +157,8 @@ def _settings(job: Job) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     for key, options in job.settings.items():
         values = asdict(options).items()
         shown = ((name, None if name in _ZERO_IS_AUTOMATIC and not v else v) for name, v in values)
-        yield key, [(_NAMES.get(name, name.replace("_", " ")), _setting(v)) for name, v in shown]
+        texts = ((name, spelled(_setting(value), job.study)) for name, value in shown)
+        yield key, [(_NAMES.get(name, name.replace("_", " ")), text) for name, text in texts]
 
 
 def _setting(value: object) -> str:

@@ -1,3 +1,1 @@
 """The study file."""
-
-SUFFIX = ".pilewise"

@@ -1,173 +1,232 @@
 """One study in one SQLite file, with every edit committed at once."""
 
-import re
-import secrets
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import TypeVar
 
 from engine.model.errors import PilewiseError
-from engine.model.files import replacing
+from engine.model.files import has_study_header, patiently, replacing
+from engine.model.history import Change
+from engine.model.losses import Losses, losses
 from engine.model.study import Study
-from engine.model.text import readable
-from engine.store import SUFFIX, rows
+from engine.store import backups, format_1, format_2
+from engine.store.database import PAGE_SIZE, connect, may_be_held, outside_cause
 
-LOCK_WAIT_SECONDS = 1.0
-
-
-class Change(NamedTuple):
-    """A line of the study's history."""
-
-    time: str
-    who: str
-    what: str
-
-    @classmethod
-    def now(cls, who: str, what: str) -> "Change":
-        time = datetime.now().astimezone().isoformat(timespec="seconds")
-        return cls(time, readable(who), readable(what))
+FORMATS = {1: format_1, format_2.VERSION: format_2}
+SHARED_BACKUP_SECONDS = 3600  # one backup serves the losses that follow it so soon, if it has them
+Result = TypeVar("Result")
 
 
 class SaveFailed(PilewiseError):
     """The edit is not in the file. The file is as it was before."""
 
 
+class Damaged(PilewiseError):
+    """The file cannot be trusted as a whole, but some of it may be salvaged."""
+
+
 class StudyFile:
     """Connects afresh for each commit: a file that was moved, or pulled out, is noticed at once."""
 
-    def __init__(self, path: Path, study: Study, history: Sequence[Change], revision: str) -> None:
+    def __init__(
+        self,
+        path: Path,
+        study: Study,
+        history: Sequence[Change],
+        revision: str,
+        version: int = format_2.VERSION,
+    ) -> None:
         self.path = path.absolute()
         self.study = study  # what the file holds
         self.history = list(history)
+        self.version = version
         self._revision = revision
+        self._outside = _outside_of(self.path)
+        self._backed_up: tuple[float, Study] | None = None
 
     @classmethod
     def create(cls, path: Path, study: Study, history: Sequence[Change] = ()) -> "StudyFile":
-        """Write a whole study, in place of any file at `path`."""
-        with replacing(path) as draft:
-            try:
-                with closing(_connect(draft)) as database:
-                    database.executescript(f"BEGIN; {rows.SCHEMA}")
-                    revision = _write(database, Study(), study, history)
-                    database.commit()
-            except sqlite3.Error as error:
-                raise SaveFailed(f"Cannot write {path}: {error}.") from error
-            # SQLite would replay a crashed predecessor's journal into the new file.
-            Path(f"{path}-journal").unlink(missing_ok=True)
+        """Write a whole study. Any file at `path` is backed up, and then replaced."""
+
+        def back_up() -> None:
+            with suppress(PilewiseError):  # opening undoes the half-made commit of a crash
+                cls.open(path)
+            backups.back_up_bytes(path, path.stem, str(path.absolute()), "it was replaced")
+            _journal(path).unlink(missing_ok=True)
+
+        with replacing(path, back_up) as draft:
+            revision = write_study(draft, study, history, shown_as=path)
+            if not path.exists():  # SQLite would replay a predecessor's journal into the new file
+                _journal(path).unlink(missing_ok=True)
         return cls(path, study, history, revision)
 
     @classmethod
     def open(cls, path: Path) -> "StudyFile":
-        with _reading(path) as database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            if version > rows.FORMAT_VERSION:
-                raise PilewiseError(
-                    f"{path.name} comes from a newer version of Pilewise. Update to open it."
-                )
-            (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
-            if verdict != "ok":
-                raise sqlite3.DatabaseError("it fails the integrity check")
-            history = map(Change._make, database.execute("SELECT * FROM history ORDER BY rowid"))
-            return cls(path, rows.read_study(database), list(history), _revision(database))
+        def read() -> "StudyFile":
+            with closing(connect(path)) as database:
+                database.execute("BEGIN")
+                if (version := _version(database)) > format_2.VERSION:
+                    raise PilewiseError(
+                        f"{path.name} comes from a newer version of Pilewise. Update to open it."
+                    )
+                if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                    raise ValueError("it fails the integrity check")
+                study, history = FORMATS[version].read(database)
+                return cls(path, study, history, FORMATS[version].revision(database), version)
 
-    def commit(self, study: Study, changes: Sequence[Change] = ()) -> None:
-        """Make the file hold `study`, in one transaction that is on the disk on return."""
-        with self._writing() as database:
-            revision = _write(database, self.study, study, changes)
-        self.study, self._revision = study, revision
+        if not has_study_header(path):
+            raise Damaged(f"{path.name} is not a Pilewise study, or its start is damaged.")
+        try:
+            return patiently(read, may_be_held)
+        except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError) as error:
+            if cause := outside_cause(error):
+                raise PilewiseError(f"Cannot open {path}: {cause}.") from error
+            raise Damaged(f"{path.name} is damaged, and was left as it is.") from error
+
+    @property
+    def identity(self) -> str:
+        """A new study under an old one's name must not share its backups."""
+        return f"{self.study.key} {self.path}"
+
+    def check(self) -> None:
+        """Raises SaveFailed if the file no longer holds the study. Quick if it is untouched."""
+        if (outside := _outside_of(self.path)) == self._outside and outside:
+            return
+        name = self.path.name
+        if not outside:
+            raise SaveFailed(f"Cannot save to {self.path}: the file or its drive is gone.")
+        try:
+            found = StudyFile.open(self.path)
+        except Damaged as error:
+            raise SaveFailed(f"{name} was overwritten or damaged while it was open.") from error
+        except PilewiseError as error:
+            raise SaveFailed(str(error)) from error
+        if found._revision != self._revision and not self._leads_to(found):
+            raise SaveFailed(f"{name} was overwritten with something else while it was open.")
+        self._outside = found._outside
+
+    def commit(self, study: Study, changes: Sequence[Change] = (), merged: bool = False) -> None:
+        """Make the file hold `study`, in one transaction that is on the disk on return.
+
+        The file is backed up first if it is upgraded or `merged` into, or if work is taken away.
+        """
+        lost, upgrading = losses(self.study, study), self.version < format_2.VERSION
+        # Lines about someone leave the file with them, and come back with them.
+        comings_and_goings = _sort_keys(self.study) != _sort_keys(study)
+
+        def write(database: sqlite3.Connection) -> str:
+            if upgrading:
+                for table in format_1.TABLES:
+                    database.execute(f"DROP TABLE {table}")
+                format_2.make_tables(database)
+            revision = format_2.write(database, None if upgrading else self.study, study)
+            if whole := upgrading or (comings_and_goings and self._history_changes(study)):
+                format_2.clear_history(database)
+            format_2.add_history(database, [*self.history, *changes] if whole else changes, study)
+            return revision
+
+        self.check()
+        if before := "the upgrade" if upgrading else self._need_for_backup(study, lost, merged):
+            backups.back_up_bytes(self.path, study.title or self.path.stem, self.identity, before)
+            self._backed_up = time.time(), self.study
+        self._revision = self._transact(write, scrub=upgrading or lost.names)
+        self.study, self.version = study, format_2.VERSION
         self.history += changes
 
     def commit_settings(self, study: Study) -> None:
-        """Settings are no edit: a window that only looks never blocks one that enters cards."""
-        with self._writing() as database:
-            rows.write_settings(database, self.study, study)
-        self.study = replace(self.study, settings=study.settings)
+        """Settings are no edit: they block no window that enters cards, and upgrade no file."""
+        if self.version == format_2.VERSION:
+            self.check()
+            old, new = self.study.settings, study.settings
+            self._transact(lambda database: format_2.write_settings(database, old, new))
+            self.study = replace(self.study, settings=new)
 
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(_connect(self.path)) as database:
+    def _transact(
+        self, write: Callable[[sqlite3.Connection], Result], scrub: bool = False
+    ) -> Result:
+        def attempt() -> Result:
+            with closing(connect(self.path)) as database:
                 database.execute("BEGIN IMMEDIATE")
-                if _revision(database) != self._revision:
+                same_format = _version(database) == self.version
+                if not same_format or FORMATS[self.version].revision(database) != self._revision:
                     raise SaveFailed(f"{self.path.name} was changed in another window.")
-                yield database
+                result = write(database)
                 database.commit()
+                if scrub:  # moving rows between pages can leave old copies in the gaps
+                    with suppress(sqlite3.Error):  # the edit itself is safe
+                        database.execute("VACUUM")
+                return result
+
+        try:
+            result = patiently(attempt, may_be_held)
         except sqlite3.Error as error:
-            raise SaveFailed(f"Cannot save to {self.path}: {_cause(error)}.") from error
+            cause = outside_cause(error) or error
+            raise SaveFailed(f"Cannot save to {self.path}: {cause}.") from error
+        self._outside = _outside_of(self.path)
+        return result
+
+    def _need_for_backup(self, study: Study, lost: Losses, merged: bool) -> str:
+        if merged or not lost.work:
+            return "a merge" if merged else ""
+        made, held = self._backed_up or (0, None)
+        is_recent = 0 <= time.time() - made < SHARED_BACKUP_SECONDS
+        card_goes = any(fact == "id" for _, fact, _ in lost.work)  # from sorts that may be new
+        if held and is_recent and not card_goes and lost.work <= losses(held, study).work:
+            return ""
+        return "a removal" if lost.removal else "a change"
+
+    def _history_changes(self, study: Study) -> bool:
+        old, new = _sort_keys(self.study), _sort_keys(study)
+        return bool(old - new) or any(key in self.study.lineage.traces for key in new - old)
+
+    def _leads_to(self, other: "StudyFile") -> bool:
+        """Whether a second window has only gone on from here, so that nothing of ours is lost."""
+        if other.study.key != self.study.key or not other.history:
+            return False
+        ours, theirs = self.study.lineage.seen, other.study.lineage.seen
+        is_later = len(other.history) > len(self.history) or theirs != ours
+        return is_later and all(theirs.get(hand, 0) >= number for hand, number in ours.items())
 
 
-def is_study_file(path: Path) -> bool:
-    """By its name or its first bytes, whether or not it is whole."""
-    return path.suffix.lower() == SUFFIX or (path.is_file() and _has_our_header(path))
-
-
-def _has_our_header(path: Path) -> bool:
+def write_study(
+    path: Path, study: Study, history: Sequence[Change], shown_as: Path | None = None
+) -> str:
+    """Into an empty draft, which needs no journal. Gives the revision."""
     try:
-        with path.open("rb") as file:
-            header = file.read(72)
-    except OSError as error:
-        raise PilewiseError(f"Cannot open {path}: {error.strerror}.") from error
-    ours = rows.APPLICATION_ID.to_bytes(4, "big")
-    return header.startswith(b"SQLite format 3\0") and header[68:] == ours
-
-
-def _connect(path: Path) -> sqlite3.Connection:
-    # mode=rw never makes a new file. SQLite wants a network share's host as part of the path.
-    address = re.sub("^file://(?!/)", "file:////", path.absolute().as_uri())
-    database = sqlite3.connect(
-        f"{address}?mode=rw", uri=True, timeout=LOCK_WAIT_SECONDS, isolation_level=None
-    )
-    try:
-        database.executescript(
-            "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"
-        )
-    except sqlite3.Error:
-        database.close()
-        raise
-    return database
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[sqlite3.Connection]:
-    if not _has_our_header(path):
-        raise PilewiseError(f"{path.name} is not a Pilewise study, or its start is damaged.")
-    try:
-        with closing(_connect(path)) as database:
+        with closing(patiently(lambda: connect(path), may_be_held)) as database:
+            for pragma in (f"page_size = {PAGE_SIZE}", "journal_mode = OFF", "synchronous = OFF"):
+                database.execute(f"PRAGMA {pragma}")
             database.execute("BEGIN")
-            yield database
-    except (sqlite3.Error, ValueError, KeyError, TypeError, AttributeError) as error:
-        if getattr(error, "sqlite_errorname", "").startswith(tuple(_CAUSES)):
-            raise PilewiseError(f"Cannot open {path}: {_cause(error)}.") from error
-        raise PilewiseError(
-            f"{path.name} is damaged, and was left as it is. Restore a backup from the File menu."
-        ) from error
-
-
-def _write(database: sqlite3.Connection, old: Study, new: Study, changes: Sequence[Change]) -> str:
-    revision = secrets.token_hex(8)
-    rows.write_changes(database, old, new)
-    database.executemany("INSERT INTO history VALUES (?, ?, ?)", changes)
-    database.execute("UPDATE study SET revision = ?", (revision,))
+            format_2.make_tables(database)
+            revision = format_2.write(database, None, study)
+            format_2.add_history(database, history, study)
+            database.commit()
+    except sqlite3.Error as error:
+        cause = outside_cause(error) or error
+        raise SaveFailed(f"Cannot write {shown_as or path.parent}: {cause}.") from error
     return revision
 
 
-def _revision(database: sqlite3.Connection) -> str:
-    return str(database.execute("SELECT revision FROM study").fetchone()[0])
+def _version(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
-_CAUSES = {
-    "SQLITE_FULL": "the disk is full",
-    "SQLITE_READONLY": "the file or its folder is read-only",
-    "SQLITE_CANTOPEN": "the file or its drive is gone, or its folder is read-only",
-    "SQLITE_BUSY": "another program is using it",
-    "SQLITE_IOERR": "the drive is full or does not answer",
-}
+def _journal(path: Path) -> Path:
+    return Path(f"{path}-journal")
 
 
-def _cause(error: Exception) -> str:
-    name = getattr(error, "sqlite_errorname", "")
-    return next((cause for start, cause in _CAUSES.items() if name.startswith(start)), str(error))
+def _sort_keys(study: Study) -> set[str]:
+    return {sitting.key for person in study.participants for sitting in person.sittings}
+
+
+def _outside_of(path: Path) -> tuple[int, ...]:
+    """What changes when anything writes to the file. Empty if it is gone."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

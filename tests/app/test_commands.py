@@ -18,7 +18,7 @@ def result(capsys, *arguments):
 
 def test_summary(capsys):
     counts = {"cards": 8, "participants": 10, "piles": 46, "unrecorded": 0, "pairs": 28}
-    assert result(capsys, "summary", BEER) == counts
+    assert result(capsys, "summary", BEER) == counts | {"people": 10}
 
 
 def test_vectors(capsys):

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from app.main import main
-from engine.store.study_file import Change, StudyFile
+from engine.model.history import Change
+from engine.store.study_file import StudyFile
 from tests.support.tables import EXPECTED, LONG, SAMPLES, as_text, partitions
 
 

@@ -41,7 +41,7 @@ def entry_times(app, study, name):
         QApplication.processEvents()
         QApplication.processEvents()  # a change of layout paints one turn later
         times.append(time.perf_counter() - start)
-    assert app.stored().participant["new"].sort.placed_count == len(times)
+    assert app.stored().row["new"].sort.placed_count == len(times)
     return times
 
 

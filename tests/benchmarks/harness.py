@@ -5,13 +5,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from engine.examples.simulation import simulate
-from engine.model.piles import Piles
 
 PEERS = Path(__file__).with_name("peers")
 
@@ -45,7 +44,7 @@ def simulated(cards, participants, seed, unrecorded_share=0.0):
 
 def fresh(piles):
     """A `prepare` that gives the same piles with nothing remembered."""
-    return lambda: (Piles(piles.codes, piles.cards, piles.participants, piles.labels),)
+    return lambda: (replace(piles, memory={}),)
 
 
 def peer_command(script, python):

@@ -13,8 +13,7 @@ from engine.formats.layouts import LAYOUTS
 from engine.formats.workbook import write_workbook
 from engine.model.piles import Piles
 from engine.model.progress import Cancelled
-from engine.model.study import Card, Participant, Pile, Problem, Sort, Study
-from engine.store.study_file import Change, StudyFile
+from engine.model.study import Card, Participant, Pile, Sitting, Sort, Study
 from tests.support.studies import beer_with_gaps, small_piles
 from tests.support.tables import partitions, read
 
@@ -78,9 +77,7 @@ def test_tables_read_back_whatever_their_cells(key, piles, suffix, tmp_path_fact
     back = read_back(path)
     assert_same(back, study)
     if key == "placements":
-        assert [set(p.sort.piles) for p in back.participants] == [
-            set(p.sort.piles) for p in study.participants
-        ]
+        assert [set(p.sort.piles) for p in back.rows] == [set(p.sort.piles) for p in study.rows]
 
 
 @given(piles=awkward_piles())
@@ -113,7 +110,7 @@ def test_every_layout_reads_what_it_writes(key, beer):
 
 def test_the_clean_table_names_what_it_leaves_out(tmp_path):
     sort = Sort((Pile(("=a",), "+x"), Pile(("b",), "+x"), Pile(("c",))), finished=True)
-    people = (Participant("P1", sort), Participant("P2", Sort(sort.piles)))
+    people = (Participant("P1", (Sitting(sort),)), Participant("P2", (Sitting(Sort(sort.piles)),)))
     study = Study("", tuple(map(Card, ("=a", "b", "c", "d"))), people)
     notes = EXPORTS["table"].write(study, path := tmp_path / "a.csv")
     assert path.read_text() == "card,P1\n'=a,'+x\nb,'+x (2)\nc,3\nd,\n"
@@ -134,43 +131,3 @@ def test_a_workbook_holds_attributes_and_results_as_text(beer, tmp_path):
     assert sheet["id"][0] == str(2**60 + 1)
     with zipfile.ZipFile(path) as package:
         assert not any(b"<f>" in package.read(part) for part in package.namelist())
-
-
-def test_the_sharing_copy_names_nobody(tmp_path):
-    names = ["Zoë Quill", "ivo.marsh@example.org", "Nkem", "P4"]
-    sort = Sort(
-        (Pile(("a", "nkem.jpg"), "what ZOE likes"), Pile(("b",), "fruit")),
-        {"c": "Marsh dropped it"},
-        True,
-        (Problem("unknown", 0, "Nkem"),),
-    )
-    details = {"Full name": "Tamsin Oru", "site": "north", "friend": "Quill"}
-    people = tuple(
-        Participant(name, sort, details | {"age": str(70 + n)}, second=sort)
-        for n, name in enumerate(names)
-    )
-    cards = (Card("a", {"by": "Tamsin"}, photo=b"snapshot"), *map(Card, ("b", "c", "nkem.jpg")))
-    settings = {"pairs": {"participant": "Nkem"}}
-    study = Study("Ivo's cards", cards, people, settings, "Ask Oru, or lab@example.org")
-    history = [Change.now("Nkem", "Rename Zoë Quill")]
-    (note,) = EXPORTS["sharing"].write(study, path := tmp_path / "a.pilewise", history)
-    stored = path.read_bytes().lower()
-    for secret in (
-        "zoë",
-        "zoe",
-        "quill",
-        "ivo",
-        "marsh",
-        "nkem",
-        "tamsin",
-        "oru",
-        "example",
-        "snap",
-    ):
-        assert secret.encode() not in stored, secret
-    copy = StudyFile.open(path).study
-    assert list(copy.participant) == ["P1", "P2", "P3", "P4"]
-    assert copy.participants[0].attributes == {"site": "north"}
-    assert np.array_equal(Piles.of(copy).codes, Piles.of(study).codes)
-    assert Piles.of(copy).labels[0] == ("what [name] likes", "fruit")
-    assert "Full name, friend, age" in note

@@ -11,7 +11,7 @@ from macos.properties import PROPERTIES
 from PIL import Image
 
 from app.commands import COMMANDS
-from engine.store import SUFFIX
+from engine.model.files import SUFFIX
 from ui.flows import FILE_MENU
 from ui.pages import PAGES
 

@@ -76,7 +76,7 @@ class Driver:
         """Walk a combo box to an item with the arrow keys."""
         wanted = box.findText(text)
         assert wanted >= 0, text
-        while box.currentIndex() != wanted:
+        for _ in range(abs(box.currentIndex() - wanted)):
             QTest.keyClick(box, Qt.Key.Key_Down if box.currentIndex() < wanted else Qt.Key.Key_Up)
         self.settle()
 

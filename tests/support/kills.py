@@ -49,7 +49,7 @@ def kill_repeatedly(folder, times, seed):
             child.kill()
             seen = (first + child.stdout.read()).split()
         interrupted += Path(f"{path}-journal").exists()
-        sort = StudyFile.open(path).study.participants[0].sort
+        sort = StudyFile.open(path).study.rows[0].sort
         stored = list(sort.placed())
         assert seen
         assert set(seen) <= set(stored)

@@ -91,7 +91,7 @@ class Shaker:
         simulation = simulate(self.random.choice([6, 14, 40]), 9, unrecorded=3, seed=seed)
         study = simulation.piles.to_study()
         cards = zip(study.cards, simulation.traits, strict=True)
-        deck = (Card(c.id, {"kind": "<b>$"[int(t[0] > 0)]}, True, draw_face(t)) for c, t in cards)
+        deck = (Card(c.id, {"kind": "<b>$"[int(t[0] > 0)]}, "", draw_face(t)) for c, t in cards)
         self.app.open(replace(study, cards=tuple(deck)))
 
     def run(self, steps):
@@ -121,7 +121,10 @@ class Shaker:
         item = self.random.choice(items)
         what, edited = self.random.choice(
             [
-                ("toggle", edits.include(study, roster, {item.id: not item.included})),
+                (
+                    "toggle",
+                    edits.leave_out(study, roster, [item.id], "" if item.left_out else "odd"),
+                ),
                 ("rename", edits.rename(study, roster, item.id, new)),
                 ("remove", edits.remove(study, roster, [item.id] * (len(items) > 2))),
                 ("describe", edits.set_attributes(study, roster, {item.id: {"kind": new}})),
@@ -160,7 +163,14 @@ class Shaker:
             self.app.click(dialog.purposes.button(ADD))
             dialog.ok.click()
 
-        self.app.on_dialog(add)
+        def merge(dialog):
+            while dialog.merged.doubts:
+                line = self.random.choice(dialog.merged.doubts)
+                box = dialog.boxes[line.question]
+                self.app.choose(box, line.choices[next(iter(line.choices))])
+            dialog.ok.click()
+
+        self.app.on_dialog(add, merge)
         start(self.app.session, "importing:import_file", path)
 
     def reopen(self):

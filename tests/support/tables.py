@@ -76,7 +76,7 @@ def partitions(study):
 
 
 def piles_of(reading, who):
-    return [(pile.label, *pile.cards) for pile in reading.study.participant[who].sort.piles]
+    return [(pile.label, *pile.cards) for pile in reading.study.row[who].sort.piles]
 
 
 def said(reading):

@@ -21,10 +21,10 @@ from engine.model import edits
 from engine.model.piles import Piles
 from engine.model.progress import Cancelled
 from engine.store.backups import list_backups
+from engine.store.folders import data_folder
 from engine.store.study_file import StudyFile
 from tests.support.driver import CTRL
 from tests.support.studies import DEGENERATE, REFERENCE_NAMES, beer_study, reference, shared
-from ui import preferences
 from ui.application import catch_faults
 from ui.pages import PAGES
 from ui.tasks import Runner
@@ -83,7 +83,7 @@ def test_a_fault_is_logged_and_the_study_stays_usable(app, monkeypatch):
     catch_faults(lambda message: app.window.report(message, True))
     app.window.menuBar().addAction("Fault", lambda: 1 / 0).trigger()
     assert "Your saved work is safe" in app.window.messages.text
-    assert "ZeroDivisionError" in (preferences.data_folder() / "pilewise.log").read_text()
+    assert "ZeroDivisionError" in (data_folder() / "pilewise.log").read_text()
     assert app.visit("Pairs").showing_content
 
 
@@ -144,7 +144,7 @@ def test_a_new_study_never_replaces_the_open_one_and_backs_up_any_other(app):
     assert "is the open study itself" in app.window.messages.text
     app.session.close()
     app.key(Qt.Key.Key_N, CTRL)
-    (backup,) = list_backups(preferences.backup_folder())
+    (backup,) = list_backups()
     assert (app.stored().cards, StudyFile.open(backup.path).study) == ((), beer_study())
 
 

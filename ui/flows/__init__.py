@@ -23,7 +23,7 @@ FILE_MENU = (
     (
         Flow("&Import a table…", "importing:import_file", "Ctrl+I", needs_study=False),
         Flow("Import from the c&lipboard…", "importing:import_clipboard", needs_study=False),
-        Flow("&Merge another study…", "merging:merge_study"),
+        Flow("&Merge a study or a table…", "merging:merge_study"),
     ),
     (
         Flow("Save &as…", "studies:save_as", "Ctrl+Shift+S"),

@@ -9,7 +9,7 @@ from engine.figures.labels import shortened
 from engine.model import edits
 from engine.model.comparison import Difference, differences, reconcile
 from engine.model.entry import pile_name
-from engine.model.study import Participant, Sort, Study
+from engine.model.study import Sort, SortRow, Study
 from engine.model.text import counted, listed
 from ui.session import Session
 from ui.widgets import dialogs
@@ -22,7 +22,7 @@ MOST_PHOTOS = 4
 def compare_entries(session: Session, name: str) -> bool:
     """False if the user leaves it for later."""
     document = session.document
-    person = document.study.participant[name]
+    person = document.study.row[name]
     assert person.second
     found, chosen = differences(person.sort, person.second), list[Difference]()
     if found:
@@ -32,14 +32,14 @@ def compare_entries(session: Session, name: str) -> bool:
         chosen = [d for d, group in zip(found, dialog.groups, strict=True) if group.checkedId()]
     sort = replace(reconcile(person.sort, person.second, chosen), verified=True)
     what = f"settle {counted(len(found), 'difference')}" if found else "the two entries agree"
-    study = edits.put_participant(document.study, replace(person, sort=sort, second=None))
-    document.apply(f"{name}: {what}", study)
+    study = edits.change_sort(document.study, name, sort=sort, second=None)
+    document.apply(f"{person.key}: {what}", study)
     return True
 
 
 class ComparisonDialog(dialogs.Dialog):
     def __init__(
-        self, parent: QWidget, study: Study, person: Participant, found: Sequence[Difference]
+        self, parent: QWidget, study: Study, person: SortRow, found: Sequence[Difference]
     ) -> None:
         assert person.second
         grid = QGridLayout(holder := QWidget())

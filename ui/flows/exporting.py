@@ -3,7 +3,9 @@
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
 from engine.exports import EXPORTS, Export
-from engine.store import SUFFIX
+from engine.model.files import SUFFIX
+from engine.model.sharing import Shared
+from ui.flows.sharing import ask_what_to_share
 from ui.session import Session
 from ui.widgets import dialogs
 from ui.widgets.basics import column, label
@@ -14,6 +16,12 @@ INDENT = 24
 def export_study(session: Session) -> None:
     document = session.document
     if not (export := _ask_kind(session.window)):
+        return
+    if not (
+        shared := ask_what_to_share(session.window, document.study)
+        if export.anonymous
+        else Shared()
+    ):
         return
     suffix = export.suffixes[0]
     name, kinds = export.file_name(document.name), f"{export.title} (*{suffix})"
@@ -27,7 +35,7 @@ def export_study(session: Session) -> None:
     notes = dialogs.wait_for(
         session.window,
         f"Writing {path.name}…",
-        lambda progress: export.write(study, path, history, progress=progress),
+        lambda progress: export.write(study, path, history, shared, progress=progress),
     )
     session.tell_saved(path, *notes)
 

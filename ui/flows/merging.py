@@ -1,73 +1,163 @@
-"""Merging another laptop's study into the open one."""
+"""Merging another laptop's study, or a table, into the open one."""
 
-from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
-from engine.model.comparison import differences
-from engine.model.merging import can_compare, conflicts, merge
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QComboBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from engine.formats.sources import SUFFIXES
+from engine.model.files import SUFFIX, is_study_file
+from engine.model.history import Change
+from engine.model.merging.merge import merge
+from engine.model.merging.outcome import ANSWERS, Line, Merge
 from engine.model.study import Study
 from engine.model.text import counted
-from engine.store.study_file import StudyFile
+from ui.flows import start
 from ui.flows.comparing import compare_entries
-from ui.session import STUDY_FILES, Session
+from ui.flows.erasing import clear_backups
+from ui.flows.studies import read_study
+from ui.session import Session
+from ui.tasks import Runner
 from ui.widgets import dialogs
-from ui.widgets.basics import choice, label
+from ui.widgets.basics import STRETCH, captioned, choice, fill, label, row, tooltip
+from ui.widgets.messages import Message
 
 UNDECIDED = ("Choose…", None)
-ONE_PERSON = ("One person: compare the two entries", True)
-TWO_PEOPLE = ("Two people with one ID: keep both", False)
+MOST_BOXES = 200  # further doubts get theirs as these are settled
+CHOICE = 3
+HELP = (
+    "Two entries of one sort differ in a few cards, and two people's sorts in many. "
+    "A backup is made first, and Undo takes the merge back."
+)
 
 
 def merge_study(session: Session) -> None:
-    document, window = session.document, session.window
-    if not (path := dialogs.ask_open_path(window, "Merge another study of this deck", STUDY_FILES)):
+    kinds = f"Studies and tables (*{' *'.join((SUFFIX, *SUFFIXES))});;All files (*)"
+    if not (path := dialogs.ask_open_path(session.window, "Merge a study or a table", kinds)):
         return
-    ours, other = (
-        document.study,
-        dialogs.wait_for(window, "Opening…", lambda _: StudyFile.open(path)),
-    )
-    clashing = dialogs.wait_for(window, "Comparing…", lambda _: conflicts(ours, other.study))
-    compared = _ask_about(session, other.study, clashing) if clashing else []
-    if compared is None:
+    if not is_study_file(path):
+        start(session, "importing:import_file", path, True)
+    elif other := read_study(session, path):
+        merge_in(session, path.name, other.study, other.history)
+
+
+def merge_in(
+    session: Session,
+    name: str,
+    theirs: Study,
+    history: Sequence[Change] = (),
+    from_table: bool = False,
+) -> None:
+    document = session.document
+    ours = document.study
+    work_out = partial(merge, ours, theirs, history=history, from_table=from_table)
+    first = dialogs.wait_for(session.window, "Comparing…", lambda _: work_out({}))
+    dialog = MergeDialog(session.window, name, first, work_out)
+    if not dialog.ask():
         return
-    merged = dialogs.wait_for(window, "Merging…", lambda _: merge(ours, other.study, compared))
-    if merged == ours:
-        session.tell(f"{path.name} holds nothing that this study lacks.")
+    merged = dialog.merged
+    if not merged.changes_anything:
+        session.tell(f"{name} holds nothing that this study lacks.")
         return
-    known = set(document.history)
-    document.history += [change for change in other.history if change not in known]
-    document.apply(f"Merge {path.name}", merged)
-    added = len(merged.participants) - len(ours.participants)
-    session.tell(f"Merged {path.name}, with {counted(added, 'new participant')}.")
-    for person in compared:
-        if not compare_entries(session, person):
+    # The file's name stays out of the history, since it may be that of a participant.
+    document.take_in("Merge a table" if from_table else "Merge another study", merged)
+    session.tell(f"Merged {name}. {merged.summary}")
+    clear_backups(session, ours)
+    waiting = {row.key for row in ours.rows if row.second}
+    for sort in merged.study.rows:
+        to_compare = sort.second and sort.second.finished and sort.key not in waiting
+        if to_compare and not compare_entries(session, sort.id):
             break
 
 
-def _ask_about(session: Session, theirs: Study, clashing: list[str]) -> list[str] | None:
-    ours, boxes = session.document.study, {}
-    form = QFormLayout(holder := QWidget())
-    for name in clashing:
-        own, other = ours.participant[name], theirs.participant[name]
-        options = [UNDECIDED, ONE_PERSON, TWO_PEOPLE] if can_compare(own, other) else [TWO_PEOPLE]
-        boxes[name] = choice(name, options)
-        boxes[name].setMaximumWidth(500)
-        differing = sum(len(found.cards) for found in differences(own.sort, other.sort))
-        evidence = f"{name}: {differing:,} of {counted(len(ours.cards), 'card')} lie differently"
-        form.addRow(label(evidence, wrap=False), boxes[name])
-    scroll = QScrollArea(widgetResizable=True)
-    scroll.setWidget(holder)
-    question = label(
-        "These IDs have different sorts in the two studies. Two entries of one sort differ in a "
-        "few cards, and two people in many. Either way, nothing is overwritten. In a comparison, "
-        "the first entry is this study's. Only finished sorts can be compared."
-    )
-    dialog = dialogs.Dialog(session.window, "Merge", "&Merge", question, scroll)
-    dialog.resize(680, 340)
+class MergeDialog(dialogs.Dialog):
+    """Who is new, the same, or in doubt. Nothing is merged while a doubt is open."""
 
-    def update() -> None:
-        dialog.ok.setEnabled(all(box.currentData() is not None for box in boxes.values()))
+    def __init__(
+        self,
+        parent: QWidget,
+        name: str,
+        first: Merge,
+        work_out: Callable[[Mapping[str, str]], Merge],
+    ) -> None:
+        self.message, self.lines = Message(), QTreeWidget()
+        self.lines.setRootIsDecorated(False)
+        self.lines.setWordWrap(True)
+        self.lines.setAccessibleName("What the merge would do")
+        self.lines.setHeaderLabels(["", "Who", "Why", "Your choice"])
+        self.lines.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.lines.header().setStretchLastSection(False)
+        self.lines.header().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
+        self.for_all = choice("For all doubts")
+        self.for_all.setMaximumWidth(400)
+        self._for_all_row = row(captioned("Settle all that are &open as", self.for_all), STRETCH)
+        parts = self.message, self.lines, self._for_all_row, label(HELP, "muted")
+        super().__init__(parent, f"Merge {name}", "&Merge", *parts)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1040, 560)))
+        self.boxes: dict[str, QComboBox] = {}  # by question
+        self._answers: dict[str, str] = {}
+        self._work_out, self._runner = work_out, Runner(self)
+        self.for_all.activated.connect(self._answer_all)
+        self._show(first)
 
-    for box in boxes.values():
-        box.currentIndexChanged.connect(update)
-    update()
-    return [name for name, box in boxes.items() if box.currentData()] if dialog.ask() else None
+    def _show(self, merged: Merge) -> None:
+        self.merged, doubts = merged, merged.doubts
+        if doubts:
+            text = (
+                f"Settle {counted(len(doubts), 'doubt')}. Pilewise will not ask about them again."
+            )
+            self.message.say(text, "warning")
+        else:
+            nothing = "" if merged.changes_anything else "There is nothing that this study lacks. "
+            self.message.say(nothing + merged.summary, "good")
+        self.ok.setEnabled(not doubts)
+        offered = {k: text for line in doubts for k, text in line.choices.items() if k in ANSWERS}
+        fill(self.for_all, [UNDECIDED, *((text, key) for key, text in offered.items())], "")
+        self._for_all_row.setVisible(len(doubts) > 1)
+        self._list(merged.lines)
+
+    def _list(self, lines: Sequence[Line]) -> None:
+        place = self.lines.verticalScrollBar().value()
+        focused = next((key for key, box in self.boxes.items() if box.hasFocus()), None)
+        self.lines.clear()
+        self.boxes.clear()
+        for line in lines:
+            chosen = line.choices.get(line.answer or "", "")
+            verdict = "Settled" if line.verdict == "In doubt" and line.answer else line.verdict
+            item = QTreeWidgetItem(self.lines, [verdict, line.name, line.detail, chosen])
+            item.setToolTip(2, tooltip(line.detail))
+            if line.choices and (len(self.boxes) < MOST_BOXES or line.question == focused):
+                item.setText(CHOICE, "")
+                self.lines.setItemWidget(item, CHOICE, self._box(line))
+        for column in (0, 1):
+            self.lines.resizeColumnToContents(column)
+            self.lines.setColumnWidth(column, min(220, self.lines.columnWidth(column) + 14))
+        self.lines.setColumnWidth(CHOICE, self.fontMetrics().averageCharWidth() * 42)
+        self.lines.setColumnHidden(CHOICE, not self.boxes)
+        self.lines.verticalScrollBar().setValue(place)
+        if focused in self.boxes:
+            self.boxes[focused].setFocus()
+
+    def _box(self, line: Line) -> QComboBox:
+        items = [UNDECIDED] * line.is_open + [(text, key) for key, text in line.choices.items()]
+        box = self.boxes[line.question] = choice(line.name, items)
+        box.setMaximumWidth(600)
+        box.setCurrentIndex(max(0, box.findData(line.answer)))
+        box.activated.connect(lambda: self._answer({line.question: box.currentData()}))
+        return box
+
+    def _answer_all(self) -> None:
+        answer = self.for_all.currentData()
+        self._answer(
+            {line.question: answer for line in self.merged.doubts if answer in line.choices}
+        )
+
+    def _answer(self, answers: Mapping[str, str]) -> None:
+        self._answers = given = {**self._answers, **answers}
+        self.ok.setEnabled(False)  # what is shown is no longer what was asked for
+        self._runner.run(
+            lambda _: self._work_out(given),
+            self._show,
+            lambda error: self.message.say(str(error), "error"),
+        )

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from engine.formats.sources import SUFFIXES
+from engine.model.files import SUFFIX, is_study_file
 from engine.model.study import Study
-from engine.store import SUFFIX
-from engine.store.study_file import StudyFile, is_study_file
+from engine.store.study_file import Damaged, StudyFile
 from ui.flows import start
 from ui.session import Session
 from ui.widgets import dialogs
@@ -30,9 +30,22 @@ def open_file(session: Session, path: Path | None = None) -> None:
         session.document.store_settings()
         if session.document.unsaved and not session.close():
             return
-    opening = f"Opening {chosen.name}…"
-    file = dialogs.wait_for(session.window, opening, lambda _: StudyFile.open(chosen))
-    session.adopt(file.study, file)
+    if file := read_study(session, chosen):
+        session.adopt(file.study, file)
+
+
+def read_study(session: Session, path: Path) -> StudyFile | None:
+    """None if it is damaged. The window then offers what can be done."""
+    try:
+        opening = f"Opening {path.name}…"
+        return dialogs.wait_for(session.window, opening, lambda _: StudyFile.open(path))
+    except Damaged as error:
+        session.offer(
+            str(error),
+            ("Salvage what is readable…", lambda: start(session, "restoring:salvage_study", path)),
+            ("Restore a backup…", lambda: start(session, "restoring:restore_backup")),
+        )
+        return None
 
 
 def open_example(session: Session, name: str) -> None:

@@ -55,7 +55,8 @@ class PairsPage(AnalysisPage):
 
     def analyse(self) -> None:
         piles, options = self.piles, self.document.options(PairOptions)
-        fill(self.participant, ((name, name) for name in piles.participants), options.participant)
+        sorts = zip(piles.participants, piles.keys, strict=True)
+        fill(self.participant, sorts, options.participant)
         self.participant.setVisible(options.view == "participant")
         self._thresholds.setVisible(options.view == "three-way")
         self.unlike.setMaximum(options.alike_above)

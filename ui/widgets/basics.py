@@ -59,6 +59,17 @@ def choice(name: str, items: Iterable[tuple[str, Any]] = (), tip: str = "") -> Q
     return box
 
 
+def suggesting(name: str, suggestions: Iterable[str], text: str = "") -> QComboBox:
+    """A line of text, with earlier answers at hand."""
+    box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+    box.setAccessibleName(name)
+    box.addItems(list(suggestions))
+    box.setEditText(text)
+    if line := box.lineEdit():
+        line.selectAll()
+    return box
+
+
 def fill(box: QComboBox, items: Iterable[tuple[str, Any]], current: Any = None) -> None:
     """Replace the items without a signal, and keep the choice if it is still there."""
     items = list(items)

@@ -79,13 +79,13 @@ def ask_text(
     return line.text().strip() if dialog.ask() else None
 
 
-def choose(parent: QWidget, question: str, *answers: str) -> int | None:
-    """The index of the answer, or None for Cancel."""
+def choose(parent: QWidget, question: str, *answers: str, careful: bool = False) -> int | None:
+    """The index of the answer, or None for Cancel. If `careful`, Enter cancels."""
     box = QMessageBox(QMessageBox.Icon.Question, "Pilewise", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    box.addButton(QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(buttons[0])
+    cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(cancel if careful else buttons[0])
     box.exec()
     box.deleteLater()
     return next((n for n, each in enumerate(buttons) if each is box.clickedButton()), None)

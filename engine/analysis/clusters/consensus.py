@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.analysis.chance import beats_chance
 from engine.analysis.clusters.climbing import Climber, Partition
+from engine.analysis.resampling import bootstrap
 from engine.model.errors import NotEnoughData, TooLarge
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress
@@ -16,7 +17,7 @@ from engine.model.text import listed
 MOST_TABLE_CELLS = 30_000_000
 STABILITY_RESAMPLES = 100
 FEWEST_TO_RESAMPLE = 5
-TOO_FEW_TO_RESAMPLE = f"Stability needs at least {FEWEST_TO_RESAMPLE} finished sorts."
+TOO_FEW_TO_RESAMPLE = f"Stability needs the sorts of at least {FEWEST_TO_RESAMPLE} people."
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,16 +83,16 @@ def stability(
 ) -> Stability | None:
     """Hennig's cluster-wise bootstrap, over participants. None where they are too few."""
     rows, usable = _comparable(piles)
-    if usable.m < FEWEST_TO_RESAMPLE:
+    if usable.people < FEWEST_TO_RESAMPLE:
         return None
     groups, random = consensus(piles, seed).pile[rows], np.random.default_rng(seed)
     count = groups.max() + 1
     jaccard, stayed, present = np.zeros(count), np.zeros(len(rows)), np.zeros(len(rows))
-    for done in range(STABILITY_RESAMPLES):
-        drawn, times = np.unique(random.integers(usable.m, size=usable.m), return_counts=True)
+    for done, times in enumerate(bootstrap(usable, STABILITY_RESAMPLES, random)):
+        drawn = np.flatnonzero(times)
         seen = usable.recorded[:, drawn].any(axis=1)
         resample = usable.subset(seen, drawn)
-        climber = Climber(resample, times)
+        climber = Climber(resample, times[drawn])
         # Starting from the consensus alone would flatter it, since a climb stays close to home.
         starts = groups[seen], resample.codes[:, random.integers(resample.m)] + 1
         climbs = (climber.climb(climber.partition(start.astype(int))) for start in starts)

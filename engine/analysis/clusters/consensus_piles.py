@@ -9,6 +9,7 @@ from engine.analysis.clusters.pile_labels import labels_of_groups, labels_text
 from engine.analysis.clusters.tree import ClusterOptions
 from engine.model.piles import Piles
 from engine.model.progress import Progress, no_progress, stage
+from engine.model.study import Merges
 from engine.model.tables import Table, make_table
 from engine.model.text import counted
 
@@ -73,9 +74,10 @@ def consensus_piles(
     piles: Piles,
     options: ClusterOptions = ClusterOptions(),
     resample: bool = True,
+    merged_labels: Merges = (),
     *,
     progress: Progress = no_progress,
 ) -> ConsensusPiles:
     found = consensus(piles, options.seed, progress=stage(progress, 0, 0.15 if resample else 1))
     steady = stability(piles, options.seed, progress=stage(progress, 0.15, 1)) if resample else None
-    return ConsensusPiles(found, labels_of_groups(piles, found.pile, options.merged_labels), steady)
+    return ConsensusPiles(found, labels_of_groups(piles, found.pile, merged_labels), steady)

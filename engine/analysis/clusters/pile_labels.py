@@ -1,7 +1,6 @@
 """What participants called their piles, with the spellings of one label counted together."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,8 +9,9 @@ import numpy as np
 
 from engine.analysis.centred import Indicators
 from engine.model.piles import Array, Piles, remembered
+from engine.model.study import Merges
+from engine.model.text import plain, terms
 
-Merges = tuple[tuple[str, str], ...]  # (a spelling, what it is counted as)
 _NUMBERING = re.compile(r"(g|group|pile|category|cluster)?\s*#?\d{1,3}", re.IGNORECASE)
 
 
@@ -34,39 +34,39 @@ def has_labels(piles: Piles) -> bool:
 
 @remembered
 def pile_labels(piles: Piles, merges: Merges = ()) -> list[Label]:
-    """Most used first. A semicolon separates several labels of one pile."""
-    renamed = {_plain(spelling): name for spelling, name in merges}
-    chosen_names = {_plain(name): name for name in renamed.values()}
+    """Most used first."""
+    renamed = {plain(spelling): name for spelling, name in merges}
+    chosen_names = {plain(name): name for name in renamed.values()}
     uses: dict[str, list[tuple[str, int, int]]] = defaultdict(list)
     first = 0
     for person, texts in enumerate(piles.labels):
         for number, text in enumerate(map(meaningful, texts), first):
-            for term in filter(None, map(str.strip, text.split(";"))):
-                uses[_plain(renamed.get(_plain(term), term))].append((term, number, person))
+            for term in terms(text):
+                uses[plain(renamed.get(plain(term), term))].append((term, number, person))
         first += len(texts)
     labels = []
     for key, used in uses.items():
-        terms, numbers, people = zip(*used, strict=True)
-        spellings = tuple(term for term, _ in Counter(terms).most_common())
+        written, numbers, people = zip(*used, strict=True)
+        spellings = tuple(term for term, _ in Counter(written).most_common())
         name = chosen_names.get(key, spellings[0])
         labels.append(Label(name, spellings, np.array(sorted(set(numbers))), len(set(people))))
-    return sorted(labels, key=lambda label: (-label.participants, _plain(label.text)))
+    return sorted(labels, key=lambda label: (-label.participants, plain(label.text)))
 
 
 def merged(merges: Merges, labels: Collection[Label], name: str) -> Merges:
     """With all the spellings of these labels counted as `name`."""
     spellings = {text for label in labels for text in (label.text, *label.spellings)}
-    keys = set(map(_plain, [name, *spellings]))
+    keys = set(map(plain, [name, *spellings]))
     # Spellings merged earlier follow their label, even those of participants now left out.
-    spellings |= {spelling for spelling, target in merges if _plain(target) in keys}
-    moved = set(map(_plain, [name, *spellings]))
-    kept = [pair for pair in merges if _plain(pair[0]) not in moved]
+    spellings |= {spelling for spelling, target in merges if plain(target) in keys}
+    moved = set(map(plain, [name, *spellings]))
+    kept = [pair for pair in merges if plain(pair[0]) not in moved]
     return (*kept, *((spelling, name) for spelling in sorted(spellings)))
 
 
 def separated(merges: Merges, labels: Collection[Label]) -> Merges:
-    keys = {_plain(label.text) for label in labels}
-    return tuple(pair for pair in merges if _plain(pair[1]) not in keys)
+    keys = {plain(label.text) for label in labels}
+    return tuple(pair for pair in merges if plain(pair[1]) not in keys)
 
 
 def labels_of_groups(
@@ -94,8 +94,3 @@ def labels_of_groups(
 
 def labels_text(labels: list[tuple[str, int]], most: int = 5) -> str:
     return ", ".join(f"{text} ({people})" for text, people in labels[:most])
-
-
-def _plain(text: str) -> str:
-    """Capitals and spacing never make a different label."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -27,7 +27,6 @@ class ClusterOptions(Options):
     key: ClassVar[str] = "clusters"
     linkage: str = LINKAGES[0]
     clusters: int = 0  # where the tree is cut; 0 for where its branches are longest
-    merged_labels: tuple[tuple[str, str], ...] = ()  # (a spelling, what it is counted as)
     seed: int = DEFAULT_SEED
 
 

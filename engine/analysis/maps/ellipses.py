@@ -12,6 +12,7 @@ from engine.analysis.chance import beats_chance
 from engine.analysis.maps.chosen import chosen_map
 from engine.analysis.maps.mca import MapOptions
 from engine.analysis.maps.resampled import Resampler
+from engine.analysis.resampling import bootstrap, people_among
 from engine.model.errors import NotEnoughData
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
@@ -87,15 +88,15 @@ def confidence_ellipses(
     *,
     progress: Progress = no_progress,
 ) -> Ellipses:
-    if piles.m < FEWEST_PARTICIPANTS:
-        raise NotEnoughData(f"Ellipses need at least {FEWEST_PARTICIPANTS} finished sorts.")
+    if piles.people < FEWEST_PARTICIPANTS:
+        raise NotEnoughData(f"Ellipses need the sorts of at least {FEWEST_PARTICIPANTS} people.")
     options, shown = replace(options, axes=max(axes) + 1, slides_scale=False), list(axes)
     found = chosen_map(piles, options, progress=stage(progress, 0, 0.1))
     if len(found.eigenvalues) < options.axes or axes[0] == axes[1]:
         raise NotEnoughData("Ellipses need a map with two axes.")
     centres, random = found.coordinates[:, shown], np.random.default_rng(seed)
     count = resamples or (RESAMPLES_WITH_LAMBDA if options.ridged else RESAMPLES)
-    times = random.multinomial(piles.m, np.full(piles.m, 1 / piles.m), count)
+    times = bootstrap(piles, count, random)
     # Cards that few recorded have little say in the rotation.
     target = centres * found.recorded_share[:, None] ** 2
     errors, present, done = np.zeros((piles.n, count, 2), np.float32), np.zeros(piles.n), 0
@@ -107,7 +108,7 @@ def confidence_ellipses(
         present += seen.sum(axis=0)
         done += len(maps)
         progress(0.1 + 0.8 * done / count)
-    recorders = piles.recorded.sum(axis=1)
+    recorders = people_among(piles, piles.recorded)
     shapes = _shapes(errors, present, recorders)
     # Rotation makes small decks look steady even on noise. Where "no card differs from another"
     # cannot be rejected, a confidence region has to hold that map too: every card at the centre.

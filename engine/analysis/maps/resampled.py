@@ -112,4 +112,4 @@ class Resampler:
 
     def _scaled(self, unit: Array, times: Array) -> Array:
         between = self.x.between(unit.reshape(-1, self.piles.n).T).T.reshape(*unit.shape[:2], -1)
-        return unit * np.sqrt(self.piles.n / self.piles.m * between @ times[..., None])
+        return unit * np.sqrt(self.piles.n * between @ (times / times.sum(1)[:, None])[..., None])

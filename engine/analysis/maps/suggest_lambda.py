@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.analysis.centred import Indicators
 from engine.analysis.maps.mca import CURVE_LAMBDAS, continuum_of, design_of
+from engine.analysis.resampling import deal_folds
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import DEFAULT_SEED
@@ -37,9 +38,9 @@ def suggest_lambda(
     *,
     progress: Progress = no_progress,
 ) -> LambdaSuggestion:
-    piles.require(participants=FOLDS)
+    piles.require_people(FOLDS)
     design_of(piles, standardized)  # which says why, if there is no map at all
-    folds = np.random.default_rng(seed).permutation(piles.m) % FOLDS
+    folds = deal_folds(piles, FOLDS, np.random.default_rng(seed))
     scores = []
     for fold in range(FOLDS):
         training, held_out = (piles.subset(columns=(folds == fold) == out) for out in (False, True))

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.analysis.resampling import deal_folds
 from engine.analysis.rough.attributes import BIN_STARTS, Attributes, find_candidates
 from engine.analysis.rough.reducts import QUICK, find_reducts
 from engine.analysis.rough.rules import count_rules, votes
@@ -134,7 +135,7 @@ class Check:
 def check_split(
     piles: Piles, bits: Array, seed: int = DEFAULT_SEED, *, progress: Progress = no_progress
 ) -> Check:
-    piles.require(participants=4)
+    piles.require_people(4)
     bits = np.asarray(bits, bool)
     if bits.all() or not bits.any():
         raise NotEnoughData("A split needs a participant in each of its classes.")
@@ -145,7 +146,7 @@ def check_split(
     edges = np.linspace(0.2, 1, 2 * REPEATS + 1)
     for repeat in range(REPEATS):
         start, middle, end = edges[2 * repeat : 2 * repeat + 3]
-        training = _halve(bits, random)
+        training = _halve(piles, bits, random)
         afresh = candidates.bins(bits, training, stage(progress, start, middle))
         for place, (bin, held_out) in enumerate(zip(bins, afresh, strict=True)):
             for attributes, trials in ((bin.attributes, bin.trials), (held_out, bin.held_out)):
@@ -172,10 +173,10 @@ def run_trial(values: Array, bits: Array, training: Array) -> Trial:
     )
 
 
-def _halve(bits: Array, random: np.random.Generator) -> Array:
+def _halve(piles: Piles, bits: Array, random: np.random.Generator) -> Array:
     """A random training half. One that holds a single class teaches nothing, and is redrawn."""
     while True:
-        training = random.permutation(len(bits)) < len(bits) // 2
+        training = deal_folds(piles, 2, random) == 1
         if bits[training].any() and not bits[training].all():
             return training
 

@@ -13,7 +13,7 @@ from engine.model.piles import Piles
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import DEFAULT_SEED, Options, options_of
 from engine.model.split import Split
-from engine.model.study import Study
+from engine.model.study import KeptSplit, Study
 
 # A kind, then what that kind needs: see `find_split`.
 Choice = tuple[Any, ...]
@@ -35,9 +35,19 @@ class RulesOptions(Options):
         return max(2, min(self.deck_size or min(30, cards // 2), cards))
 
 
-def fixed(split: Split) -> Choice:
+def rules_options(study: Study) -> RulesOptions:
+    """A ticked split that the study no longer has, as after Undo, gives way to the default."""
+    options = options_of(study, RulesOptions)
+    first, second = (
+        default if choice[:1] == ("kept",) and not study.name_of(choice[1]) else choice
+        for choice, default in ((options.first, MAX), (options.second, MIN))
+    )
+    return replace(options, first=first, second=second)
+
+
+def fixed(study: Study, split: Split) -> Choice:
     """These very classes, which stay as they are when the data changes."""
-    return ("fixed", split.name, split.zeros, split.ones)
+    return ("fixed", split.name, *split.kept(study).classes)
 
 
 def check_chosen(
@@ -54,7 +64,10 @@ def find_split(
     vectors = options_of(study, VectorOptions)
     match choice:
         case ("fixed", name, zeros, ones):
-            return Split(name, zeros, ones)
+            return Split.of(study, KeptSplit(name, (zeros, ones)))
+        case ("kept", key):
+            kept = [Split.of(study, split) for split in study.splits if split.key == key]
+            return _one_of(kept, 0, "that kind")
         case ("attribute", name):
             return _one_of([s for s in attribute_splits(study) if s.name == name], 0, f"“{name}”")
         case ("strategy", place):

@@ -1,9 +1,10 @@
 """A smaller deck: the cards whose pairs best keep the evidence for a split."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from engine.analysis.resampling import deal_folds, people_among
 from engine.analysis.rough.deck_order import order_cards
 from engine.analysis.rough.deck_score import classified, likeness, together_share
 from engine.model.piles import Array, Piles, remembered
@@ -47,7 +48,7 @@ class SmallerDeck:
         kept = set(self.cards)
         title = f"{study.title} ({len(kept)} cards)".strip()
         cards = tuple(card for card in study.cards if card.id in kept)
-        return replace(study, title=title, cards=cards, participants=(), settings={})
+        return Study(title, cards, note=study.note)
 
 
 def smaller_deck(
@@ -88,11 +89,10 @@ def _orders(
     """The cards' order for everyone, and for each training set. It serves every size of deck."""
     bits = np.array(classes)
     sets, random = [np.ones(piles.m, bool)], np.random.default_rng(seed)
-    if min(bits.sum(), (~bits).sum()) >= SMALLEST_CLASS:
+    if people_among(piles, np.array([bits, ~bits])).min() >= SMALLEST_CLASS:
         for _ in range(ROUNDS):
-            fold = np.empty(piles.m, int)
-            fold[np.lexsort([random.random(piles.m), bits])] = np.arange(piles.m) % FOLDS
-            sets += [fold != held_out for held_out in range(FOLDS)]
+            fold = deal_folds(piles, FOLDS, random, bits)
+            sets += [fold != held_out for held_out in np.unique(fold)]
     orders = []
     for place, training in enumerate(sets):
         step = stage(progress, place / len(sets), (place + 1) / len(sets))

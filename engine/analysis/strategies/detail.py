@@ -31,17 +31,18 @@ def firmness_of(
     random = np.random.default_rng(options.seed)
     share = min(KEPT_SHARE, max(LARGEST_PANEL, 15 * grouping.count) / piles.m)
     rounds = round((MOST_DRAWS if share == KEPT_SHARE else FEWEST_DRAWS) / share)
-    members = [np.flatnonzero(grouping.groups == group) for group in range(grouping.count)]
+    members = [np.unique(piles.persons[grouping.groups == g]) for g in range(grouping.count)]
+    first_sorts = np.unique(piles.persons, return_index=True)[1]
     drawn, stayed = np.zeros((2, piles.m))
     for done in range(rounds):
         progress(0.2 + 0.8 * done / rounds)
         # From each group, those drawn least so far; never so few that the group must vanish.
-        turn = drawn + random.random(piles.m)
-        people = np.concatenate(
-            [own[np.argsort(turn[own])[: max(4, round(share * len(own)))]] for own in members]
-        )
+        turn = drawn[first_sorts] + random.random(piles.people)
+        chosen = [own[np.argsort(turn[own])[: max(4, round(share * len(own)))]] for own in members]
+        people = np.flatnonzero(np.isin(piles.persons, np.concatenate(chosen)))
         cards = random.permutation(piles.n)[: max(3, round(KEPT_SHARE * piles.n))]
-        found = divide(Likeness.of(piles.codes[np.ix_(cards, people)]), grouping.count, random)
+        likeness = Likeness.of(piles.codes[np.ix_(cards, people)], piles.persons[people])
+        found = divide(likeness, grouping.count, random)
         drawn[people] += 1
         stayed[people] += _agrees(found.groups, grouping.groups[people], grouping.count)
     return stayed / drawn

@@ -47,7 +47,7 @@ class Evidence:
 def weigh(likeness: Likeness, grouping: Grouping) -> Evidence:
     """The evidence on the least distinct two groups, judged as if the study had no one else."""
     members = grouping.members
-    if grouping.count < 2 or members.sum(axis=0).min() < SMALLEST_GROUP:
+    if grouping.count < 2 or min(map(likeness.people_in, members.T)) < SMALLEST_GROUP:
         return Evidence(0, CHANCE, 0, 0, 1)
     overlaps, found = _overlaps(likeness, members), []
     for pair in sorted(combinations(range(grouping.count), 2), key=lambda pair: -overlaps[pair]):
@@ -59,7 +59,8 @@ def weigh(likeness: Likeness, grouping: Grouping) -> Evidence:
         between = side.var() * (step @ step)
         along = (points @ step).var() / max(TINY, step @ step)
         separation, prominence = between / (np.array([along, points.var(axis=0).sum()]) + 1e-9)
-        found.append(Evidence(len(people), chance, separation, prominence, float(overlaps[pair])))
+        size = likeness.people_in(people)
+        found.append(Evidence(size, chance, separation, prominence, float(overlaps[pair])))
         if found[-1].doubt:
             return found[-1]
     return min(found, key=lambda evidence: evidence.separation)

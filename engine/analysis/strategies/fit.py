@@ -19,21 +19,25 @@ class Likeness:
     """Participants by participants."""
 
     values: Array  # their association, and 0 where it is unknown
-    trust: Array  # 0 to 1, by the number of cards in common; 0 on the diagonal
+    trust: Array  # 0 to 1, by the number of cards in common; 0 within a person
+    persons: Array  # whose each sort is
 
     @classmethod
-    def of(cls, codes: Array, progress: Progress = no_progress) -> "Likeness":
+    def of(cls, codes: Array, persons: Array, progress: Progress = no_progress) -> "Likeness":
         values = compare_all(codes, Crossing.association, progress)
         seen = (codes != UNRECORDED).astype(np.float32)
         common = np.where(np.isnan(values), 0, seen.T @ seen)
-        np.fill_diagonal(common, 0)
+        common[persons[:, None] == persons] = 0  # agreeing with oneself is no shared strategy
         usual = np.median(common[common > 0]) if common.any() else 1
         # With nearly every card alone, a single pair can throw the measure far below 0.
-        return cls(np.nan_to_num(values).clip(-1, 1), np.minimum(1, common / usual))
+        return cls(np.nan_to_num(values).clip(-1, 1), np.minimum(1, common / usual), persons)
 
     def among(self, people: Array) -> "Likeness":
         cells = np.ix_(people, people)
-        return Likeness(self.values[cells], self.trust[cells])
+        return Likeness(self.values[cells], self.trust[cells], self.persons[people])
+
+    def people_in(self, sorts: Array) -> int:
+        return len(np.unique(self.persons[sorts]))
 
     def mean_with(self, members: Array) -> Array:
         """Everyone's mean association with the members of each group, themselves aside."""
@@ -99,7 +103,8 @@ def divide(likeness: Likeness, count: int, random: np.random.Generator) -> Group
             weak[:] = False
         core = core[~weak]
         found = _k_means(bearings(loadings[~weak]), count, random)
-        kept = np.bincount(found)[found] >= SMALLEST_GROUP
+        sizes = np.array([likeness.people_in(core[found == group]) for group in range(count)])
+        kept = sizes[found] >= SMALLEST_GROUP
         if kept.all() or kept.sum() < fewest:
             break
         cut_off[core[~kept]] = True

@@ -121,7 +121,7 @@ class Strategies:
 @remembered
 def likeness_of(piles: Piles, *, progress: Progress = no_progress) -> Likeness:
     piles.require(cards=3, participants=2)
-    likeness = Likeness.of(piles.codes, progress)
+    likeness = Likeness.of(piles.codes, piles.persons, progress)
     if not likeness.trust.any():
         raise NotEnoughData(
             "No two sorts can be compared. That takes two people who each put some of the "

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.model.edits import attribute_names
 from engine.model.errors import NotEnoughData
+from engine.model.filters import filter_choices
 from engine.model.piles import Array, Piles, remembered
 from engine.model.split import Split
 from engine.model.study import Study
@@ -35,8 +35,8 @@ def _subset(piles: Piles, people: frozenset[str]) -> Piles:
 def attribute_splits(study: Study) -> Iterator[Split]:
     """Each attribute's two values, or each value against the rest. Blanks are in neither class."""
     people = study.analysed
-    for name in attribute_names(people):
-        values = {p.id: value for p in people if (value := p.attributes.get(name, "").strip())}
+    for name in filter_choices(study, "sorts"):
+        values = {p.id: value for p in people if (value := p.details.get(name, "").strip())}
         counts = Counter(values.values())
         if len(counts) == 2:
             first, second = sorted(counts)

@@ -206,7 +206,7 @@ def _mended(body: Sheet, blocks: Array, cards: Array, findings: list[Finding]) -
 def write(piles: Piles) -> Iterator[list[str]]:
     """A card that nobody recorded has no place in this layout."""
     yield ["participant", "pile", "card 1"]
-    for person in piles.to_study().participants:
+    for person in piles.to_study().rows:
         for pile in person.sort.piles:
             cards = (text.escape(card, text.says_no_number(card)) for card in pile.cards)
             yield [text.escape(person.id), text.escape_label(pile.label), *cards]

@@ -27,6 +27,7 @@ from engine.model.text import counted
 TITLE = "A placement per row"
 ROLES = tuple(choices.ROLES)
 MANY = None
+_OTHER_PEOPLE = ("variant", "study")
 _BOOKKEEPING = {"time", "date", "timestamp", "order"}
 
 
@@ -49,9 +50,15 @@ def read(sheet: Sheet, options: ImportOptions, sure: bool) -> Draft | None:
     ours = header == ["participant", "card", "pile", "pile number"]
     cards, card, card_rows = _cards(body, column, findings)
     check_size(len(cards), 0)
-    people, person, person_rows = _people(body, column, card, findings)
+    owners, conditions, person, person_rows = _people(body, column, card, findings)
     if not ours and "participant" not in asked.values():
-        people = without_addresses(people, findings)
+        distinct = list(dict.fromkeys(owners))
+        coded = dict(zip(distinct, without_addresses(distinct, findings), strict=True))
+        owners = [coded[name] for name in owners]
+    people = [f"{a} ({b})" for a, b in zip(owners, conditions, strict=False)] or owners
+    # A tool numbers the respondents of each variant afresh, so those are different people.
+    if conditions and header and words_of(header[roles["round"]]).startswith(_OTHER_PEOPLE):
+        conditions = []
     pile_column = int(body.columns[roles.get("pile", roles.get("pile number", 0))])
     label = column.get("pile", column.get("pile number", card))
     draft = Draft(
@@ -62,6 +69,8 @@ def read(sheet: Sheet, options: ImportOptions, sure: bool) -> Draft | None:
         person,
         label,
         lambda n: (int(body.rows[n]), pile_column),
+        owners=owners if conditions else [],
+        conditions=conditions,
         confidence=SURE if named else SURE / 2,
         header_row=int(sheet.rows[top]) if has_header else None,
         roles=dict.fromkeys(body.columns.tolist(), "ignore"),
@@ -192,16 +201,16 @@ def _cards(
 
 def _people(
     body: Sheet, column: dict[str, Array], card: Array, findings: list[Finding]
-) -> tuple[list[str], Array, Array]:
+) -> tuple[list[str], list[str], Array, Array]:
+    """Each sort's ID and perhaps its condition, the sort of each row, and a row of each sort."""
     name, rounds = column["participant"], column.get("round")
     person, first = identify(body, name, card, findings)
     # A column that changes with every row numbers the rows, whatever its heading.
     if rounds is None or follows(rounds, person) or kinds(person, rounds) > 0.7 * len(person):
-        return body.text(name[first]), person, first
+        return body.text(name[first]), [], person, first
     findings.append(Finding("The same IDs recur in several variants or rounds. Each is a sort."))
     person, first = numbered(person, rounds)
-    names = zip(body.text(name[first]), body.text(rounds[first]), strict=True)
-    return [f"{name} ({part})" for name, part in names], person, first
+    return body.text(name[first]), body.text(rounds[first]), person, first
 
 
 def _piles(

@@ -27,7 +27,9 @@ def tree(job: Job) -> Iterator[Part]:
 
 
 def consensus_sort(job: Job) -> Iterator[Part]:
-    found = consensus_piles(job.piles, job.options(ClusterOptions), progress=job.progress)
+    found = consensus_piles(
+        job.piles, job.options(ClusterOptions), True, job.study.merged_labels, progress=job.progress
+    )
     best = found.consensus
     yield Text(
         f"The sort that agrees best with everyone has {counted(best.count, 'pile')}, and a mean "

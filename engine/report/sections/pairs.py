@@ -10,7 +10,7 @@ from engine.report.parts import Figure, Job, Listing, Method, Part
 def heatmap(job: Job) -> Iterator[Part]:
     piles, options = job.piles, job.options(PairOptions)
     counts = count_pairs(piles, progress=job.step(0, 0.5))
-    person = piles.participants[piles.column.get(options.participant, 0)]
+    person = piles.participants[piles.column_of(options.participant) or 0]
     shown = {
         "counts": "How many participants put each pair of cards together",
         "three-way": f"Pairs that are unlike (similarity below {options.unlike_below:g}), alike "

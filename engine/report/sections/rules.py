@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from engine.analysis.rough.attributes import BIN_SIZE
 from engine.analysis.rough.check import REDUCTS, REPEATS
-from engine.analysis.rough.choice import NO_SPLIT, Choice, RulesOptions, check_chosen, find_split
+from engine.analysis.rough.choice import (
+    NO_SPLIT,
+    Choice,
+    RulesOptions,
+    check_chosen,
+    find_split,
+    rules_options,
+)
 from engine.analysis.rough.deck import smaller_deck
 from engine.analysis.rough.explanation import explain, pair_table
 from engine.analysis.vectors.pile_count import follows_pile_count
@@ -27,7 +34,7 @@ METHOD = Method(
 
 
 def checks(job: Job) -> Iterator[Part]:
-    options = job.options(RulesOptions)
+    options = job.settings[RulesOptions.key] = rules_options(job.study)
     job.piles.require(participants=4)
     for place, choice in enumerate((options.first, options.second)):
         try:
@@ -58,7 +65,7 @@ def _check(job: Job, choice: Choice, number: int, progress: Progress) -> Iterato
 
 
 def deck(job: Job) -> Iterator[Part]:
-    options = job.options(RulesOptions)
+    options = job.settings[RulesOptions.key] = rules_options(job.study)
     job.piles.require(participants=4)
     split = find_split(job.study, job.piles, options.first, progress=job.step(0, 0.2))
     size = options.size_for(job.piles.n)

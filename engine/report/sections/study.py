@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine import __version__
-from engine.analysis.summary import count_study, omissions
+from engine.analysis.summary import count_study, omissions, people_and_sorts
 from engine.model.tables import make_table
 from engine.model.text import counted
 from engine.report.parts import Job, Listing, Method, Part, Text, notes
@@ -20,7 +20,7 @@ def overview(job: Job) -> Iterator[Part]:
     spread = f"{made.min()} to {made.max()} piles each (median {np.median(made):g})"
     if made.min() == made.max():
         spread = f"{counted(made[0], 'pile')} each"
-    sorting = f"{counted(piles.m, 'participant')} sorted {counted(piles.n, 'card')} into {spread}."
+    sorting = f"{people_and_sorts(piles)} sorted {counted(piles.n, 'card')} into {spread}."
     missing = "Every placement was recorded."
     if gaps.any():
         missing = (
@@ -29,6 +29,11 @@ def overview(job: Job) -> Iterator[Part]:
         )
     yield Text(f"{sorting} {missing}")
     yield Method(f"{sorting} {missing} The data was analysed with Pilewise {__version__}.")
+    if piles.people < piles.m:
+        yield Method(
+            "Each sort entered the analyses separately. Wherever participants were resampled, "
+            "held out or shuffled, one person's sorts stayed together."
+        )
     people = {"participant": piles.participants, "piles": made, "unrecorded": gaps.sum(axis=0)}
     table = make_table(people).sort_values("unrecorded", ascending=False, kind="stable")
     order = ", those with most unrecorded cards first" * bool(gaps.any())

@@ -77,7 +77,7 @@ def test_a_card_in_two_piles_is_never_settled_silently():
     (finding,) = reading.findings
     assert (finding.row, finding.column, finding.twice) == (32, 2, ("Ada", "oak"))
     assert piles_of(reading, "Ada")[0] == ("leafy", "ash")
-    assert "“leafy”, “low”" in reading.study.participant["Ada"].sort.unrecorded["oak"]
+    assert "“leafy”, “low”" in reading.study.row["Ada"].sort.unrecorded["oak"]
     assert partitions(read(rows, twice="first").study) == EXPECTED
     chosen = read(rows, twice="first", settled=(("Ada", "oak", 1),))
     assert piles_of(chosen, "Ada")[-1] == ("low", "fern", "moss", "oak")

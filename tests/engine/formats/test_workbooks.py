@@ -1,16 +1,13 @@
 """Several sheets, attributes, and adding to a study."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from engine.formats.appending import append
 from engine.formats.choices import Ambiguous, ImportOptions
 from engine.formats.importing import read_table
 from engine.formats.workbook import write_sheets
 from engine.model.errors import PilewiseError
-from engine.model.study import Participant
 from tests.support.tables import CARDS, EXPECTED, GRID, SORTS, as_text, partitions, read, said
 
 PEOPLE = [["id", "age", "Email"], *([who, 30 + n, "x"] for n, who in enumerate(SORTS))]
@@ -64,21 +61,3 @@ def test_attributes_from_another_file(tmp_path):
     path.write_text("id,age\nZed,4\n")
     with pytest.raises(PilewiseError, match="no attributes"):
         read(GRID, attributes=(path,))
-
-
-def test_adding_to_a_study_overwrites_nothing():
-    study = read(GRID).study
-    study = replace(study, participants=(*study.participants, Participant("Eli")))
-    merged, notes = append(study, read("card,Ada,Eli\nOak,1,1\nash,2,1\nyew,2,2\n").study)
-    assert list(merged.card) == [*CARDS, "yew"]
-    assert list(merged.participant) == [*SORTS, "Eli", "Ada (2)"]
-    assert merged.participants[:4] == study.participants[:4]
-    assert merged.participant["Eli"].sort.piles[0].cards == ("oak", "ash")
-    assert len(notes) == 4
-
-
-def test_importing_twice_counts_nobody_twice():
-    study = read(GRID).study
-    merged, notes = append(study, study)
-    assert partitions(merged) == EXPECTED
-    assert "very same piles" in notes[-1]

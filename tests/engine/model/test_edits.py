@@ -21,13 +21,13 @@ def test_changing_the_deck_keeps_the_sorts_right(piles):
     assert np.array_equal(renamed.codes, piles.codes)
     rest = piles.subset(np.arange(1, piles.n))
     assert Piles.of(edits.remove(study, "cards", ["1"])).same_as(rest)
-    assert Piles.of(edits.include(study, "cards", {"1": False})).same_as(rest)
+    assert Piles.of(edits.leave_out(study, "cards", ["1"], "torn")).same_as(rest)
     assert not Piles.of(edits.add_cards(study, [Card("new")])).recorded[-1].any()
 
 
 def test_unfinished_and_left_out_sorts_are_not_analysed(beer):
     study = edits.add_participants(beer.to_study(), [Participant("new")])
-    study = edits.include(study, "participants", {"Subj1": False})
+    study = edits.leave_out(study, "participants", ["Subj1"], "asleep")
     assert Piles.of(study).participants == beer.participants[1:]
 
 

@@ -6,7 +6,7 @@ from engine.model import edits, entry
 from engine.model.entry_line import describe, is_undo, take_line
 from engine.model.errors import PilewiseError, TooLarge
 from engine.model.ids import IdFinder, ids_in_list, ids_in_range, next_id
-from engine.model.study import Card, Participant, Sort, Study
+from engine.model.study import Card, Participant, Sitting, Sort, Study
 
 DECK = [f"{number:03}" for number in range(1, 13)]
 
@@ -127,8 +127,8 @@ def test_a_settled_card_keeps_its_place_for_a_split():
 
 
 def test_removing_a_card_rechecks_the_hand_count():
-    study = Study("", tuple(map(Card, DECK)), (Participant("P01", typed("1 2 3 *2")),))
-    assert edits.remove(study, "cards", ["003"]).participants[0].sort.problems == ()
+    study = Study("", tuple(map(Card, DECK)), (Participant("P01", (Sitting(typed("1 2 3 *2")),)),))
+    assert edits.remove(study, "cards", ["003"]).rows[0].sort.problems == ()
 
 
 def test_a_card_after_a_matching_count_is_a_missed_break():

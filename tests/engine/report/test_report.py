@@ -63,9 +63,9 @@ def test_every_seed_is_listed_and_can_be_set():
 
 def test_missing_data_and_omissions_are_told():
     study = beer_with_gaps().to_study()
-    people = (*study.participants[:-1], replace(study.participants[-1], included=False))
+    people = (*study.participants[:-1], replace(study.participants[-1], left_out="asleep"))
     text = text_of(report_html(replace(study, participants=people)), "The study")
-    assert "Left out: 1 participant (Subj10)" in text
+    assert "Left out: 1 participant (Subj10): asleep." in text
     assert "Of 72 placements, 3 (4.17%) went unrecorded" in text
     assert "FruitDefendu 2" in text
 

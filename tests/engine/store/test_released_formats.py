@@ -13,7 +13,7 @@ import engine.figures.export
 import engine.report.contents  # noqa: F401  (these two load every kind of options)
 from engine.model.desk import EntryOptions
 from engine.model.settings import Options, options_of
-from engine.model.study import Participant, Pile, Problem, Sort
+from engine.model.study import Participant, Pile, Problem, Sitting, Sort
 from engine.store.study_file import StudyFile
 
 
@@ -28,11 +28,15 @@ def pile(cards, label=""):
     return Pile(tuple(cards.split()), label)
 
 
+def person(name, sort, attributes=(), left_out="", second=None):
+    return Participant(name, (Sitting(sort, second=second),), dict(attributes), left_out)
+
+
 def test_the_deck_and_the_history(file):
     study = file.study
     assert (study.title, study.note) == ("Every feature", "Simulated data.")
     assert list(study.card) == ["004", "4", "NA", "苹果", "<b>", "out"]
-    assert [card.included for card in study.cards] == [True] * 5 + [False]
+    assert [not card.left_out for card in study.cards] == [True] * 5 + [False]
     assert [card.attributes for card in study.cards[:2]] == [
         {"kind": "drawn face"},
         {"kind": "=1+1"},
@@ -45,26 +49,26 @@ def test_the_sorts(file):
     problems = [("unknown", 0, "x", "004"), ("duplicate", 1, "004"), ("repeat", 1, "NA")]
     problems += [("unreadable", 1), ("count", 1, "9")]
     assert file.study.participants == (
-        Participant(
+        person(
             "P01",
             Sort((pile("004 4", "round"), pile("NA 苹果 <b> out")), finished=True, verified=True),
             {"age group": "18 to 25"},
         ),
-        Participant(
-            "P02", Sort((pile("4 NA"), pile("004 苹果", "ronde")), {"<b>": "missed"}, True)
-        ),
-        Participant(
+        person("P02", Sort((pile("4 NA"), pile("004 苹果", "ronde")), {"<b>": "missed"}, True)),
+        person(
             "P03",
             Sort((pile("004 4 NA"), pile("苹果 <b> out")), finished=True),
             second=Sort((pile("004"), pile("")), current=1),
         ),
-        Participant(
+        person(
             "P04",
             Sort((pile("004 <b>"), pile("4 NA 苹果 out")), finished=True),
             second=Sort((pile("004 <b> 4"), pile("NA 苹果 out")), finished=True),
         ),
-        Participant("P05", Sort((pile("004 4 NA 苹果 <b> out"),), finished=True), included=False),
-        Participant(
+        person(
+            "P05", Sort((pile("004 4 NA 苹果 <b> out"),), finished=True), left_out="no reason given"
+        ),
+        person(
             "P06",
             Sort(
                 (Pile(("004",), counted=True), pile("NA")),
@@ -79,7 +83,7 @@ def test_the_sorts(file):
 def test_every_setting_still_has_its_option(file):
     kinds = {kind.key: kind for kind in Options.__subclasses__()}
     assert len(file.study.settings) == 11
-    assert options_of(file.study, EntryOptions).participant == "P06"
+    assert file.study.name_of(options_of(file.study, EntryOptions).sort) == "P06"
     for key, stored in file.study.settings.items():
         read = json.loads(json.dumps(asdict(options_of(file.study, kinds[key]))))
         assert {name: read[name] for name in stored} == stored

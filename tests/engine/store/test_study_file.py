@@ -1,16 +1,16 @@
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
-from datetime import datetime, timedelta
 
 import pytest
 from hypothesis import given
 
 from engine.model import edits
 from engine.model.errors import PilewiseError
+from engine.model.history import Change
 from engine.model.study import Card
-from engine.store import backups, study_file
-from engine.store.study_file import Change, SaveFailed, StudyFile
+from engine.store import study_file
+from engine.store.study_file import SaveFailed, StudyFile
 from tests.support.studies import beer_study, small_piles
 
 
@@ -43,8 +43,8 @@ def run_sql(path, statement):
         (lambda path: run_sql(path, "PRAGMA application_id = 7"), "not a Pilewise study"),
         (lambda path: run_sql(path, "PRAGMA user_version = 99"), "newer version"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
-        (lambda path: run_sql(path, "UPDATE participants SET sort = '{'"), "damaged"),
-        (lambda path: run_sql(path, "DELETE FROM cards WHERE id = 'EKU28'"), "damaged"),
+        (lambda path: run_sql(path, "UPDATE participants SET body = x'7b'"), "damaged"),
+        (lambda path: run_sql(path, "DELETE FROM cards WHERE position = 7"), "damaged"),
     ],
 )
 def test_a_bad_file_is_explained_and_left_untouched(file, spoil, message):
@@ -75,26 +75,11 @@ def test_a_file_that_is_gone_is_noticed(file):
     ("pragma", "message"), [("max_page_count = 1", "full"), ("query_only = ON", "read-only")]
 )
 def test_a_refused_write_leaves_the_file_whole(file, monkeypatch, pragma, message):
-    connect = study_file._connect
+    connect = study_file.connect
     monkeypatch.setattr(
-        study_file, "_connect", lambda p: connect(p).execute(f"PRAGMA {pragma}").connection
+        study_file, "connect", lambda p: connect(p).execute(f"PRAGMA {pragma}").connection
     )
     with pytest.raises(SaveFailed, match=message):
         file.commit(edits.add_cards(file.study, [Card("big", photo=bytes(100_000))]))
     monkeypatch.undo()
     assert StudyFile.open(file.path).study == file.study == beer_study()
-
-
-def test_backups_keep_the_latest_and_one_a_day(tmp_path, monkeypatch):
-    times = [datetime(2027, 1, 1) + timedelta(hours=6 * step) for step in range(60)]
-
-    class Clock(datetime):
-        now = staticmethod(iter([times[0], *times]).__next__)
-
-    monkeypatch.setattr(backups, "datetime", Clock)
-    backups.back_up(tmp_path, "a/b", "another study", beer_study(), [])
-    for _ in times:
-        backups.back_up(tmp_path, "a/b", "this study", beer_study(), [])
-    kept = backups.list_backups(tmp_path)
-    assert {backup.time for backup in kept} == {times[0], *times[-10:], *times[3::4][-10:]}
-    assert StudyFile.open(kept[0].path).study == beer_study()

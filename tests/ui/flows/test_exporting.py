@@ -9,7 +9,8 @@ from tests.support.tables import partitions
 def export(app, key, name):
     app.chosen_path = app.folder / name
     title = f"{EXPORTS[key].title} ({EXPORTS[key].suffixes[0]})"
-    app.on_dialog(lambda dialog: (app.press(title, dialog), app.press("Save…", dialog)))
+    ticking = [lambda dialog: app.press("Save…", dialog)] * (key == "sharing")
+    app.on_dialog(lambda dialog: (app.press(title, dialog), app.press("Save…", dialog)), *ticking)
     app.key(Qt.Key.Key_E, CTRL)
 
 

@@ -14,11 +14,12 @@ from ui.flows import start
 def importing(app):
     """Import these rows; `steps` works on the preview, and then Import is pressed."""
 
-    def run(rows, steps=lambda dialog: None):
+    def run(rows, steps=lambda dialog: None, merging=False):
         if rows:
             app.chosen_path = app.folder / "garden.csv"
             app.chosen_path.write_text(as_text(rows))
-        app.on_dialog(lambda dialog: (steps(dialog), app.press("Import", dialog)))
+        merge = [lambda dialog: app.press("Merge", dialog)] * merging
+        app.on_dialog(lambda dialog: (steps(dialog), app.press("Import", dialog)), *merge)
         app.key(Qt.Key.Key_I, CTRL)
         return app.document.study
 
@@ -67,14 +68,14 @@ def test_sheet_columns_and_gaps_can_be_changed(app, importing):
 
     study = importing(None, change)
     assert (list(study.card), list(study.participant)) == (CARDS, ["Ada", "Bea", "Cem"])
-    assert [person.sort.placed_count for person in study.participants] == [6, 8, 6]
+    assert [person.sort.placed_count for person in study.rows] == [6, 8, 6]
 
 
 def test_adding_to_the_open_study_is_one_undo_step(app, importing):
     before = read([row[:3] for row in GRID], rows="cards").study
     app.open(before, "Pairs")
     add = "Add the sorts to “sorts”"
-    study = importing(LONG[16:], lambda dialog: app.press(add, dialog))
+    study = importing(LONG[16:], lambda dialog: app.press(add, dialog), merging=True)
     assert partitions(study) == partitions(app.stored()) == EXPECTED
     app.key(Qt.Key.Key_Z, CTRL)
     assert app.stored() == before
@@ -82,7 +83,7 @@ def test_adding_to_the_open_study_is_one_undo_step(app, importing):
 
 def test_a_study_without_participants_takes_the_sorts(app, importing):
     app.open(Study(cards=(Card("moss"),)), "Pairs")
-    importing(LONG, lambda dialog: app.settle())
+    importing(LONG, lambda dialog: app.settle(), merging=True)
     assert (app.stored().cards[0].id, partitions(app.stored())) == ("moss", EXPECTED)
 
 

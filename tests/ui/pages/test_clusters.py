@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from engine.analysis.clusters.consensus import consensus
 from engine.analysis.clusters.tree import ClusterOptions
 from engine.examples.simulation import simulate
-from engine.model.edits import include
+from engine.model.edits import leave_out
 from engine.model.piles import Piles
 from engine.model.settings import options_of
 from tests.support.driver import CTRL, LEFT, PLAIN
@@ -81,7 +81,7 @@ def test_the_consensus_follows_the_choice_of_cards(app):
     assert "stable" in headings(page)[0].text
     app.click_row(page.gallery, 0)
     assert sorted(app.document.selection.cards) == sorted(found.members(0))
-    app.document.apply("Leave out", include(app.document.study, "cards", {"EKU28": False}))
+    app.document.apply("Leave out", leave_out(app.document.study, "cards", ["EKU28"], "odd"))
     assert not page.gallery.source.items
     app.settle()
     shown = [item.text for item in page.gallery.source.items if item.card]
@@ -104,7 +104,10 @@ def test_merging_spellings(app):
     app.on_dialog(merge)
     app.press("Merge labels…")
     assert [heading.labels for heading in headings(page)] == ["veg (3)", "<b> (3)"]
-    assert ("vegetables", "veg") in stored_options(app).merged_labels
+    assert ("vegetables", "veg") in app.stored().merged_labels
+    app.key(Qt.Key.Key_Z, CTRL)
+    assert headings(page)[0].labels == "veg (2), vegetables (1)"
+    assert app.stored().merged_labels == ()
 
 
 def test_degenerate_studies_show_a_result_or_a_reason(app):

@@ -27,7 +27,7 @@ def desk(app, cards=6):
 
 
 def piles(app):
-    return [[int(c) for c in pile.cards] for pile in app.stored().participants[0].sort.piles]
+    return [[int(c) for c in pile.cards] for pile in app.stored().rows[0].sort.piles]
 
 
 def status(app):
@@ -126,7 +126,7 @@ def test_undo_on_the_desk_stops_at_the_start_of_the_sort(app):
     page.add_participant("P02")
     app.type("2", "-", "-", "-")
     assert "nothing more to undo" in status(app)
-    assert [p.sort.placed_count for p in app.stored().participants] == [1, 0]
+    assert [p.sort.placed_count for p in app.stored().rows] == [1, 0]
 
 
 def test_a_pasted_list(app):
@@ -144,13 +144,13 @@ def test_finishing_lists_the_leftovers(app):
     QTest.keyClicks(page.line, "4")
     finish(app)
     assert [card.id for card in page.leftovers.cards.cards] == ["005", "006"]
-    assert not app.stored().participants[0].sort.finished
+    assert not app.stored().rows[0].sort.finished
     app.click_row(page.leftovers.cards, 0)
     app.press("Place")
     pick(app, page.leftovers.mark, "Declined")
     finish(app)
     assert status(app) == COMPLETE
-    assert app.stored().participants[0].sort.unrecorded == {"006": "declined"}
+    assert app.stored().rows[0].sort.unrecorded == {"006": "declined"}
     app.type("6")
     assert "is finished" in status(app)
     assert piles(app) == [[1, 2, 3, 4, 5]]
@@ -173,7 +173,7 @@ def test_double_entry_is_blind_and_shows_only_real_differences(app):
     app.on_dialog(settle)
     finish(app)
     assert piles(app) == [[1, 2], [4, 5, 6, 3]]
-    assert app.stored().participants[0].state == "Complete, entered twice"
+    assert app.stored().participants[0].sittings[0].state == "Complete, entered twice"
 
 
 def test_an_entry_that_is_not_stored_never_shows_as_saved(app):
@@ -201,7 +201,7 @@ def test_undo_never_reaches_the_first_entry_or_another_person(app):
     finish(app)
     app.press("Enter it again")
     app.type("1", "-", "-", "-")
-    assert app.stored().participants[0].state == "Second entry under way"
+    assert app.stored().participants[0].sittings[0].state == "Second entry under way"
     page.add_participant("P02")
     page.who.setFocus()
     app.key(Key.Key_Z, CTRL)
@@ -212,9 +212,9 @@ def test_the_desk_follows_a_rename_and_its_undo(app):
     page = desk(app)
     page.add_participant("P02")
     app.document.apply("Rename", edits.rename(app.document.study, "participants", "P02", "P13"))
-    assert page.desk.person.id == "P13"
+    assert page.desk.row.id == "P13"
     app.document.undo()
-    assert page.desk.person.id == "P02"
+    assert page.desk.row.id == "P02"
 
 
 def test_a_fault_while_saving_never_shows_as_saved(app, monkeypatch):

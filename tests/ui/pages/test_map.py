@@ -11,7 +11,7 @@ from engine.analysis.maps.mca import MapOptions, map_cards
 from engine.analysis.maps.suggest_lambda import suggest_lambda
 from engine.examples.faces import draw_face
 from engine.examples.simulation import simulate
-from engine.model.edits import include
+from engine.model.edits import leave_out
 from engine.model.piles import Piles
 from tests.support.driver import LEFT, PLAIN
 from tests.support.studies import DEGENERATE, beer_study, random_piles
@@ -67,7 +67,7 @@ def test_distatis_with_weights_follows_the_choice_of_participants(app):
     assert not page.lam.isVisible()
     assert page.details.scree.picture.series[0].y.sum() == pytest.approx(100)
     open_tab(app, "People")
-    app.document.apply("Leave out", include(app.document.study, "participants", {"Subj1": False}))
+    app.document.apply("Leave out", leave_out(app.document.study, "participants", ["Subj1"], "odd"))
     assert not page.details.participants.isVisible()
     app.settle()
     expected = distatis(app.document.piles)

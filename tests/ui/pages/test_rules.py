@@ -76,7 +76,7 @@ def test_a_split_is_ticked_by_keyboard_and_survives_reopening(app):
     app.press("Tick by hand…")
     app.window.open_file(app.document.file.path)
     page = app.visit("Rules")
-    assert page.first.currentText() == "Kept: Ticked by hand"
+    assert page.first.currentText() == "Ticked by hand"
     assert shows(page.accuracy[0], PILES, np.arange(16) < 5)
 
 
@@ -86,7 +86,7 @@ def test_it_follows_the_selection_and_edits(app):
     page, bits = app.visit("Rules"), rank_vectors(PILES).bits(2)
     assert shows(page.accuracy[0], PILES, bits)
     app.document.apply(
-        "Leave out", edits.include(app.document.study, "participants", {"P01": False})
+        "Leave out", edits.leave_out(app.document.study, "participants", ["P01"], "odd")
     )
     app.settle()
     fewer = PILES.subset(columns=range(1, 16))

@@ -2,13 +2,10 @@ import re
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
-from engine.model import edits
-from engine.model.study import Study
-from engine.store.study_file import StudyFile
 from tests.support.driver import CTRL
 from tests.support.studies import beer_study
 from ui.flows import start
@@ -48,14 +45,6 @@ def test_a_new_study_from_a_range_gets_its_photos_later(app):
     assert "003.jpg" in app.window.messages.text
 
 
-def test_leaving_out_deletes_nothing_and_the_pages_say_so(app):
-    view = app.open(beer_study()).participants
-    app.click(view, view.visualRect(view.model().index(1, 0)).topLeft() + QPoint(10, 14))
-    assert [p.id for p in app.stored().participants if not p.included] == ["Subj2"]
-    assert "Subj2" in app.visit("Pairs").messages.text
-    assert app.page.piles.m == 9
-
-
 def test_renaming_pasting_and_removing_are_undone_one_by_one(app):
     page = app.open(beer_study())
     page.tabs.setCurrentIndex(1)
@@ -63,7 +52,7 @@ def test_renaming_pasting_and_removing_are_undone_one_by_one(app):
     app.key(Key.Key_F2)
     app.type("<b>Abbey")
     app.settle()
-    assert "<b>Abbey" in app.stored().participants[0].sort.piles[0].cards
+    assert "<b>Abbey" in app.stored().rows[0].sort.piles[0].cards
     QApplication.clipboard().setText("beer\tcountry\nKillian\tIreland\nEKU28\tGermany\n")
     app.key(Key.Key_V, CTRL)
     assert app.stored().card["EKU28"].attributes == {"country": "Germany"}
@@ -76,53 +65,6 @@ def test_renaming_pasting_and_removing_are_undone_one_by_one(app):
     assert app.stored() == beer_study()
     page.tabs.setCurrentIndex(2)
     assert page.history.table()["what"].tolist()[0].startswith("Undid: Rename card Affligen")
-
-
-def test_an_attribute_filters_the_analyses(app):
-    ages = {f"Subj{n}": {"age": "young" if n <= 4 else "old"} for n in range(1, 11)}
-    page = app.open(edits.set_attributes(beer_study(), "participants", ages))
-    menu = next(
-        b for b in page.findChildren(QPushButton) if b.text() == "&Use" and b.isVisible()
-    ).menu()
-    menu.aboutToShow.emit()
-    menu.actions()[-1].menu().actions()[1].trigger()
-    assert app.document.piles.participants == ("Subj1", "Subj2", "Subj3", "Subj4")
-
-
-def test_merging_keeps_two_people_with_one_id(app):
-    other = edits.remove(beer_study(), "participants", ["Subj1"])
-    other = edits.rename(other, "participants", "Subj2", "Subj1")
-    app.chosen_path = StudyFile.create(app.folder / "other.pilewise", other).path
-    app.open(beer_study())
-
-    def keep_both(dialog):
-        (box,) = dialog.findChildren(QComboBox)
-        assert not dialog.ok.isEnabled()
-        box.setCurrentIndex(2)
-        dialog.ok.click()
-
-    app.on_dialog(keep_both)
-    start(app.session, "merging:merge_study")
-    assert app.stored().participants[:10] == beer_study().participants
-    assert app.stored().participants[10].id == "Subj1 (2)"
-
-
-def test_a_backup_brings_back_what_was_deleted(app):
-    app.open(beer_study())
-    app.document.apply("Remove all", Study())
-    app.settle()
-    app.session.close()
-    app.chosen_path = app.folder / "restored.pilewise"
-
-    def oldest(dialog):
-        from ui.tables.data_table import DataTable
-
-        dialog.findChild(DataTable).selectRow(1)
-        dialog.ok.click()
-
-    app.on_dialog(oldest)
-    start(app.session, "restoring:restore_backup")
-    assert app.stored() == beer_study()
 
 
 @pytest.mark.parametrize(("sheet", "pages"), list(zip(SHEETS, (3, 1, 1), strict=True)))

@@ -94,9 +94,7 @@ def test_subdividing_searches_one_class_and_its_split_reaches_the_rules(app):
 
 def test_both_tabs_follow_an_edit(app, beer):
     every = every_split(app, beer)
-    out = edits.include(
-        app.document.study, "participants", dict.fromkeys(beer.participants[:2], False)
-    )
+    out = edits.leave_out(app.document.study, "participants", beer.participants[:2], "odd")
     app.document.apply("Leave out", out)
     app.settle()
     assert "of the 127 splits" in every.standing.text()

@@ -7,21 +7,22 @@ from PySide6.QtWidgets import QApplication
 from engine.formats.choices import ImportOptions
 from engine.formats.preview import Source
 from engine.model.errors import PilewiseError
-from engine.store.study_file import is_study_file
+from engine.model.files import is_study_file
 from ui.flows import start
-from ui.flows.importing.dialog import NEW, ImportDialog
+from ui.flows.importing.dialog import ADD, NEW, ImportDialog
 from ui.flows.importing.settings import TABLE_FILES
+from ui.flows.merging import merge_in
 from ui.session import Session
 from ui.widgets import dialogs
 
 
-def import_file(session: Session, path: Path | None = None) -> None:
+def import_file(session: Session, path: Path | None = None, adding: bool = False) -> None:
     if not (chosen := path or dialogs.ask_open_path(session.window, "Import a table", TABLE_FILES)):
         return
     if is_study_file(chosen):
         start(session, "studies:open_file", chosen)
     else:
-        _import(session, Source.of_file(chosen))
+        _import(session, Source.of_file(chosen), adding)
 
 
 def import_clipboard(session: Session) -> None:
@@ -31,7 +32,7 @@ def import_clipboard(session: Session) -> None:
     _import(session, Source.of_text(text))
 
 
-def _import(session: Session, source: Source) -> None:
+def _import(session: Session, source: Source, adding: bool = False) -> None:
     first = dialogs.wait_for(
         session.window,
         f"Reading {source.name}…",
@@ -41,10 +42,15 @@ def _import(session: Session, source: Source) -> None:
         raise first.error
     document = session.document if session.has_study else None
     dialog = ImportDialog(session.window, source, first, document)
+    if adding:
+        dialog.purposes.button(ADD).setChecked(True)
     if not dialog.ask() or not (study := dialog.preview.study):
         return
+    if dialog.purpose == ADD:
+        merge_in(session, source.name, study, from_table=True)
+        return
     if document and dialog.purpose != NEW:
-        document.apply(f"Import {source.name}", study)
+        document.apply("Import attributes from a table", study)
     elif not session.adopt(study):
         return
     reading = dialog.preview.reading

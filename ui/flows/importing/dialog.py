@@ -88,10 +88,8 @@ class ImportDialog(dialogs.Dialog):
 
     def _read(self) -> None:
         self.ok.setEnabled(False)  # what is shown is no longer what was asked for
-        into = None if self.purpose == NEW else self._study
-        read = partial(
-            self._source.preview, self.settings.options, into, self.purpose == ATTRIBUTES
-        )
+        described = self._study if self.purpose == ATTRIBUTES else None
+        read = partial(self._source.preview, self.settings.options, described)
         self._runner.run(
             lambda progress: read(progress=progress),
             self._show,

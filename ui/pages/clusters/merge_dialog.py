@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from engine.analysis.clusters.pile_labels import Label, Merges, merged, pile_labels, separated
+from engine.analysis.clusters.pile_labels import Label, merged, pile_labels, separated
 from engine.model.piles import Piles
+from engine.model.study import Merges
 from engine.model.tables import make_table
 from ui.tables.data_table import DataTable
 from ui.widgets.basics import button, captioned, label, row

@@ -1,5 +1,6 @@
 """The dendrogram beside the consensus sort."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
@@ -37,6 +38,7 @@ class ClustersPage(AnalysisPage):
         super().__init__(session)
         self.tree: Dendrogram | None = None
         self._shown_piles: Piles | None = None  # those that the gallery is of
+        self._merges = self.document.study.merged_labels
         self._consensus_runner = self.new_runner()
         self.linkage = self.bind(choice("Linkage", LINKAGES), ClusterOptions, "linkage")
         self.count = QSpinBox(minimum=1)
@@ -66,7 +68,11 @@ class ClustersPage(AnalysisPage):
         self.compute(
             lambda progress: dendrogram(piles, options.linkage, progress=progress), self._show_tree
         )
-        if not (self._consensus_runner.busy and self._shown_piles is piles):
+        merges = self.document.study.merged_labels
+        if not (
+            self._consensus_runner.busy and self._shown_piles is piles and merges == self._merges
+        ):
+            self._merges = merges
             self._find_consensus()
 
     def show_selection(self) -> None:
@@ -112,12 +118,15 @@ class ClustersPage(AnalysisPage):
     def _find_consensus(self) -> None:
         """The piles first, and then their stability, which takes longer."""
         piles, options = self.piles, self.document.options(ClusterOptions)
+        merges = self.document.study.merged_labels
         self.messages.put("consensus", "")
         self.merge.setVisible(has_labels(piles))
 
         def find(resample: bool) -> None:
             self._consensus_runner.run(
-                lambda progress: consensus_piles(piles, options, resample, progress=progress),
+                lambda progress: consensus_piles(
+                    piles, options, resample, merges, progress=progress
+                ),
                 partial(show, resample),
                 lambda error: self._say(str(error)),
             )
@@ -148,15 +157,15 @@ class ClustersPage(AnalysisPage):
         self.summary.setText(text)
 
     def _merge_labels(self) -> None:
-        options = self.document.options(ClusterOptions)
-        dialog = MergeDialog(self, self.piles, options.merged_labels)
-        if dialog.ask():
-            self.document.change_options(ClusterOptions, merged_labels=dialog.merges)
-            self.document.record("Merge labels")
+        dialog = MergeDialog(self, self.piles, self.document.study.merged_labels)
+        if dialog.ask() and dialog.merges != self.document.study.merged_labels:
+            study = replace(self.document.study, merged_labels=dialog.merges)
+            self.document.apply("Merge labels", study)
 
     def _cluster_table(self) -> Table:
         assert self.tree
         return self.tree.table(self.document.options(ClusterOptions).clusters)
 
     def _consensus_table(self) -> Table:
-        return consensus_piles(self.piles, self.document.options(ClusterOptions)).card_table()
+        options, merges = self.document.options(ClusterOptions), self.document.study.merged_labels
+        return consensus_piles(self.piles, options, True, merges).card_table()

@@ -1,7 +1,6 @@
 """The sort in hand, and the one way in which the page's parts change it."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,9 +8,11 @@ from engine.model import edits, entry
 from engine.model.desk import EntryOptions, at_the_desk
 from engine.model.entry_line import is_undo, take_line
 from engine.model.errors import PilewiseError
+from engine.model.history import spelled
 from engine.model.ids import IdFinder
 from engine.model.settings import with_options
-from engine.model.study import Card, Participant, Sort
+from engine.model.study import Card, Participant, Sitting, Sort, SortRow
+from engine.model.text import listed
 from ui.document import Document
 
 FINISHED = (
@@ -34,7 +35,7 @@ class Desk(QObject):
         return at_the_desk(self.document.study) is None
 
     @property
-    def person(self) -> Participant:
+    def row(self) -> SortRow:
         return self._in_hand()[0]
 
     @property
@@ -51,11 +52,16 @@ class Desk(QObject):
     def leftovers(self) -> list[Card]:
         return entry.leftovers(self.sort, self.document.study.cards)
 
+    def mention(self, cards: Sequence[str]) -> str:
+        """For the words of a change: the history knows cards by their keys."""
+        deck = self.document.study.card
+        return listed([deck[card].key if card in deck else card for card in cards], 3)
+
     def take(self, line: str) -> None:
         if is_undo(line, self.finder):
             self.undo()
         else:
-            sort, what = take_line(self.sort, line, self.finder)
+            sort, what = take_line(self.sort, line, self.finder, lambda card: self.mention([card]))
             self.change(what, lambda _: sort)
 
     def change(self, what: str, edit: Callable[[Sort], Sort]) -> None:
@@ -69,45 +75,57 @@ class Desk(QObject):
             return
         if after != before:
             self._apply(what, after)
-        self.done.emit(what)
+        self.done.emit(spelled(what, self.document.study))
         # By identity: the same mistake made twice is a new problem too.
         if not set(map(id, before.problems)).issuperset(map(id, after.problems)):
             self.alarmed.emit()
 
     def undo(self) -> None:
         """Only within this entry: a stray scan must not undo the deck, or any other piles."""
-        step, person = self.document.next_undo, self.person
-        earlier = step and step[1].participant.get(person.id)
-        same_deck = step and step[1].cards is self.document.study.cards
+        step, row = self.document.next_undo, self.row
+        earlier = step and not step.is_a_merge and step.study.row_by_key.get(row.key)
+        same_deck = step and step.study.cards is self.document.study.cards
         if (
             earlier
             and same_deck
-            and (earlier.sort, earlier.second) != (person.sort, person.second)
-            and (earlier.second or not person.second)
+            and (earlier.sort, earlier.second) != (row.sort, row.second)
+            and (earlier.second or not row.second)
         ):
             self.document.undo()
         else:
             self.refused.emit("There is nothing more to undo in this sort.")
 
-    def add_participant(self, name: str) -> None:
-        study = edits.add_participants(self.document.study, [Participant(name)])
-        self.document.apply(f"Add participant {name}", with_options(study, EntryOptions(name)))
+    def add_participant(self, name: str, condition: str = "") -> None:
+        person = Participant(name, (sitting := Sitting(condition=condition),))
+        study = edits.add_participants(self.document.study, [person])
+        study = with_options(study, EntryOptions(sitting.key))
+        self.document.apply(f"Add participant {person.key}", study)
+
+    def add_sort(self, condition: str, earlier_condition: str) -> None:
+        """For the person at the desk, whose present sort may get a condition at the same time."""
+        row, sitting = self.row, Sitting(condition=condition)
+        study = edits.change_sort(self.document.study, row.id, condition=earlier_condition)
+        study = with_options(
+            edits.add_sort(study, row.person.id, sitting), EntryOptions(sitting.key)
+        )
+        self.document.apply(f"Add the sort {sitting.key}", study)
 
     def reopen(self) -> None:
         self._apply("Reopen the sort", entry.reopen(self.sort, self.document.study.cards))
 
     def set_second(self, what: str, second: Sort | None) -> None:
-        study = edits.put_participant(self.document.study, replace(self.person, second=second))
-        self.document.apply(f"{self.person.id}: {what}", study)
+        study = edits.change_sort(self.document.study, self.row.id, second=second)
+        self.document.apply(f"{self.row.key}: {what}", study)
 
     def _apply(self, what: str, sort: Sort) -> None:
-        person = self.person
-        self.document.set_options(EntryOptions(person.id))  # stored with this very edit
-        who = f"{person.id}, second entry" if person.second else person.id
-        person = replace(person, second=sort) if person.second else replace(person, sort=sort)
-        self.document.apply(f"{who}: {what}", edits.put_participant(self.document.study, person))
+        row = self.row
+        self.document.set_options(EntryOptions(row.key))  # stored with this very edit
+        who = f"{row.key}, second entry" if row.second else row.key
+        entered = {"second" if row.second else "sort": sort}
+        study = edits.change_sort(self.document.study, row.id, **entered)
+        self.document.apply(f"{who}: {what}", study)
 
-    def _in_hand(self) -> tuple[Participant, Sort]:
+    def _in_hand(self) -> tuple[SortRow, Sort]:
         desk = at_the_desk(self.document.study)
         assert desk
         return desk

@@ -60,10 +60,10 @@ class Leftovers(QWidget):
 
     def _place(self) -> None:
         if cards := self.cards.selected_cards():
-            what = f"Put {listed(cards, 3)} in pile {self._desk.sort.current + 1}"
+            what = f"Put {self._desk.mention(cards)} in pile {self._desk.sort.current + 1}"
             self._desk.change(what, lambda sort: entry.place(sort, cards, sort.current))
 
     def _mark(self, reason: str) -> None:
         cards = self.cards.selected_cards() or [card.id for card in self.cards.cards]
-        what = f"Mark {listed(cards, 3)} unrecorded ({reason})"
+        what = f"Mark {self._desk.mention(cards)} unrecorded ({reason})"
         self._desk.change(what, lambda sort: entry.mark_unrecorded(sort, cards, reason))

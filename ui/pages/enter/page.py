@@ -1,10 +1,11 @@
 """The entry desk, for someone who looks at the cards and not at the screen."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QApplication
 
 from engine.model import entry
 from engine.model.desk import EntryOptions
-from engine.model.ids import next_id
 from engine.model.study import Sort
 from engine.model.text import counted
 from ui import preferences
@@ -14,6 +15,7 @@ from ui.pages.enter.desk import Desk
 from ui.pages.enter.keys import key_legend
 from ui.pages.enter.leftovers import Leftovers
 from ui.pages.enter.line import EntryLine
+from ui.pages.enter.newcomers import ask_further_sort, ask_participant
 from ui.pages.enter.piles_view import PilesView
 from ui.pages.enter.problems import Problems
 from ui.session import Session
@@ -49,7 +51,10 @@ class EnterPage(Page):
         self.operator = button("", self._sign, "Your name goes into the study's history.")
         self.drop_second = button("Drop the second entry", self._drop_second)
         new = button("&New participant…", self.ask_participant)
-        self._choosing = row(captioned("Participant", self.who), new)
+        self.further = button(
+            "&Further sort…", self._ask_sort, "The same person sorts again, as in another condition"
+        )
+        self._choosing = row(captioned("Participant", self.who), new, self.further)
         self.add_controls(self._choosing, self.operator, self.drop_second)
 
         self.line, self.status = EntryLine(), Message("flag")
@@ -76,7 +81,7 @@ class EnterPage(Page):
         ready = bool(study.cards) and not desk.is_empty
         self._choosing.setVisible(ready)
         self.operator.setText(f"Entered by {without_mnemonic(self.document.operator[:30])}…")
-        self.drop_second.setVisible(ready and bool(desk.person.second))
+        self.drop_second.setVisible(ready and bool(desk.row.second))
         if not study.cards:
             self.show_empty(
                 "The deck has no cards yet.", ("Make the deck", lambda: self.session.go_to("Study"))
@@ -87,9 +92,7 @@ class EnterPage(Page):
             )
         else:
             self.show_content()
-            fill(
-                self.who, ((person.id, person.id) for person in study.participants), desk.person.id
-            )
+            fill(self.who, ((row.id, row.key) for row in study.rows), desk.row.key)
             sort = desk.sort
             piles = (pile for pile in sort.piles[sort.current :: -1] if pile.cards)
             last = next(piles, None)
@@ -109,15 +112,19 @@ class EnterPage(Page):
         self.take_focus()
 
     def ask_participant(self) -> None:
-        taken = list(self.document.study.participant)
-        suggestion = next_id(taken, *taken[-1:])
-        question = "The participant's ID. A code keeps their name out of the study."
-        if name := dialogs.ask_text(self, "New participant", question, "Start", suggestion):
-            self.session.attempt(self.add_participant, name)
+        if answer := ask_participant(self, self.document.study):
+            self.session.attempt(self.add_participant, *answer)
 
-    def add_participant(self, name: str) -> None:
+    def add_participant(self, name: str, condition: str = "") -> None:
+        self._start(lambda: self.desk.add_participant(name, condition))
+
+    def _ask_sort(self) -> None:
+        if conditions := ask_further_sort(self, self.document.study, self.desk.row):
+            self.session.attempt(self._start, lambda: self.desk.add_sort(*conditions))
+
+    def _start(self, add: Callable[[], None]) -> None:
         self._news, self._finishing = "", False
-        self.desk.add_participant(name)
+        add()
         self.line.clear()
         self.line.setFocus()
 
@@ -133,7 +140,7 @@ class EnterPage(Page):
         self.desk.change(
             "Finish the sort", lambda sort: entry.finish(sort, self.document.study.cards)
         )
-        if self.desk.person.second:
+        if self.desk.row.second:
             self._compare()
 
     def _show_status(self) -> None:
@@ -142,7 +149,7 @@ class EnterPage(Page):
             self.status.say(text, level, *actions)
 
     def _status(self) -> tuple[str, Level, list[Action]]:
-        person, sort = self.desk.person, self.desk.sort
+        person, sort = self.desk.row, self.desk.sort
         if self.document.unsaved:
             return "Not saved: do not shuffle", "error", []
         if sort.finished and person.second:
@@ -206,4 +213,4 @@ class EnterPage(Page):
         self.desk.set_second("drop the second entry", None)
 
     def _compare(self) -> None:
-        start(self.session, "comparing:compare_entries", self.desk.person.id)
+        start(self.session, "comparing:compare_entries", self.desk.row.id)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListWidget, QMenu, QPushButton
 
 from engine.model import entry
 from engine.model.study import Sort
-from engine.model.text import counted, listed
+from engine.model.text import counted
 from ui.pages.enter.desk import Desk
 from ui.tables.card_list import CardList
 from ui.widgets import dialogs
@@ -126,7 +126,7 @@ class PilesView(QSplitter):
             return replace(entry.place(fresh, cards, fresh.current), current=sort.current)
 
         if cards:
-            self._desk.change(f"Move {listed(cards, 3)} to pile {pile + 1}", edit)
+            self._desk.change(f"Move {self._desk.mention(cards)} to pile {pile + 1}", edit)
 
     def _go_to(self, index: QModelIndex) -> None:
         pile = index.row()
@@ -147,12 +147,15 @@ class PilesView(QSplitter):
     def _take_out(self) -> None:
         if cards := self.cards.selected_cards():
             self._desk.change(
-                f"Take out {listed(cards, 3)}", lambda sort: entry.take_out(sort, cards)
+                f"Take out {self._desk.mention(cards)}", lambda sort: entry.take_out(sort, cards)
             )
 
     def _split(self) -> None:
         card = self.cards.selected_cards()[0]
-        self._desk.change(f"Split the pile at {card}", lambda sort: entry.split_pile(sort, card))
+        self._desk.change(
+            f"Split the pile at {self._desk.mention([card])}",
+            lambda sort: entry.split_pile(sort, card),
+        )
 
     def _label(self) -> None:
         pile, old = self._shown, self._desk.sort.piles[self._shown].label

@@ -49,11 +49,13 @@ class Problems(QWidget):
             self.flag.say(self._shown[index], "error", *self._remedies(index, problems[index]))
 
     def _remedies(self, index: int, problem: Problem) -> list[Action]:
+        mention = self._desk.mention
+
         def settle(what: str, card: str | None = None) -> None:
             self._desk.change(what, lambda sort: entry.settle(sort, index, card))
 
         def identify(card: str) -> None:
-            settle(f"Settle that the card in pile {problem.pile + 1} is {card}", card)
+            settle(f"Settle that the card in pile {problem.pile + 1} is {mention([card])}", card)
 
         def ask() -> None:
             question = f"The ID of the card that really lies in pile {problem.pile + 1}:"
@@ -63,15 +65,15 @@ class Problems(QWidget):
 
         card, other = problem.text, ("It was &another card…", ask)
         if problem.kind == "duplicate":
-            move = partial(settle, f"Move {card} to pile {problem.pile + 1}", card)
-            keep = partial(settle, f"Keep {card} where it was")
+            move = partial(settle, f"Move {mention([card])} to pile {problem.pile + 1}", card)
+            keep = partial(settle, f"Keep {mention([card])} where it was")
             return [
                 (f"&Move to pile {problem.pile + 1}", move),
                 ("&Keep where it was", keep),
                 other,
             ]
         if problem.kind == "repeat":
-            return [("&Keep it once", partial(settle, f"Keep {card} once")), other]
+            return [("&Keep it once", partial(settle, f"Keep {mention([card])} once")), other]
         if problem.kind == "count":
             keep_all = ("&Keep the pile as entered", partial(settle, "Drop the hand count"))
             cards = self._desk.sort.piles[problem.pile].cards
@@ -79,7 +81,7 @@ class Problems(QWidget):
                 return [keep_all]
             first = cards[cards.index(problem.after) + 1]  # entered after the count
             split = partial(entry.split_pile, card=first)
-            mend = partial(self._desk.change, f"Split the pile at {first}", split)
+            mend = partial(self._desk.change, f"Split the pile at {mention([first])}", split)
             return [(f"&Start a new pile at {without_mnemonic(first[:24])}", mend), keep_all]
         left = [card.id for card in self._desk.leftovers()]
         if problem.kind == "unknown":

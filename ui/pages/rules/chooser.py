@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from engine.analysis.rough.choice import BEST, MAX, MIN, NO_SPLIT, Choice
 from engine.analysis.vectors.splits import attribute_splits
 from engine.model.split import Split
 from engine.model.study import Study
-from ui.widgets.basics import button, fill, label, row
+from ui.widgets.basics import button, captioned, fill, label, row
 from ui.widgets.dialogs import Dialog
 
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -42,6 +42,7 @@ class SplitChooser(QComboBox):
             BEST: "The best of all splits",
             **{("strategy", place): split.name for place, split in enumerate(self.strategies)},
             **{("attribute", split.name): split.name for split in attribute_splits(study)},
+            **{("kept", split.key): split.name for split in study.splits},
             **self._fixed,
         }
         if current not in names:
@@ -52,7 +53,10 @@ class SplitChooser(QComboBox):
         )
 
 
-def tick_by_hand(parent: QWidget, people: Sequence[str], ticked: Collection[str]) -> Split | None:
+def tick_by_hand(
+    parent: QWidget, people: Sequence[str], ticked: Collection[str], suggested_name: str
+) -> Split | None:
+    name = QLineEdit(suggested_name)
     names, count = QListWidget(), label(role="muted")
     names.setAccessibleName("Participants in class 1")
     names.setMinimumHeight(320)
@@ -61,9 +65,8 @@ def tick_by_hand(parent: QWidget, people: Sequence[str], ticked: Collection[str]
     names.setCurrentRow(0)
     how = label("Tick the participants of class 1, by a click or Space. The rest are class 0.")
     clear = button("Untick all", lambda: untick())
-    dialog = Dialog(
-        parent, "A split by hand", "Check this split", how, names, row(count, clear, grow=count)
-    )
+    below = row(count, clear, grow=count), captioned("Keep it in the study as", name)
+    dialog = Dialog(parent, "A split by hand", "Check this split", how, names, *below)
 
     def bits() -> list[bool]:
         return [names.item(place).checkState() == CHECKED for place in range(len(people))]
@@ -81,4 +84,6 @@ def tick_by_hand(parent: QWidget, people: Sequence[str], ticked: Collection[str]
 
     names.itemChanged.connect(recount)
     recount()
-    return Split.from_bits("Ticked by hand", bits(), people) if dialog.ask() else None
+    if not dialog.ask():
+        return None
+    return Split.from_bits(name.text().strip() or suggested_name, bits(), people)

@@ -1,15 +1,17 @@
 """The rough-set check of one or two splits, their rules, and a smaller deck."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QTabWidget
 
-from engine.analysis.rough.choice import NO_SPLIT, RulesOptions, check_chosen, fixed
+from engine.analysis.rough.choice import NO_SPLIT, RulesOptions, check_chosen, fixed, rules_options
 from engine.analysis.strategies.groups import StrategyOptions, find_strategies
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, stage
 from engine.model.split import Split
+from engine.model.text import apart
 from ui.page import AnalysisPage
 from ui.pages.rules.accuracy import AccuracyView
 from ui.pages.rules.chooser import SplitChooser, tick_by_hand
@@ -35,8 +37,10 @@ class RulesPage(AnalysisPage):
         self.first.chosen.connect(lambda: self._choose(first=self.first.current))
         self.second.chosen.connect(lambda: self._choose(second=self.second.current))
         self.by_hand = button("Tick by hand…", self._tick)
+        self.remove = button("Remove it", self._remove_split, "Take this split out of the study")
         self.add_controls(
-            captioned("Split", self.first, self.by_hand), captioned("Beside it", self.second)
+            captioned("Split", self.first, self.by_hand, self.remove),
+            captioned("Beside it", self.second),
         )
 
         self.accuracy = (AccuracyView(self), AccuracyView(self))
@@ -53,9 +57,10 @@ class RulesPage(AnalysisPage):
     def analyse(self) -> None:
         self.progress.stop()
         self._adopt_selection()
-        study, piles, options = self.document.study, self.piles, self.document.options(RulesOptions)
+        study, piles, options = self.document.study, self.piles, rules_options(self.document.study)
         self.first.offer(study, options.first)
         self.second.offer(study, options.second)
+        self.remove.setVisible(options.first[0] == "kept")
         choices = [choice for choice in (options.first, options.second) if choice != NO_SPLIT]
 
         def work(progress: Progress) -> list[Outcome]:
@@ -84,7 +89,9 @@ class RulesPage(AnalysisPage):
         self._shared = splits
         if not splits or splits == before:
             return False
-        choices = zip(("first", "second"), map(fixed, splits), strict=False)
+        choices = zip(
+            ("first", "second"), map(partial(fixed, self.document.study), splits), strict=False
+        )
         self.document.change_options(RulesOptions, **dict(choices))
         return True
 
@@ -118,5 +125,15 @@ class RulesPage(AnalysisPage):
 
     def _tick(self) -> None:
         start = self._shared[0].ones if self._shared else ()
-        if split := tick_by_hand(self, self.piles.participants, start):
-            self._choose(first=fixed(split))
+        taken = [split.name for split in self.document.study.splits]
+        (name,) = apart(["Ticked by hand"], taken)
+        if split := tick_by_hand(self, self.piles.participants, start, name):
+            kept = replace(split, name=apart([split.name], taken)[0]).kept(self.document.study)
+            self.document.change_options(RulesOptions, first=("kept", kept.key))
+            study = self.document.study
+            self.document.apply("Tick a split", replace(study, splits=(*study.splits, kept)))
+
+    def _remove_split(self) -> None:
+        study = self.document.study
+        others = tuple(s for s in study.splits if ("kept", s.key) != self.first.current)
+        self.document.apply("Remove a ticked split", replace(study, splits=others))

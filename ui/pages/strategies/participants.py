@@ -9,7 +9,7 @@ from engine.analysis.strategies.detail import firmness_of
 from engine.analysis.strategies.groups import Strategies, StrategyOptions
 from engine.figures.map_layers import colour_by_value
 from engine.figures.strategies import participant_colours, participant_map
-from engine.model.edits import attribute_names
+from engine.model.filters import filter_choices
 from engine.model.piles import Array
 from ui.page import AnalysisPage
 from ui.pages.strategies.tab import Tab
@@ -42,7 +42,7 @@ class ParticipantsTab(Tab):
         self.scatter.picked.connect(self._select)
 
     def fill(self, result: Strategies) -> None:
-        names = attribute_names(self.document.study.participants)
+        names = filter_choices(self.document.study, "sorts")
         fill(self.colour, [("By group", ""), *((f"By {name}", name) for name in names)])
         self.colour.setVisible(bool(names))
         earlier, self.result = self.result, result
@@ -65,9 +65,9 @@ class ParticipantsTab(Tab):
 
     def _draw(self) -> None:
         if self.result:
-            picture, people = participant_map(self.result), self.document.study.participant
+            picture, people = participant_map(self.result), self.document.study.row
             if name := self.colour.currentData():
-                values = [people[person].attributes.get(name, "") for person in picture.names]
+                values = [people[person].details.get(name, "") for person in picture.names]
                 tints, legend = colour_by_value(values)
                 picture = replace(picture, colours=tints, legend=legend)
             self.scatter.set_picture(picture)

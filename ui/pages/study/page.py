@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from engine.analysis.summary import count_study, omissions
 from engine.model.desk import EntryOptions
+from engine.model.history import of_those_present, spelled
 from engine.model.tables import make_table
 from engine.model.text import counted
+from ui.filter_bar import FilterBar
 from ui.flows import start
 from ui.page import Page
 from ui.pages.study.roster import RosterView
-from ui.pages.study.roster_model import ID
 from ui.session import Session
 from ui.tables.data_table import DataTable
 from ui.widgets import dialogs
@@ -29,7 +30,7 @@ class StudyPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.participants, self.cards = (
-            RosterView(session, "participants"),
+            RosterView(session, "sorts"),
             RosterView(session, "cards"),
         )
         self.participants.activated.connect(self._open_sort)
@@ -48,7 +49,7 @@ class StudyPage(Page):
         heading = row(self.summary, button("Title…", self._retitle), grow=self.summary)
         self._views = QStackedWidget()
         self._views.addWidget(self._first_step())
-        self._views.addWidget(column(heading, self.tabs, grow=self.tabs))
+        self._views.addWidget(column(FilterBar(self.document), heading, self.tabs, grow=self.tabs))
         self.set_content(self._views)
         self.show_content()
 
@@ -58,13 +59,16 @@ class StudyPage(Page):
         if was_empty and not study.participants:
             self.tabs.setCurrentIndex(CARDS)
         counts = count_study(self.document.piles)
+        in_use = "in the filter" if study.only else "in use"
+        people = counts["people"]
+        by = f" by {counted(people, 'participant')}" if people < counts["participants"] else ""
         self.summary.setText(
             f"{self.document.name}: {counted(counts['cards'], 'card')} and "
-            f"{counted(counts['participants'], 'finished sort')} in use, with "
+            f"{counted(counts['participants'], 'finished sort')}{by} {in_use}, with "
             f"{counted(counts['piles'], 'pile')} and {counts['unrecorded']:,} unrecorded. "
             + study.note
         )
-        self.messages.put("left out", " ".join(omissions(study)))
+        self.messages.put("left out", " ".join(omissions(replace(study, only=()))))
         ready = "The deck is ready. Print labels for the cards' backs, or start entering sorts."
         self.messages.put(
             "next",
@@ -111,19 +115,21 @@ class StudyPage(Page):
         self.participants.refresh()
         self.cards.refresh()
         if self.tabs.currentIndex() == HISTORY:
-            changes = sorted(self.document.history, key=lambda change: change.time)[::-1]
+            study = self.document.study
+            changes = of_those_present(self.document.history, study)
+            changes = sorted(changes, key=lambda change: change.time)[::-1]
             times = [change.time[:19].replace("T", " ") for change in changes]
             columns = {
                 "when": times,
                 "who": [c.who for c in changes],
-                "what": [c.what for c in changes],
+                "what": [spelled(c.what, study) for c in changes],
             }
             self.history.set_table(make_table(columns))
 
     def _open_sort(self, index: QModelIndex) -> None:
         """The columns that cannot be edited here lead to where they can."""
-        if ID < index.column() < self.participants.source.first_attribute:
-            self.document.set_options(EntryOptions(self.participants.source.items[index.row()].id))
+        if self.participants.source.is_a_fact(index.column()):
+            self.document.set_options(EntryOptions(self.participants.source.items[index.row()].key))
             self.session.go_to("Enter")
 
     def _retitle(self) -> None:

@@ -3,31 +3,30 @@
 from collections.abc import Callable
 from functools import partial
 
-from natsort import natsorted
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QTableView
 
 from engine.formats.spreadsheet import clipboard_text, read_pasted
 from engine.model import edits
-from engine.model.edits import Roster
 from engine.model.errors import PilewiseError
+from engine.model.filters import Filtered
 from engine.model.pasting import pasted_attributes
 from engine.model.text import counted, listed
 from ui.flows import start
+from ui.pages.study import decisions
 from ui.pages.study.roster_model import ID, PHOTO_SIDE, USE, RosterModel
 from ui.session import Session
 from ui.tables.data_table import WIDEST_COLUMN
 from ui.widgets import dialogs
 from ui.widgets.basics import button, without_mnemonic
 
-MOST_VALUES = 40  # in a menu
-
 
 class RosterView(QTableView):
-    def __init__(self, session: Session, roster: Roster) -> None:
+    def __init__(self, session: Session, roster: Filtered) -> None:
         super().__init__(showGrid=True, wordWrap=False)
         self._session, self._document, self._roster = session, session.document, roster
+        self._kind = "cards" if roster == "cards" else "participants"
         self.source = RosterModel(session, roster)
         self.table = self.source.table
         self.setModel(self.source)
@@ -61,7 +60,7 @@ class RosterView(QTableView):
         rows = range(0, len(source.items), len(source.items) // 40 + 1)
         for column, heading in enumerate(source.headings):
             texts = [heading, *(source.text(row, column) for row in rows)]
-            beside = PHOTO_SIDE + 6 if column in (ID, ID + 1) else 0
+            beside = PHOTO_SIDE + 6 if column == ID or heading == "State" else 0
             width = min(WIDEST_COLUMN, max(map(measure, texts)) + beside + 24)
             if reshaped or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
@@ -109,12 +108,13 @@ class RosterView(QTableView):
             self._offer(
                 menu, "From a folder of &photos…", start, self._session, "deck:add_photo_folder"
             )
-        self._offer(menu, "From a &list…", start, self._session, "deck:add_list", self._roster)
-        self._offer(menu, "From a &range…", start, self._session, "deck:add_range", self._roster)
+        self._offer(menu, "From a &list…", start, self._session, "deck:add_list", self._kind)
+        self._offer(menu, "From a &range…", start, self._session, "deck:add_range", self._kind)
 
     def _attribute_menu(self, menu: QMenu) -> None:
         self._offer(menu, "&New attribute…", self._name_attribute, None)
         self._offer(menu, "&Paste from a spreadsheet", self._paste)
+        self._offer(menu, "Name the selected as a &group…", self._name_group)
         for text, action in (("&Rename", self._name_attribute), ("Re&move", self._drop_attribute)):
             submenu = menu.addMenu(text)
             submenu.setEnabled(bool(self.source.attributes))
@@ -122,33 +122,28 @@ class RosterView(QTableView):
                 self._offer(submenu, without_mnemonic(name), action, name)
 
     def _use_menu(self, menu: QMenu) -> None:
-        items, chosen = self.source.items, self.selected_ids()
+        document, chosen = self._document, self.selected_ids()
+        everyone = [item.id for item in self.source.items]
+        self._offer(menu, "Use &all", decisions.use, document, self._roster, everyone)
+        self._offer(menu, "&Use the selected", decisions.use, document, self._roster, chosen)
         self._offer(
-            menu, "Use &all", self._include, f"Use all {self._roster}", {i.id: True for i in items}
+            menu,
+            "&Leave out the selected…",
+            decisions.leave_out,
+            self._session,
+            self._roster,
+            chosen,
         )
-        for text, value in (("Use", True), ("Leave out", False)):
-            what = f"{text} {counted(len(chosen), self._roster[:-1])}"
-            self._offer(
-                menu, f"&{text} the selected", self._include, what, dict.fromkeys(chosen, value)
-            )
-            menu.actions()[-1].setEnabled(bool(chosen))
-        menu.addSeparator()
-        for name in self.source.attributes:
-            submenu = menu.addMenu(f"Only those whose {without_mnemonic(name)} is")
-            for value_text in natsorted({i.attributes.get(name, "") for i in items})[:MOST_VALUES]:
-                wanted = {i.id: i.attributes.get(name, "") == value_text for i in items}
-                what = f"Use only {self._roster} whose {name} is “{value_text}”"
-                self._offer(
-                    submenu, without_mnemonic(value_text) or "(empty)", self._include, what, wanted
-                )
+        for action in menu.actions()[1:]:
+            action.setEnabled(bool(chosen))
 
-    def _include(self, what: str, included: dict[str, bool]) -> None:
-        self._document.apply(what, edits.include(self._document.study, self._roster, included))
+    def _name_group(self) -> None:
+        decisions.name_group(self._session, self._roster, self.selected_ids())
 
     def _name_attribute(self, old: str | None) -> None:
         question = "The attribute's name, such as category or age group:"
         if not self.source.items:
-            raise PilewiseError(f"Add some {self._roster} first.")
+            raise PilewiseError(f"Add some {self._kind} first.")
         name = dialogs.ask_text(self, "Attribute", question, "Rename" if old else "Add", old or "")
         if not name or name == old:
             return
@@ -173,11 +168,11 @@ class RosterView(QTableView):
         column = current.column() - source.first_attribute
         values, strangers = pasted_attributes(
             read_pasted(QApplication.clipboard().text()),
-            [item.id for item in source.items],
+            [item.id for item in source.items] + source.people_with_several,
             source.attributes,
             (current.row(), column) if column >= 0 else None,
         )
-        self._set(f"Paste attributes of {counted(len(values), self._roster[:-1])}", values)
+        self._set(f"Paste attributes of {counted(len(values), self._kind[:-1])}", values)
         if strangers:
             raise PilewiseError(
                 f"Pasted all but these, which the study lacks: {listed(strangers)}."
@@ -194,18 +189,7 @@ class RosterView(QTableView):
 
     def _set(self, what: str, values: dict[str, dict[str, str]]) -> None:
         if values:
-            self._document.apply(
-                what, edits.set_attributes(self._document.study, self._roster, values)
-            )
+            self._document.apply(what, self.source.described(values))
 
     def _remove(self) -> None:
-        if not (ids := self.selected_ids()):
-            self._session.tell(f"Select the {self._roster} to remove first.")
-            return
-        what = f"Remove {counted(len(ids), self._roster[:-1])} ({listed(ids, 3)})"
-        # Undo ends with the window, and a sort cannot be collected twice.
-        if any(person.sort.placed_count for person in self._document.study.participants):
-            question = f"{what} from the study? To keep them but not analyse them, untick Use."
-            if dialogs.choose(self, question, "Remove") is None:
-                return
-        self._document.apply(what, edits.remove(self._document.study, self._roster, ids))
+        self._session.attempt(decisions.remove, self._session, self._roster, self.selected_ids())

@@ -1,21 +1,23 @@
 """The cards or the participants as an editable table."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
 from engine.figures import colours
 from engine.model import edits
-from engine.model.edits import Roster
-from engine.model.study import Card, Participant
+from engine.model.filters import Filtered
+from engine.model.study import NO_REASON, Card, SortRow, Study
 from engine.model.tables import Table, make_table
+from ui.pages.study import decisions
 from ui.session import Session
 from ui.tables.data_table import DECORATION, DISPLAY, HORIZONTAL, TOOLTIP, Index
 from ui.widgets.photos import thumbnail
 
 USE, ID = 0, 1
+CONDITION, REASON = "Condition", "Left out because"
 PHOTO_SIDE = 28
 _CHECK, _EDIT = Qt.ItemDataRole.CheckStateRole.value, Qt.ItemDataRole.EditRole.value
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -27,41 +29,63 @@ _TICKS = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
 
 
 class RosterModel(QAbstractTableModel):
-    """The columns are: in use, ID, facts that cannot be edited, and attributes."""
+    """The columns are: in use, ID, those that only some studies need, facts, and attributes."""
 
-    def __init__(self, session: Session, roster: Roster) -> None:
+    def __init__(self, session: Session, roster: Filtered) -> None:
         super().__init__()
         self._session, self._document, self.roster = session, session.document, roster
-        self.items: Sequence[Card | Participant] = ()
+        self.items: Sequence[Card | SortRow] = ()
         self.attributes: list[str] = []
-        self._facts: dict[str, Callable[[Any], object]] = {}
-        if roster == "participants":
+        self._own: list[str] = []  # CONDITION and REASON, where there are any
+        self._facts: dict[str, Callable[[Any], object]] = {"Unrecorded for": self._gaps}
+        if roster == "sorts":
             self._facts = {
-                "State": lambda person: person.state,
-                "Piles": lambda person: sum(bool(pile.cards) for pile in person.sort.piles),
-                "Placed": lambda person: person.sort.placed_count,
+                "State": lambda row: row.sitting.state,
+                "Piles": lambda row: sum(bool(pile.cards) for pile in row.sort.piles),
+                "Placed": lambda row: row.sort.placed_count,
                 "Unrecorded": self._unrecorded,
             }
-        else:
-            self._facts = {"Unrecorded for": self._gaps}
-        self.first_attribute = 2 + len(self._facts)
 
     @property
     def headings(self) -> list[str]:
-        return ["Use", "ID", *self._facts, *self.attributes]
+        return ["Use", "ID", *self._own, *self._facts, *self.attributes]
+
+    @property
+    def first_attribute(self) -> int:
+        return 2 + len(self._own) + len(self._facts)
+
+    @property
+    def people_with_several(self) -> list[str]:
+        """The IDs that are no row's name."""
+        study = self._document.study
+        return [p for p in study.participant if self.roster == "sorts" and p not in study.row]
+
+    def is_a_fact(self, column: int) -> bool:
+        return 2 + len(self._own) <= column < self.first_attribute
+
+    def described(self, values: edits.Values) -> Study:
+        study = self._document.study
+        if self.roster == "cards":
+            return edits.set_attributes(study, "cards", values)
+        return edits.describe_people(study, values)
 
     def refresh(self) -> bool:
         """True if the rows or columns have changed. Otherwise the cursor stays where it is."""
-        items = edits.members(self._document.study, self.roster)
+        study = self._document.study
+        items = study.cards if self.roster == "cards" else study.rows
         names = edits.attribute_names(items)
-        if len(items) == len(self.items) and names == self.attributes:
+        own = [CONDITION] * (
+            self.roster == "sorts" and any(r.sitting.condition for r in study.rows)
+        )
+        own += [REASON] * any(item.left_out for item in items)
+        if len(items) == len(self.items) and (names, own) == (self.attributes, self._own):
             self.items = items
             self.dataChanged.emit(
                 self.index(0, 0), self.index(len(items) - 1, self.columnCount() - 1)
             )
             return False
         self.beginResetModel()
-        self.items, self.attributes = items, names
+        self.items, self.attributes, self._own = items, names, own
         self.endResetModel()
         return True
 
@@ -79,13 +103,16 @@ class RosterModel(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         if index.column() == USE:
             return _CHECKABLE
-        return _PLAIN if ID < index.column() < self.first_attribute else _EDITABLE
+        in_use = (
+            self._own_heading(index.column()) == REASON and not self.items[index.row()].left_out
+        )
+        return _PLAIN if in_use or self.is_a_fact(index.column()) else _EDITABLE
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role in (DISPLAY, _EDIT):
             return self.text(index.row(), index.column())
         if role == _CHECK and index.column() == USE:
-            return _TICKS[self.items[index.row()].included]
+            return _TICKS[not self.items[index.row()].left_out]
         if role == DECORATION:
             item = self.items[index.row()]
             if isinstance(item, Card):
@@ -94,15 +121,19 @@ class RosterModel(QAbstractTableModel):
                     if item.photo and index.column() == ID
                     else None
                 )
-            return _state_colour(item) if index.column() == ID + 1 else None
+            return _state_colour(item) if index.column() == 2 + len(self._own) else None
         return None
 
     def text(self, row: int, column: int) -> str:
         item = self.items[row]
         if column >= self.first_attribute:
             return item.attributes.get(self.attributes[column - self.first_attribute], "")
-        if column > ID:
-            return str(list(self._facts.values())[column - 2](item) or "")
+        if self.is_a_fact(column):
+            return str(list(self._facts.values())[column - 2 - len(self._own)](item) or "")
+        if self._own_heading(column) == REASON:
+            return item.left_out
+        if isinstance(item, SortRow) and column != USE:
+            return item.person.id if column == ID else item.sitting.condition
         return item.id if column == ID else ""
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
@@ -114,28 +145,45 @@ class RosterModel(QAbstractTableModel):
         columns = range(ID, self.columnCount())
         table = make_table({str(c): [self.text(row, c) for row in rows] for c in columns})
         table.columns = self.headings[ID:]
-        table.insert(1, "Use", [item.included for item in self.items], allow_duplicates=True)
+        table.insert(1, "Use", [not item.left_out for item in self.items], allow_duplicates=True)
         return table
 
-    def _edit(self, item: Card | Participant, index: Index, value: Any) -> None:
-        study, roster, noun = self._document.study, self.roster, self.roster[:-1]
-        if index.column() == USE:
-            what = f"{'Leave out' if item.included else 'Use'} {noun} {item.id}"
-            study = edits.include(study, roster, {item.id: not item.included})
-        elif (text := str(value).strip()) == self.text(index.row(), index.column()):
+    def _own_heading(self, column: int) -> str:
+        return self._own[column - 2] if 2 <= column < 2 + len(self._own) else ""
+
+    def _edit(self, item: Card | SortRow, index: Index, value: Any) -> None:
+        study, column = self._document.study, index.column()
+        if column == USE and item.left_out:
+            decisions.use(self._document, self.roster, [item.id])
             return
-        elif index.column() == ID:
+        if column == USE:
+            decisions.leave_out(self._session, self.roster, [item.id])
+            return
+        if (text := str(value).strip()) == self.text(index.row(), column):
+            return
+        owner = item if isinstance(item, Card) else item.person
+        roster: Literal["cards", "participants"] = "cards" if owner is item else "participants"
+        if column == ID:
             what, study = (
-                f"Rename {noun} {item.id} to {text}",
-                edits.rename(study, roster, item.id, text),
+                f"Rename {roster[:-1]} {owner.key}",
+                edits.rename(study, roster, owner.id, text),
             )
+        elif self._own_heading(column) == CONDITION:
+            what, study = (
+                f"Set the condition of {item.key}",
+                edits.change_sort(study, item.id, condition=text),
+            )
+        elif self._own_heading(column) == REASON:
+            what, reason = f"Give a reason for leaving out {item.key}", text or NO_REASON
+            whole = (roster, [owner.id]) if owner.left_out else (self.roster, [item.id])
+            study = edits.leave_out(study, whole[0], whole[1], reason)
         else:
-            name = self.headings[index.column()]
-            what = f"Set {name} of {noun} {item.id} to “{text}”"
-            study = edits.set_attributes(study, roster, {item.id: {name: text}})
+            name = self.headings[column]
+            what = f"Set {name} of {roster[:-1]} {item.key} to “{text}”"
+            study = self.described({item.id: {name: text}})
         self._document.apply(what, study)
 
-    def _unrecorded(self, person: Participant) -> int:
+    def _unrecorded(self, person: SortRow) -> int:
         sort = person.sort
         return (
             len(self._document.study.cards) - sort.placed_count
@@ -150,7 +198,7 @@ class RosterModel(QAbstractTableModel):
         )
 
 
-def _state_colour(person: Participant) -> QColor:
+def _state_colour(person: SortRow) -> QColor:
     if person.sort.finished and not person.second:
         return QColor(colours.CATEGORIES[2])
     needs_a_decision = person.sort.problems or (person.second and person.second.finished)

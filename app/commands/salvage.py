@@ -1,0 +1,23 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from app.commands.options import add_output, check_study_output
+from app.commands.output import note
+from engine.model.errors import PilewiseError
+from engine.store.salvage import salvage
+from engine.store.study_file import StudyFile
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a damaged study")
+    add_output(parser)
+
+
+def run(arguments: Namespace) -> None:
+    out = arguments.out
+    if out.exists() and arguments.file.exists() and out.samefile(arguments.file):
+        raise PilewiseError(f"{out} is the damaged file itself. Give OUT another name.")
+    check_study_output(out, arguments.force)
+    saved = salvage(arguments.file)
+    StudyFile.create(out, saved.study, saved.history)
+    note(*saved.notes, f"Wrote {out}.")

@@ -1,0 +1,58 @@
+"""Filters: which of the cards and sorts in use the analyses look at, for the moment."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Literal
+
+from engine.model.errors import PilewiseError
+from engine.model.study import Only, Study
+from engine.model.text import listed, plain
+
+Filtered = Literal["sorts", "cards"]
+
+
+def filter_choices(study: Study, roster: Filtered) -> dict[str, Counter[str]]:
+    """By attribute, how many of those in use have each value. Nobody left out is counted."""
+    if roster == "cards":
+        details = [card.attributes for card in study.cards if not card.left_out]
+    else:
+        details = [row.details for row in study.rows if row.sort.finished and not row.left_out]
+    names = dict.fromkeys(name for each in details for name in each)
+    return {name: Counter(each.get(name, "") for each in details) for name in names}
+
+
+def with_values(study: Study, roster: Filtered, attribute: str, values: set[str]) -> Study:
+    """With no values, the attribute no longer filters."""
+    others = [o for o in study.only if (o.roster, o.attribute) != (roster, attribute)]
+    chosen = [Only(roster, attribute, frozenset(values))] if values else []
+    return replace(study, only=(*others, *chosen))
+
+
+def values_of(study: Study, roster: Filtered, attribute: str) -> set[str]:
+    matching = (o for o in study.only if (o.roster, o.attribute) == (roster, attribute))
+    return {value for only in matching for value in only.values}
+
+
+def narrowed(study: Study, attribute: str, value: str) -> Study:
+    """By names as someone typed them. Several values of one attribute are alternatives."""
+    rosters: tuple[Filtered, ...] = ("sorts", "cards")
+    choices = {roster: filter_choices(study, roster) for roster in rosters}
+    for roster, offered in choices.items():
+        for name in _meant(attribute, list(offered)):
+            if not (values := _meant(value, list(offered[name]))):
+                known = listed([f"“{each}”" for each in offered[name]], 12)
+                raise PilewiseError(f"No {roster[:-1]} in use has {name} “{value}”, only {known}.")
+            return with_values(study, roster, name, {*values_of(study, roster, name), *values})
+    names = [name for offered in choices.values() for name in offered]
+    has = f"The study has {listed(names, 20)}." if names else "The study has none."
+    raise PilewiseError(f"There is no attribute “{attribute}” to filter by. {has}")
+
+
+def without_stale_filters(study: Study) -> Study:
+    """A filter goes with its attribute."""
+    kept = tuple(o for o in study.only if o.attribute in filter_choices(study, o.roster))
+    return study if kept == study.only else replace(study, only=kept)
+
+
+def _meant(text: str, names: list[str]) -> list[str]:
+    return [text] if text in names else [name for name in names if plain(name) == plain(text)]

@@ -1,0 +1,198 @@
+"""The whole merge. It is worked out again after each answer, since one doubt may raise another."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from engine.model.edits import follow_deck, with_card_ids
+from engine.model.facts import ATTRIBUTE, ENTRIES, facts
+from engine.model.history import Change
+from engine.model.keys import CARD, KEY, PERSON, SORT, SPLIT, derived_key
+from engine.model.merging.deck import merge_decks
+from engine.model.merging.merger import Known, Merger, Pool, removed_ones
+from engine.model.merging.outcome import VERDICTS, Merge, Verdict
+from engine.model.merging.people import People
+from engine.model.merging.sorts import Marks, Sorts
+from engine.model.stamping import marks_of
+from engine.model.study import KeptSplit, Participant, Sitting, Study
+from engine.model.text import counted, listed
+
+
+def merge(
+    ours: Study,
+    theirs: Study,
+    answers: Mapping[str, str] | None = None,
+    *,
+    history: Sequence[Change] = (),
+    from_table: bool = False,
+) -> Merge:
+    """`history` is the other study's. `answers` are by the `question` of a line."""
+    theirs = _regrouped(theirs, ours) if from_table else theirs
+    merger = Merger(ours, theirs, from_table, answers or {})
+    deck = merge_decks(merger)
+    marks = _marks(ours, ours.card_keys), _marks(theirs, deck.their_keys)
+    ids = {card.key: card.id for card in deck.cards}
+    their_ids = {n: ids.get(key, "") for n, key in deck.their_keys.items() if ids.get(key) != n}
+    here = follow_deck(ours, deck.cards)
+    there = replace(theirs, participants=with_card_ids(theirs.participants, their_ids))
+    people = _merge_people(merger, here, there, marks)
+    is_a_copy = ours.key == theirs.key
+    about = merger.joined(ours, theirs if is_a_copy else replace(theirs, title=""), "", is_a_copy)
+    study = replace(about, cards=deck.cards, participants=people, splits=_merge_splits(merger))
+    if study.merged_labels != ours.merged_labels:
+        merger.tell("Updated", "Merged labels")
+    _remember_removals(merger, study)
+    return Merge(
+        replace(study, lineage=merger.lineage()),
+        list(_with_our_keys(history, merger.keys)),
+        sorted(merger.lines, key=lambda line: VERDICTS.index(line.verdict)),
+        merger.people,
+        study != ours or merger.traces != ours.lineage.traces,
+    )
+
+
+def joined_history(ours: Sequence[Change], theirs: Iterable[Change]) -> list[Change]:
+    known = set(ours)
+    return [*ours, *(change for change in theirs if change not in known)]
+
+
+def _marks(study: Study, card_keys: Mapping[str, str]) -> Marks:
+    return {row.key: marks_of(study, row.person, row.sitting, card_keys) for row in study.rows}
+
+
+def _regrouped(table: Study, ours: Study) -> Study:
+    """A grid calls one person's sorts “P1 (upright)” and “P1 (inverted)”."""
+    people: dict[str, Participant] = {}
+    for person in table.participants:
+        row = ours.row.get(person.id)
+        if not row or row.id == row.person.id or len(person.sittings) > 1:
+            row = None
+        name = row.person.id if row else person.id
+        condition = {"condition": row.sitting.condition} if row else {}
+        sittings = tuple(replace(sitting, **condition) for sitting in person.sittings)  # type: ignore[arg-type]
+        first = people.get(name)
+        people[name] = replace(
+            first or person, id=name, sittings=(*(first.sittings if first else ()), *sittings)
+        )
+    return replace(table, participants=tuple(people.values()))
+
+
+def _merge_people(
+    merger: Merger, here: Study, there: Study, marks: tuple[Marks, Marks]
+) -> tuple[Participant, ...]:
+    found = People(merger, here, there, marks)
+    sorts = Sorts(merger, marks, (removed_ones(here, SORT), removed_ones(there, SORT)))
+    people = {person.key: person for person in here.participants}
+
+    def tell(verdict: Verdict, person: Participant, detail: str, asked: bool) -> None:
+        merger.people[verdict] += 1
+        if not asked:
+            merger.tell(verdict, person.id, detail)
+
+    def arrive(person: Participant, grave: Known[Participant] | None, asked: bool) -> None:
+        if sittings := sorts.arrivals(person.sittings):
+            person = replace(merger.arrival(person, grave), sittings=tuple(sittings))
+            people[person.key] = person
+            tell("New", person, _described(person), asked)
+
+    for own, other in found.pool.pairs:
+        asked = other.key in found.answers
+        if own.item and other.item:
+            related = other.key in found.related
+            theirs = other.item if related else replace(other.item, id=own.item.id)
+            person = merger.joined(own.item, theirs, own.item.id, related)
+            # If each side removed another sort, there is nobody left to list.
+            sittings = sorts.joined(own.item, other.item, found.answers.get(other.key))
+            people[own.key] = person = replace(person, sittings=sittings or (Sitting(),))
+            if own.key != other.key and not merger.from_table:
+                merger.note(own.key, marks=[other.key])
+            if person == own.item:
+                alias = f"Is {other.item.id} there." * (other.item.id != person.id)
+                tell("Same", person, alias, asked)
+            else:
+                tell("Updated", person, _changes(own.item, person), asked)
+        elif kept := own.item or other.item:
+            if not merger.survives(
+                (own, other), kept.id, sorts.worked_on((own, other), kept.sittings)
+            ):
+                merger.people["Removed" if people.pop(own.key, None) else "Stays out"] += 1
+            elif other.item:
+                arrive(other.item, own, asked)
+    for known in found.pool.theirs:
+        if known.item:
+            arrive(known.item, None, known.key in found.answers)
+    return tuple(merger.with_distinct_ids(list(people.values()), ""))
+
+
+def _described(person: Participant) -> str:
+    several = len(person.sittings) > 1
+    state = counted(len(person.sittings), "sort") if several else person.sittings[0].state
+    return f"{state}{', left out' * bool(person.left_out)}."
+
+
+def _changes(was: Participant, now: Participant) -> str:
+    before = {sitting.key: sitting for sitting in was.sittings}
+    changes = [f"was {was.id}"] * (was.id != now.id)
+    pairs = [(facts(was), facts(now))]
+    pairs += [(facts(before[s.key]), facts(s)) for s in now.sittings if s.key in before]
+    for old, new in pairs:
+        changed = [fact for fact in old | new if old.get(fact) != new.get(fact)]
+        changes += ["the sort"] * (ENTRIES in changed) + ["the condition"] * (
+            "condition" in changed
+        )
+        changes += [f.removeprefix(ATTRIBUTE) for f in changed if f.startswith(ATTRIBUTE)]
+        if "left_out" in changed:
+            changes.append(f"left out ({new['left_out']})" if new["left_out"] else "in use again")
+    keys = {sitting.key for sitting in now.sittings}
+    changes += ["a further sort"] * bool(keys - before.keys())
+    changes += ["a sort less"] * bool(before.keys() - keys)
+    return f"Changes: {listed(list(dict.fromkeys(changes)))}."
+
+
+def _merge_splits(merger: Merger) -> tuple[KeptSplit, ...]:
+    def known(study: Study) -> list[Known[KeptSplit]]:
+        there = [Known(s.key, study.lineage.trace(s.key), s) for s in study.splits]
+        return there + removed_ones(study, SPLIT)
+
+    def with_our_keys(split: KeptSplit) -> KeptSplit:
+        zeros, ones = (tuple(filter(None, map(merger.keys.get, keys))) for keys in split.classes)
+        return replace(split, classes=(zeros, ones))
+
+    pool = Pool(known(merger.ours), known(merger.theirs))
+    pool.pair_by(lambda each: [each.key], removed_too=True)
+    splits = {split.key: split for split in merger.ours.splits}
+    arriving = [(each.item, None) for each in pool.theirs if each.item]
+    for own, other in pool.pairs:
+        if own.item and other.item:  # a split is never edited
+            merger.keys[other.key] = own.key
+        elif split := own.item or other.item:
+            if not merger.survives((own, other), f"Split “{split.name}”", ""):
+                splits.pop(own.key, None)
+            elif other.item:
+                arriving.append((other.item, own))  # type: ignore[arg-type]
+    for split, grave in arriving:
+        splits[split.key] = merger.arrival(with_our_keys(split), grave)
+        merger.tell("New", f"Split “{split.name}”")
+    return tuple(splits.values())
+
+
+def _remember_removals(merger: Merger, study: Study) -> None:
+    """Theirs too, or someone whom we never had could still come in from a third copy."""
+    buried = {mark for trace in merger.traces.values() for mark in trace.marks}
+    for key, trace in merger.theirs.lineage.traces.items():
+        own = merger.traces.get(key)
+        if not trace.removed:
+            continue
+        if study.name_of(key):
+            if key[1] == PERSON and trace.marks - buried:  # their key meant someone else
+                merger.traces[derived_key(PERSON, key, *sorted(trace.marks))] = trace
+        elif own and own.removed:
+            erased = own.erased or trace.erased
+            merger.traces[key] = replace(own, marks=own.marks | trace.marks, erased=erased)
+        else:
+            merger.traces[key] = trace
+
+
+def _with_our_keys(history: Iterable[Change], keys: Mapping[str, str]) -> Iterable[Change]:
+    for change in history:
+        if all(key in keys or key[1] in (CARD, SPLIT) for key in KEY.findall(change.what)):
+            yield change._replace(what=KEY.sub(lambda key: keys.get(key[0], key[0]), change.what))

@@ -1,0 +1,169 @@
+"""Who is who. An ID alone never settles it, since two laptops may give one ID to two people."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from engine.model.facts import ATTRIBUTE
+from engine.model.ids import loosely
+from engine.model.keys import PERSON
+from engine.model.lineage import PRESENT
+from engine.model.merging import sorts
+from engine.model.merging.merger import Known, Merger, Pair, Pool, key_and_aliases, removed_ones
+from engine.model.merging.outcome import SAME, SEPARATE
+from engine.model.merging.sorts import Marks, entry_marks, shapes
+from engine.model.study import Participant, Study
+
+Person = Known[Participant]
+TWO_PEOPLE = {SEPARATE: "Two people: keep both"}
+ONE_PERSON = {SAME: "One person"}
+FEWEST_TELLING_CARDS = 12  # with fewer, two people often make the same piles
+FEWEST_SHAPES = 3  # fewer different sorts could all recur by chance
+RECURRING_SHARE = 0.6  # if so many of one side's sorts recur, that is no chance
+REORDERED_SHARE = 0.9
+
+
+class People:
+    """Pairs people off by the surest evidence first, and asks where that is not sure."""
+
+    def __init__(
+        self, merger: Merger, ours: Study, theirs: Study, marks: tuple[Marks, Marks]
+    ) -> None:
+        self.merger = merger
+        self.pool = Pool(_known(ours, marks[0]), _known(theirs, marks[1]))
+        self.answers: dict[str, str] = {}  # by their key, what to do with sorts that disagree
+        self.related: set[str] = set()  # their keys, of those who come from one original
+        self._marks = marks
+        self._everyone = (list(self.pool.ours), list(self.pool.theirs))
+        self._strangers: set[Pair[Participant]] = set()
+        self._by_marks()
+        self._by_keys()
+        self.related = {other.key for _, other in self.pool.pairs}
+        self._by_piles()
+        self._by_ids()
+
+    def _by_marks(self) -> None:
+        """One of their sorts began as one of ours."""
+        self.pool.pair_by(lambda known: sorted(entry_marks(known.marks)), removed_too=True)
+        for own, other in self.pool.candidates(lambda k: sorted(k.marks), removed_too=True):
+            both_entered = entry_marks(own.marks) and entry_marks(other.marks)
+            remembered = (self._stored(own, 0) & other.marks) | (self._stored(other, 1) & own.marks)
+            if remembered and not both_entered and not _conflict(own, other, unless_edited=True):
+                self.pool.pair(own, other)
+
+    def _by_keys(self) -> None:
+        for own, other in self.pool.candidates(key_and_aliases, removed_too=True):
+            if not (own.item and other.item):
+                self.pool.pair(own, other)
+            else:  # only format 1's keys can belong to two people before either has sorted
+                unsure = own.marks.isdisjoint(other.marks) and _conflict(own, other, True)
+                self._consider(own, other, unsure or "")
+
+    def _by_piles(self) -> None:
+        """The very same piles, perhaps under another ID, as when an export numbers its rows."""
+        twins = Pool(self.pool.ours, [known for known in self.pool.theirs if known.item])
+        twins.pair_by(lambda k: [(shape, _stem(k.there.id)) for shape in shapes(k.marks)])
+        for own, other in twins.candidates(lambda k: shapes(k.marks), removed_too=True):
+            if not _conflict(own, other):
+                twins.pair(own, other)
+        twins.pair_by(lambda known: shapes(known.marks))
+        their_ids = {loosely(known.item.id) for known in self._everyone[1] if known.item}
+        namesakes = {
+            k for k in self._everyone[0] if k.item and k.marks and loosely(k.item.id) in their_ids
+        }
+        recurring = namesakes & {own for own, _ in (*self.pool.pairs, *twins.pairs)}
+        reordered = (
+            len(recurring) >= REORDERED_SHARE * len(namesakes)
+            and len({shape for own in recurring for shape in shapes(own.marks)}) >= FEWEST_SHAPES
+        )
+        another_batch = 2 * len(recurring) < len(namesakes)
+        recurs, repeats = self._how_piles_recur()
+        for own, other in twins.pairs:
+            assert other.item
+            same_id = own.item and _stem(own.item.id) == _stem(other.item.id)
+            cards = max(sitting.sort.placed_count for sitting in other.item.sittings)
+            telling = recurs or (cards >= FEWEST_TELLING_CARDS and not repeats)
+            if reordered or (same_id and not another_batch):
+                self._consider(own, other, _conflict(own, other))
+            elif same_id:
+                self._consider(own, other, "The piles are the same, but most other IDs' are not.")
+            elif telling:
+                who = own.item.id if own.item else "someone who was removed"
+                self._consider(own, other, f"The piles are the very same as those of {who}.")
+
+    def _by_ids(self) -> None:
+        namesakes = Pool(self.pool.ours, self.pool.theirs)
+        namesakes.pair_by(lambda known: [known.there.id])
+        namesakes.pair_if_only(lambda person: loosely(person.id))
+        for own, other in namesakes.pairs:
+            assert own.item
+            assert other.item
+            listed_here = self.merger.from_table or not any(
+                PRESENT in known.trace.edits for known in (own, other)
+            )
+            sittings = (*own.item.sittings, *other.item.sittings)
+            told_apart = not (own.marks and other.marks) or all(s.condition for s in sittings)
+            doubt = "" if listed_here and told_apart else "Both have someone with this ID."
+            self._consider(own, other, _conflict(own, other) or doubt)
+
+    def _consider(self, own: Person, other: Person, doubt: str) -> None:
+        """Pair the two, unless there is a doubt and the user says that they are two people."""
+        assert other.item
+        if (own, other) in self._strangers:
+            return
+        rivals = sorts.rivals(own.item, other.item, self._marks) if own.item else []
+        answer = SAME
+        if rivals or doubt:
+            choices = sorts.choices_for(rivals, "One person") if rivals else ONE_PERSON
+            detail = f"{sorts.how_they_differ(*rivals[0])} {doubt}".strip() if rivals else doubt
+            question = f"person {other.key} {own.key}"
+            answer = self.merger.ask(question, other.item.id, detail, TWO_PEOPLE | choices)
+            self.answers[other.key] = answer
+        if answer == SEPARATE:
+            self._strangers.add((own, other))
+        else:
+            self.pool.pair(own, other)
+
+    def _stored(self, known: Person, side: int) -> frozenset[str]:
+        lineage = (self.merger.ours, self.merger.theirs)[side].lineage
+        sittings = known.item.sittings if known.item else ()
+        return known.trace.marks.union(*(lineage.trace(s.key).marks for s in sittings))
+
+    def _how_piles_recur(self) -> tuple[bool, bool]:
+        """Whether many sorts are on both sides, and whether two people on one side agree."""
+        ours, theirs = (
+            Counter(shape for known in side for shape in shapes(known.marks))
+            for side in self._everyone
+        )
+        shared = len(ours.keys() & theirs.keys())
+        recurs = shared > 1 and shared >= RECURRING_SHARE * min(len(ours), len(theirs))
+        return recurs, max((*ours.values(), *theirs.values()), default=0) > 1
+
+
+def _known(study: Study, marks: Marks) -> list[Person]:
+    def of_sorts(person: Participant) -> frozenset[str]:
+        return frozenset().union(*(marks[sitting.key] for sitting in person.sittings))
+
+    there = [Known(p.key, study.lineage.trace(p.key), p, of_sorts(p)) for p in study.participants]
+    gone = removed_ones(study, PERSON)
+    return there + [Known(k.key, k.trace, None, _without_keys(k.marks)) for k in gone]
+
+
+def _without_keys(marks: Iterable[str]) -> frozenset[str]:
+    return frozenset(mark for mark in marks if not mark.startswith("@"))
+
+
+def _stem(name: str) -> str:
+    """A merge may have kept P01 as “P01 (2)”."""
+    return loosely(re.sub(r" \(\d+\)$", "", name))
+
+
+def _conflict(own: Person, other: Person, unless_edited: bool = False) -> str:
+    """An attribute that speaks against their being one person, in words."""
+    ours: Mapping[str, str] = own.item.attributes if own.item else {}
+    edited = {**own.trace.edits, **other.trace.edits} if unless_edited else {}
+    for name, theirs in other.item.attributes.items() if other.item else ():
+        mine = ours.get(name)
+        if mine and theirs and loosely(mine) != loosely(theirs) and ATTRIBUTE + name not in edited:
+            return f"Their {name} is “{mine}” here, and “{theirs}” there."
+    return ""
