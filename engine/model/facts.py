@@ -48,4 +48,5 @@ def with_facts(item: SomeItem, given: Mapping[str, Any]) -> SomeItem:
 
 
 def _starting(prefix: str, given: Mapping[str, Any]) -> Facts:
-    return {k.removeprefix(prefix): v for k, v in given.items() if k.startswith(prefix)}
+    present = ((name, value) for name, value in given.items() if value is not None)
+    return {name.removeprefix(prefix): value for name, value in present if name.startswith(prefix)}

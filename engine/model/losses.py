@@ -18,7 +18,7 @@ def losses(old: Study, new: Study) -> Losses:
     """Someone who is erased is no loss: nothing of them is to be kept."""
     before, after = changed_items(old, new)
     work: set[tuple[str, str, object]] = set()
-    names = removal = False
+    names = removal = retyped = False
     for key, was in before.items():
         if not isinstance(was, Card | Participant | Sitting):
             continue
@@ -31,12 +31,12 @@ def losses(old: Study, new: Study) -> Losses:
         for fact, value in gone.items():
             if value and (fact.startswith(ATTRIBUTE) or fact == "photo"):
                 work.add((key, fact, value))
+                retyped |= fact != "photo" and bool(now.get(fact))
         if isinstance(was, Card) and key not in after:
             work.add((key, "id", was.id))
         if isinstance(was, Sitting) and ENTRIES in gone:
             work |= {(key, ENTRIES, entry) for entry in _lost_entries(was, now.get(ENTRIES))}
-    # The history has the new value of a single cell, and so the old one too if it was typed.
-    if len(work) == 1 and not removal and next(iter(work))[1].startswith(ATTRIBUTE):
+    if len(work) == 1 and retyped:  # the history has the old value of a single cell
         work.clear()
     return Losses(frozenset(work), names, removal)
 

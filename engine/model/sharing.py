@@ -50,14 +50,14 @@ def for_sharing(study: Study, shared: Shared = Shared()) -> Study:
         for card in study.analysed_cards
     )
     deck = {card.id for card in cards}
-    conditions = dict.fromkeys(row.sitting.condition for row in study.analysed)
-    names = {c: c if shared.conditions or not c else str(n) for n, c in enumerate(conditions, 1)}
+    conditions = dict.fromkeys(filter(None, (row.sitting.condition for row in study.analysed)))
+    names = {c: c if shared.conditions else str(n) for n, c in enumerate(conditions, 1)}
 
     def sitting(row: SortRow) -> Sitting:
         kept = ((tuple(c for c in p.cards if c in deck), p.label) for p in row.sort.piles)
         piles = tuple(Pile(own, label if shared.labels else "") for own, label in kept if own)
         attributes = _chosen(row.sitting.attributes, shared.of_people)
-        return Sitting(Sort(piles, finished=True), names[row.sitting.condition], attributes)
+        return Sitting(Sort(piles, finished=True), names.get(row.sitting.condition, ""), attributes)
 
     people = tuple(
         Participant(

@@ -18,14 +18,15 @@ def stamped(old: Study, new: Study, hand: str, *, erasing: bool = False) -> Stud
     for key in before.keys() | after.keys():
         was, now, trace = before.get(key), after.get(key), traces.get(key, Trace())
         changed = [PRESENT] if was is None or now is None else _changed_facts(was, now)
-        if not changed:
-            continue
         marks = trace.marks
         if isinstance(was, Sitting) and isinstance(now, Sitting) and was.begun != now.begun:
             # Two laptops may each enter someone else's piles into one waiting place.
             marks = frozenset([token()] if now.begun else [])
-        elif isinstance(was, Participant) and now is None:
-            marks = marks.union(*(traces.get(s.key, Trace()).marks for s in was.sittings))
+        elif isinstance(was, Participant):
+            gone = (sitting.key for sitting in was.sittings if sitting.key not in after)
+            marks = marks.union(*(traces.get(each, Trace()).marks for each in gone))
+        if not changed and marks == trace.marks:
+            continue
         edits = {**trace.edits, **dict.fromkeys(changed, edit)}
         traces[key] = Trace(edits, marks, now is None, erasing and now is None)
     return replace(new, lineage=Lineage({**old.lineage.seen, hand: edit.number}, traces))

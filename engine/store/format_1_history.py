@@ -83,6 +83,8 @@ class Past:
         return line._replace(what=verb + self._deed(line, line.what.removeprefix(verb), verb))
 
     def _deed(self, line: Change, deed: str, verb: str) -> str:
+        if deed.startswith(("Set the title to ", "Import ")):  # any text may follow
+            return deed
         if found := _RENAME.fullmatch(deed):
             noun, old, new = found.groups()
             old, new = (new, old) if verb == "Undid: " else (old, new)

@@ -106,7 +106,7 @@ class StudyFile:
         except PilewiseError as error:
             raise SaveFailed(str(error)) from error
         if found._revision != self._revision and not self._leads_to(found):
-            raise SaveFailed(f"{name} was overwritten with something else while it was open.")
+            raise SaveFailed(f"{name} was overwritten, or changed in another window.")
         self._outside = found._outside
 
     def commit(self, study: Study, changes: Sequence[Change] = (), merged: bool = False) -> None:

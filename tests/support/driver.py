@@ -92,17 +92,17 @@ class Driver:
                 QTest.keyClick(self._focus(), letter)
             QTest.keyClick(self._focus(), Qt.Key.Key_Return)
 
-    def on_dialog(self, *steps, progress=False):
+    def on_dialog(self, *steps, progress=False, besides=None):
         """Call each step with the next modal dialog that opens. A step must close its dialog."""
         timer, waiting = QTimer(self.window, interval=5), list(steps)
 
         def check():
             dialog = QApplication.activeModalWidget()
-            if dialog and dialog.inherits("QProgressDialog") == progress:
+            if dialog and dialog is not besides and dialog.inherits("QProgressDialog") == progress:
                 step = waiting.pop(0)
                 timer.stop()
                 if waiting:
-                    self.on_dialog(*waiting)
+                    self.on_dialog(*waiting, besides=dialog)
                 try:
                     step(dialog)
                 except BaseException:

@@ -7,8 +7,9 @@ from engine.model.facts import ENTRIES
 from engine.model.ids import loosely
 from engine.model.keys import CARD, digest
 from engine.model.lineage import PRESENT
-from engine.model.merging.merger import Known, Merger, Pool, key_and_aliases, removed_ones
+from engine.model.merging.merger import Merger
 from engine.model.merging.outcome import SEPARATE
+from engine.model.merging.pool import Known, Pool, key_and_aliases, removed_ones
 from engine.model.study import Card, Study
 from engine.model.text import counted, listed
 
@@ -44,8 +45,7 @@ def merge_decks(merger: Merger) -> Deck:
             theirs = other.item if place < by_key else _called(other.item, own.item.id)
             cards[own.key] = merger.joined(own.item, theirs, name, related=place < by_key)
             updated += [cards[own.key].id] * (cards[own.key] != own.item)
-            if own.key != other.key and not merger.from_table:
-                merger.note(own.key, marks=[other.key])
+            merger.identify(own, other)
         elif card := own.item or other.item:
             if merger.survives((own, other), f"Card {card.id}", _in_new_sorts(merger, own, card)):
                 cards[own.key] = own.item or merger.arrival(card, own)

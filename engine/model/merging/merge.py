@@ -6,14 +6,15 @@ from dataclasses import replace
 from engine.model.edits import follow_deck, with_card_ids
 from engine.model.facts import ATTRIBUTE, ENTRIES, facts
 from engine.model.history import Change
-from engine.model.keys import CARD, KEY, PERSON, SORT, SPLIT, derived_key
+from engine.model.keys import CARD, KEY, PERSON, SPLIT, derived_key
 from engine.model.merging.deck import merge_decks
-from engine.model.merging.merger import Known, Merger, Pool, removed_ones
+from engine.model.merging.merger import Merger
 from engine.model.merging.outcome import VERDICTS, Merge, Verdict
 from engine.model.merging.people import People
+from engine.model.merging.pool import Known, Pool, are_strangers, removed_ones
 from engine.model.merging.sorts import Marks, Sorts
 from engine.model.stamping import marks_of
-from engine.model.study import KeptSplit, Participant, Sitting, Study
+from engine.model.study import KeptSplit, Participant, Study
 from engine.model.text import counted, listed
 
 
@@ -79,8 +80,8 @@ def _regrouped(table: Study, ours: Study) -> Study:
 def _merge_people(
     merger: Merger, here: Study, there: Study, marks: tuple[Marks, Marks]
 ) -> tuple[Participant, ...]:
-    found = People(merger, here, there, marks)
-    sorts = Sorts(merger, marks, (removed_ones(here, SORT), removed_ones(there, SORT)))
+    sorts = Sorts(merger, marks)
+    found = People(merger, sorts, here, there)
     people = {person.key: person for person in here.participants}
 
     def tell(verdict: Verdict, person: Participant, detail: str, asked: bool) -> None:
@@ -100,12 +101,13 @@ def _merge_people(
             related = other.key in found.related
             theirs = other.item if related else replace(other.item, id=own.item.id)
             person = merger.joined(own.item, theirs, own.item.id, related)
-            # If each side removed another sort, there is nobody left to list.
             sittings = sorts.joined(own.item, other.item, found.answers.get(other.key))
-            people[own.key] = person = replace(person, sittings=sittings or (Sitting(),))
-            if own.key != other.key and not merger.from_table:
-                merger.note(own.key, marks=[other.key])
-            if person == own.item:
+            people[own.key] = person = replace(person, sittings=sittings)
+            merger.identify(own, other)
+            if not sittings:  # each side has removed the sort that the other kept
+                merger.bury(people.pop(own.key).key)
+                tell("Removed", person, "They have no sort left.", asked)
+            elif person == own.item:
                 alias = f"Is {other.item.id} there." * (other.item.id != person.id)
                 tell("Same", person, alias, asked)
             else:
@@ -116,7 +118,7 @@ def _merge_people(
             ):
                 merger.people["Removed" if people.pop(own.key, None) else "Stays out"] += 1
             elif other.item:
-                arrive(other.item, own, asked)
+                arrive(other.item, None if are_strangers(own, other) else own, asked)
     for known in found.pool.theirs:
         if known.item:
             arrive(known.item, None, known.key in found.answers)
@@ -177,13 +179,15 @@ def _merge_splits(merger: Merger) -> tuple[KeptSplit, ...]:
 
 def _remember_removals(merger: Merger, study: Study) -> None:
     """Theirs too, or someone whom we never had could still come in from a third copy."""
-    buried = {mark for trace in merger.traces.values() for mark in trace.marks}
+    known = {mark for trace in merger.traces.values() for mark in trace.marks}
     for key, trace in merger.theirs.lineage.traces.items():
         own = merger.traces.get(key)
         if not trace.removed:
             continue
         if study.name_of(key):
-            if key[1] == PERSON and trace.marks - buried:  # their key meant someone else
+            if (
+                key[1] == PERSON and trace.marks and known.isdisjoint(trace.marks)
+            ):  # their key meant someone else
                 merger.traces[derived_key(PERSON, key, *sorted(trace.marks))] = trace
         elif own and own.removed:
             erased = own.erased or trace.erased

@@ -1,93 +1,32 @@
 """What merging cards, people and sorts have in common: facts, arrivals, removals and questions."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from engine.model.facts import (
     ATTRIBUTE,
     ENTRIES,
-    LABEL,
     STUDY_ITEM,
     Facts,
     SomeItem,
     facts,
     with_facts,
 )
-from engine.model.keys import CARD, new_key, token
+from engine.model.keys import new_key, token
 from engine.model.lineage import PRESENT, Edit, Lineage, Trace
 from engine.model.merging.outcome import BOTH, KEEP, MINE, REMOVE, THEIRS, Line, Verdict
+from engine.model.merging.pool import Known, Pair, are_strangers
 from engine.model.study import Study
 from engine.model.text import apart
 
-Thing = TypeVar("Thing")
 
+class Version(NamedTuple):
+    """Of one fact."""
 
-@dataclass(frozen=True, eq=False)
-class Known(Generic[Thing]):
-    """Something that one side has, or has removed."""
-
-    key: str
-    trace: Trace
-    item: Thing | None = None
-    marks: frozenset[str] = frozenset()
-
-    @property
-    def there(self) -> Thing:
-        assert self.item
-        return self.item
-
-
-Pair = tuple[Known[Thing], Known[Thing]]  # ours, theirs
-Tokens = Callable[[Known[Any]], Iterable[Hashable]]
-
-
-class Pool(Generic[Thing]):
-    """Both sides' things of one kind. Each is paired at most once."""
-
-    def __init__(self, ours: Iterable[Known[Thing]], theirs: Iterable[Known[Thing]]) -> None:
-        self.ours, self.theirs = dict.fromkeys(ours), dict.fromkeys(theirs)
-        self.pairs: list[Pair[Thing]] = []
-
-    def candidates(self, tokens: Tokens, removed_too: bool = False) -> Iterator[Pair[Thing]]:
-        """Those still free who share a token. Two that are there come before one that is gone."""
-        index: dict[Hashable, list[Known[Thing]]] = {}
-        for own in self.ours:
-            for each in tokens(own) if own.item or removed_too else ():
-                index.setdefault(each, []).append(own)
-        for there in (2, 1) if removed_too else (2,):
-            for other in [known for known in self.theirs if known.item or removed_too]:
-                for own in (own for each in tokens(other) for own in index.get(each, ())):
-                    if other not in self.theirs:
-                        break
-                    if own in self.ours and bool(own.item) + bool(other.item) == there:
-                        yield own, other
-
-    def pair(self, own: Known[Thing], other: Known[Thing]) -> None:
-        del self.ours[own], self.theirs[other]
-        self.pairs.append((own, other))
-
-    def pair_by(self, tokens: Tokens, removed_too: bool = False) -> None:
-        for own, other in self.candidates(tokens, removed_too):
-            self.pair(own, other)
-
-    def pair_if_only(self, name: Callable[[Thing], str]) -> list[Pair[Thing]]:
-        """Those whose name is that of one alone on each side. Gives the new pairs."""
-        sides = (self.ours, self.theirs)
-        ours, theirs = (Counter(name(k.item) for k in side if k.item) for side in sides)
-        before = len(self.pairs)
-        self.pair_by(lambda k: [n for n in [name(k.there)] if ours[n] == theirs[n] == 1])
-        return self.pairs[before:]
-
-
-def key_and_aliases(known: Known[Any]) -> list[str]:
-    return [known.key, *sorted(mark for mark in known.trace.marks if mark.startswith("@"))]
-
-
-def removed_ones(study: Study, kind: str) -> list[Known[Any]]:
-    traces = ((key, t) for key, t in study.lineage.traces.items() if t.removed and key[1] == kind)
-    return [Known(key, trace, None, trace.marks) for key, trace in traces]
+    value: Any
+    edit: Edit | None  # None if it is as it was first stored
 
 
 class Merger:
@@ -102,6 +41,7 @@ class Merger:
         self.revived_cards: set[str] = set()  # the IDs of those that one side had removed
         self.edit = Edit(token(), 1)
         self._answers = answers
+        self._arrived: set[str] = set()
 
     def tell(self, verdict: Verdict, name: str, detail: str = "") -> None:
         self.lines.append(Line(verdict, name, detail))
@@ -142,59 +82,48 @@ class Merger:
         """
         key, their_key = (STUDY_ITEM,) * 2 if isinstance(own, Study) else (own.key, other.key)
         self.keys[their_key] = key
-        mine, yours = facts(own), facts(other)
-        trace, their_edits = (
-            self.traces.get(key, Trace()),
-            self.theirs.lineage.trace(their_key).edits,
-        )
-        result, edits = dict(mine), dict(trace.edits)
-        for fact in {**mine, **yours, **dict.fromkeys(their_edits)}:
-            my_edit, their_edit = edits.get(fact), their_edits.get(fact)
-            we_saw, they_saw = (
-                side.lineage.has_seen(edit) if edit else related and bool(rival)
-                for side, edit, rival in (
-                    (self.ours, their_edit, my_edit),
-                    (self.theirs, my_edit, their_edit),
-                )
-            )
-            value, their_value = mine.get(fact), yours.get(fact)
-            if value == their_value:
-                chosen, edit = value, my_edit if we_saw else their_edit or my_edit
-            elif (
-                (we_saw or they_saw)
-                and my_edit != their_edit
-                and not (fact == ENTRIES and entries_are_rivals)
-            ):
-                chosen, edit = (value, my_edit) if we_saw else (their_value, their_edit)
-            else:
-                if fact == ENTRIES and settle_entries:
-                    chosen = settle_entries()
-                elif fact.startswith(ATTRIBUTE) and value and their_value:
-                    chosen = self._attribute(their_key, name, fact, their_value, result, edits)
-                else:
-                    chosen = value if value or their_value is None else their_value
-                # It is news to the other side whichever is chosen, unless it is what they have.
-                edit = my_edit if chosen == value else their_edit if chosen == their_value else None
-                edit = edit or (self.edit if (value and their_value) or chosen != value else None)
-            if chosen is None and fact.startswith((ATTRIBUTE, LABEL)):
-                result.pop(fact, None)
-            elif fact in mine or fact in yours:
-                result[fact] = chosen
-            if edit:
-                edits[fact] = edit
+        trace = self.traces.get(key, Trace())
+        their_trace: Trace = self.theirs.lineage.trace(their_key)
+        my_facts: Facts = facts(own)
+        their_facts: Facts = facts(other)
+        result, edits = dict(my_facts), dict(trace.edits)
+        for fact in dict.fromkeys([*my_facts, *their_facts, *their_trace.edits]):
+            mine = Version(my_facts.get(fact), trace.edits.get(fact))
+            theirs = Version(their_facts.get(fact), their_trace.edits.get(fact))
+            is_settled = not (fact == ENTRIES and entries_are_rivals)
+            if is_settled and (later := self._later(mine, theirs, related)):
+                chosen = later
+            elif fact == ENTRIES and settle_entries:
+                chosen = self._decided(settle_entries(), mine, theirs)
+            elif fact.startswith(ATTRIBUTE) and mine.value and theirs.value:
+                value = self._attribute(their_key, name, fact, theirs.value, result, edits)
+                chosen = self._decided(value, mine, theirs)
+            else:  # something beats nothing, so someone left out on either side stays out
+                value = mine.value if mine.value or theirs.value is None else theirs.value
+                chosen = self._decided(value, mine, theirs)
+            if fact in my_facts or fact in their_facts:
+                result[fact] = chosen.value
+            if chosen.edit:
+                edits[fact] = chosen.edit
         if edits != trace.edits:
             self.traces[key] = replace(trace, edits=edits)
         return with_facts(own, result)
 
+    def identify(self, own: Known[Any], other: Known[Any]) -> None:
+        """From now on, ours is also known by whatever theirs is. A table's keys mean nothing."""
+        alias = [] if self.from_table or own.key == other.key else [other.key]
+        self.note(own.key, marks=[*alias, *other.trace.marks])
+
     def arrival(self, other: Any, grave: Known[Any] | None = None) -> Any:
         """Their item, under a key that is free here. It may take its own `grave`'s place."""
-        key = grave.key if grave else other.key
-        if not grave and (self.ours.name_of(key) or self.ours.lineage.trace(key).removed):
+        key, trace = grave.key if grave else other.key, self.theirs.lineage.trace(other.key)
+        is_buried = not grave and self.ours.lineage.trace(key).removed
+        if is_buried or self.ours.name_of(key) or key in self._arrived:
             key = new_key(key[1])
-        trace = self.theirs.lineage.trace(other.key)
-        marks = trace.marks | (grave.trace.marks if grave and key[1] == CARD else frozenset())
+        marks = trace.marks | (grave.trace.marks if grave else frozenset())
         self.traces[key] = Trace({PRESENT: self.edit, **trace.edits}, marks)
         self.keys[other.key] = key
+        self._arrived.add(key)
         return other if key == other.key else replace(other, key=key)
 
     def survives(self, pair: Pair[Any], name: str, worked_on: str) -> bool:
@@ -203,8 +132,8 @@ class Merger:
         gone, there = (other, own) if own.item else (own, other)
         holder, where = (self.ours, "the other study") if own.item else (self.theirs, "this study")
         removal, question = gone.trace.edits.get(PRESENT), f"removal {there.key}"
-        strangers = gone.marks and there.marks and gone.marks.isdisjoint(there.marks)
-        if gone.trace.erased and not (strangers and worked_on):
+        strangers = bool(worked_on) and are_strangers(own, other)
+        if gone.trace.erased and not strangers:
             fate = "Erasing them here clears the backups too." if own.item else "They stay out."
             self.tell("Removed" if own.item else "Stays out", name, f"Erased in {where}. {fate}")
             stays = False
@@ -212,19 +141,24 @@ class Merger:
             stays = True
         elif worked_on:
             choices = {KEEP: "Keep", REMOVE: "Remove" if own.item else "Leave removed"}
-            stays = (
-                self.ask(question, name, f"Removed in {where}, but {worked_on}.", choices) == KEEP
-            )
+            detail = f"{'Erased' if gone.trace.erased else 'Removed'} in {where}, but {worked_on}."
+            stays = self.ask(question, name, detail, choices) == KEEP
         elif own.item:
             choices, detail = {REMOVE: "Remove here too", KEEP: "Keep"}, f"Removed in {where}."
             stays = self.ask(question, name, detail, choices, REMOVE, "Removed") == KEEP
         else:
             choices, detail = {REMOVE: "Leave removed", KEEP: "Bring back"}, f"Removed in {where}."
             stays = self.ask(question, name, detail, choices, REMOVE, "Stays out") == KEEP
-        if not stays:
+        if stays and own.item and not strangers:
+            self.note(own.key, marks=gone.trace.marks)
+        elif not stays:
             marks = gone.trace.marks | there.marks | there.trace.marks
             self.traces[own.key] = replace(gone.trace, marks=marks)
         return stays
+
+    def bury(self, key: str) -> None:
+        self.note(key, PRESENT)
+        self.traces[key] = replace(self.traces[key], removed=True)
 
     def is_news(self, trace: Trace, fact: str, to: Study) -> bool:
         return fact in trace.edits and not to.lineage.has_seen(trace.edits[fact])
@@ -242,6 +176,29 @@ class Merger:
         ours, theirs = self.ours.lineage.seen, self.theirs.lineage.seen
         seen = {hand: max(ours.get(hand, 0), theirs.get(hand, 0)) for hand in {**ours, **theirs}}
         return Lineage(seen | {self.edit.hand: self.edit.number}, self.traces)
+
+    def _later(self, mine: Version, theirs: Version, related: bool) -> Version | None:
+        """None if they differ, and neither side has seen the other's."""
+
+        def has_seen(side: Study, version: Version, own: Version) -> bool:
+            return (
+                side.lineage.has_seen(version.edit) if version.edit else related and bool(own.edit)
+            )
+
+        we_saw, they_saw = has_seen(self.ours, theirs, mine), has_seen(self.theirs, mine, theirs)
+        if mine.value == theirs.value:
+            return mine if we_saw or not theirs.edit else theirs
+        if mine.edit == theirs.edit or not (we_saw or they_saw):
+            return None
+        return mine if we_saw else theirs
+
+    def _decided(self, value: Any, mine: Version, theirs: Version) -> Version:
+        """A value keeps its own edit, so that the other laptop takes it without asking."""
+        if mine.edit == theirs.edit and mine.edit:
+            return Version(value, self.edit)
+        edit = mine.edit if value == mine.value else theirs.edit if value == theirs.value else None
+        is_a_choice = value != mine.value or bool(mine.value and theirs.value)
+        return Version(value, edit or (self.edit if is_a_choice else None))
 
     def _attribute(
         self, key: str, name: str, fact: str, theirs: str, result: Facts, edits: dict[str, Edit]

@@ -2,16 +2,29 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from engine.model.facts import ATTRIBUTE
 from engine.model.ids import loosely
-from engine.model.keys import PERSON
+from engine.model.keys import KEY, PERSON
 from engine.model.lineage import PRESENT
-from engine.model.merging import sorts
-from engine.model.merging.merger import Known, Merger, Pair, Pool, key_and_aliases, removed_ones
+from engine.model.merging.merger import Merger
 from engine.model.merging.outcome import SAME, SEPARATE
-from engine.model.merging.sorts import Marks, entry_marks, shapes
+from engine.model.merging.pool import (
+    Known,
+    Pair,
+    Pool,
+    entry_marks,
+    key_and_aliases,
+    removed_ones,
+    shapes,
+)
+from engine.model.merging.sorts import (
+    Marks,
+    Sorts,
+    choices_for,
+    how_they_differ,
+)
 from engine.model.study import Participant, Study
 
 Person = Known[Participant]
@@ -26,10 +39,8 @@ REORDERED_SHARE = 0.9
 class People:
     """Pairs people off by the surest evidence first, and asks where that is not sure."""
 
-    def __init__(
-        self, merger: Merger, ours: Study, theirs: Study, marks: tuple[Marks, Marks]
-    ) -> None:
-        self.merger = merger
+    def __init__(self, merger: Merger, sorts: Sorts, ours: Study, theirs: Study) -> None:
+        self.merger, self._sorts, marks = merger, sorts, sorts.marks
         self.pool = Pool(_known(ours, marks[0]), _known(theirs, marks[1]))
         self.answers: dict[str, str] = {}  # by their key, what to do with sorts that disagree
         self.related: set[str] = set()  # their keys, of those who come from one original
@@ -57,11 +68,11 @@ class People:
                 self.pool.pair(own, other)
             else:  # only format 1's keys can belong to two people before either has sorted
                 unsure = own.marks.isdisjoint(other.marks) and _conflict(own, other, True)
-                self._consider(own, other, unsure or "")
+                self._consider(own, other, unsure or self._entered_apart(own, other))
 
     def _by_piles(self) -> None:
         """The very same piles, perhaps under another ID, as when an export numbers its rows."""
-        twins = Pool(self.pool.ours, [known for known in self.pool.theirs if known.item])
+        twins = Pool(self.pool.ours, self.pool.theirs)
         twins.pair_by(lambda k: [(shape, _stem(k.there.id)) for shape in shapes(k.marks)])
         for own, other in twins.candidates(lambda k: shapes(k.marks), removed_too=True):
             if not _conflict(own, other):
@@ -79,16 +90,15 @@ class People:
         another_batch = 2 * len(recurring) < len(namesakes)
         recurs, repeats = self._how_piles_recur()
         for own, other in twins.pairs:
-            assert other.item
-            same_id = own.item and _stem(own.item.id) == _stem(other.item.id)
-            cards = max(sitting.sort.placed_count for sitting in other.item.sittings)
+            same_id = own.item and other.item and _stem(own.item.id) == _stem(other.item.id)
+            cards = max(sitting.sort.placed_count for sitting in (other.item or own.there).sittings)
             telling = recurs or (cards >= FEWEST_TELLING_CARDS and not repeats)
             if reordered or (same_id and not another_batch):
                 self._consider(own, other, _conflict(own, other))
             elif same_id:
                 self._consider(own, other, "The piles are the same, but most other IDs' are not.")
             elif telling:
-                who = own.item.id if own.item else "someone who was removed"
+                who = own.item.id if own.item and other.item else "someone who was removed"
                 self._consider(own, other, f"The piles are the very same as those of {who}.")
 
     def _by_ids(self) -> None:
@@ -108,21 +118,32 @@ class People:
 
     def _consider(self, own: Person, other: Person, doubt: str) -> None:
         """Pair the two, unless there is a doubt and the user says that they are two people."""
-        assert other.item
         if (own, other) in self._strangers:
             return
-        rivals = sorts.rivals(own.item, other.item, self._marks) if own.item else []
+        rivals = self._sorts.rivals(own.item, other.item) if own.item and other.item else []
         answer = SAME
         if rivals or doubt:
-            choices = sorts.choices_for(rivals, "One person") if rivals else ONE_PERSON
-            detail = f"{sorts.how_they_differ(*rivals[0])} {doubt}".strip() if rivals else doubt
+            choices = choices_for(rivals, "One person") if rivals else ONE_PERSON
+            detail = f"{how_they_differ(*rivals[0])} {doubt}".strip() if rivals else doubt
             question = f"person {other.key} {own.key}"
-            answer = self.merger.ask(question, other.item.id, detail, TWO_PEOPLE | choices)
+            answer = self.merger.ask(
+                question, (other.item or own.there).id, detail, TWO_PEOPLE | choices
+            )
             self.answers[other.key] = answer
         if answer == SEPARATE:
             self._strangers.add((own, other))
         else:
             self.pool.pair(own, other)
+
+    def _entered_apart(self, own: Person, other: Person) -> str:
+        """Whether each side filled one waiting place, and one has removed that sort since."""
+        sides = (own, self._marks[0], self.merger.theirs), (other, self._marks[1], self.merger.ours)
+        for known, marks, opposite in sides if own.marks.isdisjoint(other.marks) else ():
+            for key in (sitting.key for sitting in known.there.sittings if sitting.begun):
+                there = opposite.lineage.trace(key)
+                if there.removed and there.marks and there.marks.isdisjoint(marks[key]):
+                    return "A different sort was entered for this ID in each study."
+        return ""
 
     def _stored(self, known: Person, side: int) -> frozenset[str]:
         lineage = (self.merger.ours, self.merger.theirs)[side].lineage
@@ -132,7 +153,7 @@ class People:
     def _how_piles_recur(self) -> tuple[bool, bool]:
         """Whether many sorts are on both sides, and whether two people on one side agree."""
         ours, theirs = (
-            Counter(shape for known in side for shape in shapes(known.marks))
+            Counter(shape for known in side if known.item for shape in shapes(known.marks))
             for side in self._everyone
         )
         shared = len(ours.keys() & theirs.keys())
@@ -141,16 +162,16 @@ class People:
 
 
 def _known(study: Study, marks: Marks) -> list[Person]:
-    def of_sorts(person: Participant) -> frozenset[str]:
-        return frozenset().union(*(marks[sitting.key] for sitting in person.sittings))
+    """Each has the marks of their sorts, removed ones included."""
 
-    there = [Known(p.key, study.lineage.trace(p.key), p, of_sorts(p)) for p in study.participants]
-    gone = removed_ones(study, PERSON)
-    return there + [Known(k.key, k.trace, None, _without_keys(k.marks)) for k in gone]
+    def known(key: str, person: Participant | None = None) -> Person:
+        trace = study.lineage.trace(key)
+        earlier = frozenset(mark for mark in trace.marks if not KEY.fullmatch(mark))
+        present = (marks[sitting.key] for sitting in (person.sittings if person else ()))
+        return Known(key, trace, person, earlier.union(*present))
 
-
-def _without_keys(marks: Iterable[str]) -> frozenset[str]:
-    return frozenset(mark for mark in marks if not mark.startswith("@"))
+    gone = [known(grave.key) for grave in removed_ones(study, PERSON)]
+    return [known(person.key, person) for person in study.participants] + gone
 
 
 def _stem(name: str) -> str:

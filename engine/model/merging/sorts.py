@@ -8,31 +8,15 @@ from engine.model.comparison import differences, reconcile
 from engine.model.edits import carried
 from engine.model.facts import ENTRIES
 from engine.model.ids import loosely
-from engine.model.merging.merger import Known, Merger, Pair, Pool
+from engine.model.keys import SORT
+from engine.model.merging.merger import Merger
 from engine.model.merging.outcome import COMPARE, FURTHER, MINE, THEIRS
-from engine.model.study import Participant, Sitting, Sort, Study, sort_name
+from engine.model.merging.pool import Known, Pair, Pool, akin, entry_marks, removed_ones, shapes
+from engine.model.study import Participant, Sitting, Sort, sort_name
 from engine.model.text import apart, counted
 
 Marks = Mapping[str, frozenset[str]]  # by a sort's key
-Gone = list[Known[Sitting]]
 Entries = tuple[Sort, Sort | None]
-
-
-def entry_marks(marks: Iterable[str]) -> set[str]:
-    """Those given when a sort's first card was entered. No other sort can have them."""
-    return {mark for mark in marks if "/" not in mark}
-
-
-def shapes(marks: Iterable[str]) -> list[str]:
-    return sorted({mark.partition("/")[0] for mark in marks if "/" in mark})
-
-
-def rivals(
-    own: Participant, other: Participant, marks: tuple[Marks, Marks]
-) -> list[tuple[Sitting, Sitting]]:
-    """Sorts that hold one place, such as one condition, but were begun apart and disagree."""
-    pool = _paired(_known(own, marks[0]), _known(other, marks[1]))
-    return [(a.item, b.item) for a, b in pool.pairs if a.item and b.item and _are_rivals(a, b)]
 
 
 def choices_for(pairs: Sequence[tuple[Sitting, Sitting]], who: str = "") -> dict[str, str]:
@@ -67,20 +51,22 @@ def how_they_differ(own: Sitting, other: Sitting) -> str:
 
 
 class Sorts:
-    def __init__(self, merger: Merger, marks: tuple[Marks, Marks], gone: tuple[Gone, Gone]) -> None:
-        self._merger, self._marks = merger, marks
-        self._gone = gone
+    def __init__(self, merger: Merger, marks: tuple[Marks, Marks]) -> None:
+        self._merger, self.marks = merger, marks
+        self._gone = removed_ones(merger.ours, SORT), removed_ones(merger.theirs, SORT)
         self._entered_here = entry_marks(mark for own in marks[0].values() for mark in own)
+
+    def rivals(self, own: Participant, other: Participant) -> list[tuple[Sitting, Sitting]]:
+        """Sorts that hold one place, such as one condition, but were begun apart and disagree."""
+        pairs = self._pool(own, other).pairs
+        return [(mine.there, theirs.there) for mine, theirs in pairs if _are_rivals(mine, theirs)]
 
     def joined(
         self, own: Participant, other: Participant, answer: str | None
     ) -> tuple[Sitting, ...]:
         """`answer` is what the user has already said of rival sorts."""
         merger = self._merger
-        pool = _paired(
-            [*_known(own, self._marks[0], merger.ours), *self._gone[0]],
-            [*_known(other, self._marks[1], merger.theirs), *self._gone[1]],
-        )
+        pool = self._pool(own, other)
         sittings = {sitting.key: sitting for sitting in own.sittings}
         arriving = [known.item for known in pool.theirs if known.item]
         for mine, theirs in pool.pairs:
@@ -101,17 +87,20 @@ class Sorts:
                     (mine, theirs), name, self.worked_on((mine, theirs), [sitting])
                 ):
                     sittings.pop(mine.key, None)
+                    merger.note(own.key, marks=mine.marks | theirs.marks)
                 elif theirs.item:
                     arriving.append(sitting)
         return self.distinct([*sittings.values(), *self.arrivals(arriving)])
 
     def arrivals(self, sittings: Iterable[Sitting]) -> list[Sitting]:
         """Without any that is here already, as someone else's."""
-        arrived = []
+        arrived, graves = [], {grave.key: grave for grave in self._gone[0]}
         for sitting in sittings:
-            marks = self._marks[1][sitting.key]
+            marks, grave = self.marks[1][sitting.key], graves.get(sitting.key)
+            if grave and grave.marks and not akin(grave.marks, marks):
+                grave = None
             if self._entered_here.isdisjoint(marks):
-                arrived.append(self._merger.arrival(sitting))
+                arrived.append(self._merger.arrival(sitting, grave))
                 self._merger.note(arrived[-1].key, marks=marks)
         return arrived
 
@@ -121,8 +110,7 @@ class Sorts:
         holder, remover = (merger.theirs, merger.ours) if side else (merger.ours, merger.theirs)
         known = pair[1 - side].marks
         for sitting in (sitting for sitting in sittings if sitting.begun):
-            marks = self._marks[side][sitting.key]
-            is_known = marks & known or set(shapes(marks)) & set(shapes(known))
+            is_known = akin(self.marks[side][sitting.key], known)
             if not is_known or merger.is_news(holder.lineage.trace(sitting.key), ENTRIES, remover):
                 return (
                     f"{'the other' if side else 'this one'} has piles that were entered meanwhile"
@@ -140,6 +128,17 @@ class Sorts:
         conditions = {sitting.condition for sitting in sittings}
         return tuple(sittings) if len(conditions) == len(sittings) else self.distinct(sittings)
 
+    def _pool(self, own: Participant, other: Participant) -> Pool[Sitting]:
+        studies = self._merger.ours, self._merger.theirs
+        ours, theirs = (
+            [Known(s.key, study.lineage.trace(s.key), s, marks[s.key]) for s in person.sittings]
+            + gone
+            for person, study, marks, gone in zip(
+                (own, other), studies, self.marks, self._gone, strict=True
+            )
+        )
+        return _paired(ours, theirs)
+
     def _one_sort(
         self, mine: Known[Sitting], theirs: Known[Sitting], name: str, how: str | None
     ) -> Sitting:
@@ -156,7 +155,7 @@ class Sorts:
                 return own.sort, other.sort
             return (own.sort, own.second) if answer == MINE else (other.sort, other.second)
 
-        related = own.key == other.key or not mine.marks.isdisjoint(theirs.marks)
+        related = own.key == other.key or akin(mine.marks, theirs.marks)
         sitting = merger.joined(own, other, name, related, settle, entries_are_rivals=bool(how))
         if sitting.begun and (theirs.marks - mine.marks):
             merger.note(own.key, marks=mine.marks | theirs.marks)
@@ -168,6 +167,18 @@ class Sorts:
         if agreed := _same_entries(own, other):
             return agreed
         revived = dict.fromkeys(self._merger.revived_cards, "")
+        if (
+            revived
+            and not (own.second or other.second)
+            and own.sort.finished
+            and other.sort.finished
+        ):
+            found = differences(own.sort, other.sort)
+            if all(
+                d.cards and None in (d.first, d.second) and revived.keys() >= {*d.cards}
+                for d in found
+            ):
+                return reconcile(own.sort, other.sort, [d for d in found if d.first is None]), None
         for (earlier, trace), later in (((other, theirs.trace), own), ((own, mine.trace), other)):
             # Format 1 has no record of the edits by which an entry went on.
             went_on = ENTRIES not in trace.edits and _is_a_stage_of(earlier.sort, later.sort)
@@ -175,10 +186,6 @@ class Sorts:
             if not earlier.begun or (not earlier.second and (went_on or lacks_a_card)):
                 return later.sort, later.second
         return None
-
-
-def _known(person: Participant, marks: Marks, study: Study = Study()) -> list[Known[Sitting]]:
-    return [Known(s.key, study.lineage.trace(s.key), s, marks[s.key]) for s in person.sittings]
 
 
 def _paired(ours: list[Known[Sitting]], theirs: list[Known[Sitting]]) -> Pool[Sitting]:
@@ -201,7 +208,7 @@ def _are_rivals(mine: Known[Sitting], theirs: Known[Sitting]) -> bool:
     own, other = mine.item, theirs.item
     if not (own and other and own.begun and other.begun):
         return False
-    return mine.marks.isdisjoint(theirs.marks) and not _same_entries(own, other)
+    return not akin(mine.marks, theirs.marks) and not _same_entries(own, other)
 
 
 def _same_entries(own: Sitting, other: Sitting) -> Entries | None:

@@ -13,6 +13,7 @@ import engine.figures.export
 import engine.report.contents  # noqa: F401  (these two load every kind of options)
 from engine.model.desk import EntryOptions
 from engine.model.settings import Options, options_of
+from engine.model.split import Split
 from engine.model.study import Participant, Pile, Problem, Sitting, Sort
 from engine.store.study_file import StudyFile
 
@@ -81,9 +82,16 @@ def test_the_sorts(file):
 
 
 def test_every_setting_still_has_its_option(file):
-    kinds = {kind.key: kind for kind in Options.__subclasses__()}
-    assert len(file.study.settings) == 11
-    assert file.study.name_of(options_of(file.study, EntryOptions).sort) == "P06"
-    for key, stored in file.study.settings.items():
-        read = json.loads(json.dumps(asdict(options_of(file.study, kinds[key]))))
+    kinds, study = {kind.key: kind for kind in Options.__subclasses__()}, file.study
+    assert len(study.settings) == 11
+    for key, stored in study.settings.items():
+        read = json.loads(json.dumps(asdict(options_of(study, kinds[key]))))
         assert {name: read[name] for name in stored} == stored
+
+
+def test_settings_that_named_people_or_held_decisions(file):
+    study, (split,) = file.study, file.study.splits
+    assert study.name_of(options_of(study, EntryOptions).sort) == "P06"
+    assert study.name_of(study.settings["pairs"]["participant"]) == "P02"
+    assert Split.of(study, split) == Split("Ticked by hand", ("P01", "P02"), ("P03", "P04"))
+    assert study.merged_labels == (("ronde", "round"),)

@@ -1,6 +1,7 @@
+import json
 import sqlite3
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 from hypothesis import given
@@ -8,9 +9,12 @@ from hypothesis import given
 from engine.model import edits
 from engine.model.errors import PilewiseError
 from engine.model.history import Change
-from engine.model.study import Card
-from engine.store import study_file
+from engine.model.lineage import Edit, Lineage, Trace
+from engine.model.stamping import stamped
+from engine.model.study import Card, KeptSplit, Participant, Pile, Problem, Sitting, Sort, Study
+from engine.store import format_2, study_file
 from engine.store.study_file import SaveFailed, StudyFile
+from tests.support.small import edited, person, study
 from tests.support.studies import beer_study, small_piles
 
 
@@ -23,9 +27,9 @@ def file(tmp_path):
 def test_any_study_can_follow_any_other(tmp_path_factory, one, other):
     path = tmp_path_factory.mktemp("study") / "s.pilewise"
     file = StudyFile.create(path, edits.attach_photos(one.to_study(), {"1": b"a", "2": b"b"}))
-    for study in (edits.remove(file.study, "cards", ["1"]), other.to_study("other")):
-        file.commit(study, [Change.now("me", "edit")])
-        assert StudyFile.open(path).study == study
+    for later in (edits.remove(file.study, "cards", ["1"]), other.to_study("other")):
+        file.commit(later, [Change.now("me", "edit")])
+        assert StudyFile.open(path).study == later
     assert [change.what for change in StudyFile.open(path).history] == ["edit", "edit"]
     assert list(path.parent.iterdir()) == [path]
 
@@ -83,3 +87,116 @@ def test_a_refused_write_leaves_the_file_whole(file, monkeypatch, pragma, messag
         file.commit(edits.add_cards(file.study, [Card("big", photo=bytes(100_000))]))
     monkeypatch.undo()
     assert StudyFile.open(file.path).study == file.study == beer_study()
+
+
+def test_the_keys_of_the_file_are_these(tmp_path):
+    """To change one, raise the format's version and migrate."""
+    entry = Sort((Pile(("a",), "x"),), problems=(Problem("count", 0, "2", "a"),))
+    person = Participant("P1", (Sitting(entry, "c", {"k": "v"}, "why", key="@s"),), key="@p")
+    lineage = Lineage({"h": 1}, {"@p": Trace({"id": Edit("h", 1)}, frozenset("m"))})
+    study = Study(
+        "T", (Card("a", photo=b"1", key="@c"),), (person,), {"map": {"lam": 1}}, "N",
+        (("x", "y"),), (KeptSplit("S", (("@s",), ()), "@t"),), lineage=lineage, key="@x",
+    )  # fmt: skip
+    path = StudyFile.create(tmp_path / "a.pilewise", study, [Change("t", "who", "what")]).path
+    with closing(sqlite3.connect(path)) as database:
+        stored = {
+            table: {
+                k: json.loads(body)
+                for k, body in database.execute(f"SELECT key, body FROM {table}")
+            }
+            for table in format_2.TABLES
+        }
+    del stored["study"]["revision"]
+    sort = {
+        "piles": [{"cards": ["a"], "label": "x", "counted": False}],
+        "unrecorded": {},
+        "finished": False,
+        "problems": [{"kind": "count", "pile": 0, "text": "2", "after": "a"}],
+        "current": 0,
+        "verified": False,
+    }
+    sitting = {"key": "@s", "condition": "c", "attributes": {"k": "v"}, "left out": "why"}
+    sitting |= {"entry": sort, "second entry": None}
+    assert stored == {
+        "study": {
+            "key": "@x",
+            "title": "T",
+            "note": "N",
+            "merged labels": [["x", "y"]],
+            "seen": {"h": 1},
+        },
+        "cards": {"@c": {"id": "a", "attributes": {}, "left out": ""}},
+        "photos": {"@c": 1},
+        "participants": {"@p": {"id": "P1", "attributes": {}, "left out": "", "sorts": [sitting]}},
+        "splits": {"@t": {"name": "S", "classes": [["@s"], []]}},
+        "traces": {
+            "@p": {"edits": {"id": ["h", 1]}, "marks": ["m"], "removed": False, "erased": False}
+        },
+        "settings": {"map": {"lam": 1}},
+        "history": {"0": ["t", "who", "what"]},
+    }
+    back = StudyFile.open(path).study
+    assert (back, back.lineage, back.rows[0].key) == (study, lineage, "@s")
+
+
+def test_a_new_field_is_noticed():
+    """It needs a place in the file, and in what a merge compares."""
+    kinds = (Card, Pile, Problem, Sort, Sitting, Participant, KeptSplit, Trace, Study)
+    assert [len(fields(kind)) for kind in kinds] == [5, 3, 4, 6, 6, 5, 3, 4, 10]
+
+
+def test_commits_reach_the_disk_and_nothing_is_written_before_them(file):
+    with closing(study_file.connect(file.path)) as database:
+        names = ("synchronous", "cache_spill", "secure_delete")
+        assert [database.execute(f"PRAGMA {name}").fetchone()[0] for name in names] == [3, 0, 1]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda path: path.write_bytes(path.read_bytes()[:-4096]),
+        lambda path: path.write_text("something else"),
+        lambda path: StudyFile.create(path, beer_study()),
+        lambda path: path.unlink(),
+    ],
+)
+def test_a_file_that_changes_underneath_is_noticed(file, spoil):
+    file.check()
+    spoil(file.path)
+    for action in (file.check, lambda: file.commit(replace(file.study, title="lost"))):
+        with pytest.raises(SaveFailed):
+            action()
+
+
+def test_an_older_copy_is_noticed_but_not_a_window_that_went_on(file):
+    older, looking = file.path.read_bytes(), StudyFile.open(file.path)
+    file.commit(edited(file.study, replace, title="new"), [Change.now("me", "edit")])
+    looking.check()
+    file.path.write_bytes(older)
+    with pytest.raises(SaveFailed, match="overwritten"):
+        file.check()
+
+
+def test_a_removed_person_and_a_former_id_leave_no_bytes(tmp_path):
+    people = [person(f"Someone{n}", "abcd efgh ijkl", phone=f"phone-{n}-" * n) for n in range(60)]
+    file = StudyFile.create(tmp_path / "a.pilewise", study(*people))
+    lines = [
+        Change.now("me", f"{row.key}: Label pile 1 “said-{n}-”")
+        for n, row in enumerate(file.study.rows)
+    ]
+    file.commit(edited(file.study, edits.rename, "participants", "Someone0", "P0"), lines)
+    file.commit(edited(file.study, edits.rename, "cards", "a", "face-of-Tamsin"))
+    file.commit(before := edited(file.study, edits.rename, "cards", "face-of-Tamsin", "a"))
+    gone = range(11, 60, 2)
+    file.commit(edited(file.study, edits.remove, "participants", [f"Someone{n}" for n in gone]))
+    secrets = [
+        "Someone0",
+        "Tamsin",
+        *(t.format(n) for n in gone for t in ("Someone{}", "phone-{}-", "said-{}-")),
+    ]
+    stored = file.path.read_bytes()
+    assert [secret for secret in secrets if secret.encode() in stored] == []
+    assert len(StudyFile.open(file.path).history) == 60 - len(gone)
+    file.commit(stamped(file.study, before, "undo"))
+    assert StudyFile.open(file.path).history == lines

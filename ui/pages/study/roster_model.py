@@ -179,7 +179,8 @@ class RosterModel(QAbstractTableModel):
             study = edits.leave_out(study, whole[0], whole[1], reason)
         else:
             name = self.headings[column]
-            what = f"Set {name} of {roster[:-1]} {item.key} to “{text}”"
+            was = f" from “{old}”" if (old := self.text(index.row(), column)) else ""
+            what = f"Set {name} of {roster[:-1]} {item.key}{was} to “{text}”"
             study = self.described({item.id: {name: text}})
         self._document.apply(what, study)
 
