@@ -13,7 +13,7 @@ PRAGMAS = (
     "fullfsync = ON",
     "secure_delete = ON",
     "cache_spill = OFF",  # spilling before a commit is reported to damage files on macOS's exFAT
-    "temp_store = MEMORY",  # or VACUUM would copy the study into the temporary folder
+    "temp_store = MEMORY",  # so that no part of a study goes into the temporary folder
 )
 _CAUSES = {
     "SQLITE_FULL": "the disk is full",

@@ -123,6 +123,14 @@ def clear_history(database: sqlite3.Connection) -> None:
     database.execute("UPDATE totals SET count = 0, sum = 0 WHERE name = 'history'")
 
 
+def scrub(database: sqlite3.Connection) -> None:
+    """Rows that SQLite once moved can linger in the gaps of pages. Emptying a table zeroes them."""
+    for table in ("study", "cards", "participants"):
+        rows = database.execute(f"SELECT * FROM {table}").fetchall()
+        database.execute(f"DELETE FROM {table}")
+        database.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", rows)
+
+
 def _write_changes(
     database: sqlite3.Connection, table: str, old: Placed, new: Placed, body: Callable[[Any], bytes]
 ) -> None:

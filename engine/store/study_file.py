@@ -127,13 +127,15 @@ class StudyFile:
             if whole := upgrading or (comings_and_goings and self._history_changes(study)):
                 format_2.clear_history(database)
             format_2.add_history(database, [*self.history, *changes] if whole else changes, study)
+            if lost.names:
+                format_2.scrub(database)
             return revision
 
         self.check()
         if before := "the upgrade" if upgrading else self._need_for_backup(study, lost, merged):
             backups.back_up_bytes(self.path, study.title or self.path.stem, self.identity, before)
             self._backed_up = time.time(), self.study
-        self._revision = self._transact(write, scrub=upgrading or lost.names)
+        self._revision = self._transact(write)
         self.study, self.version = study, format_2.VERSION
         self.history += changes
 
@@ -145,9 +147,7 @@ class StudyFile:
             self._transact(lambda database: format_2.write_settings(database, old, new))
             self.study = replace(self.study, settings=new)
 
-    def _transact(
-        self, write: Callable[[sqlite3.Connection], Result], scrub: bool = False
-    ) -> Result:
+    def _transact(self, write: Callable[[sqlite3.Connection], Result]) -> Result:
         def attempt() -> Result:
             with closing(connect(self.path)) as database:
                 database.execute("BEGIN IMMEDIATE")
@@ -156,9 +156,6 @@ class StudyFile:
                     raise SaveFailed(f"{self.path.name} was changed in another window.")
                 result = write(database)
                 database.commit()
-                if scrub:  # moving rows between pages can leave old copies in the gaps
-                    with suppress(sqlite3.Error):  # the edit itself is safe
-                        database.execute("VACUUM")
                 return result
 
         try:

@@ -1,4 +1,5 @@
 import json
+import random
 import sqlite3
 from contextlib import closing
 from dataclasses import fields, replace
@@ -200,3 +201,18 @@ def test_a_removed_person_and_a_former_id_leave_no_bytes(tmp_path):
     assert len(StudyFile.open(file.path).history) == 60 - len(gone)
     file.commit(stamped(file.study, before, "undo"))
     assert StudyFile.open(file.path).history == lines
+
+
+def test_rows_that_moved_between_pages_leave_no_copy(tmp_path):
+    chance = random.Random(1)
+    file = StudyFile.create(
+        tmp_path / "a.pilewise", study(*(person(f"Name{n}-") for n in range(80)))
+    )
+    for _ in range(300):
+        note = {f"Name{chance.randrange(80)}-": {"note": "x" * chance.randrange(1, 900)}}
+        file.commit(edited(file.study, edits.set_attributes, "participants", note))
+    for number in range(80):
+        file.commit(
+            edited(file.study, edits.rename, "participants", f"Name{number}-", f"P{number}")
+        )
+        assert f"Name{number}-".encode() not in file.path.read_bytes()
