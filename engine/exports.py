@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from engine.analysis.summary import omissions
+from engine.analysis.summary import filter_sentence, omissions
 from engine.formats.importing import read_table
 from engine.formats.layouts import LAYOUTS
 from engine.formats.spreadsheet import write_rows
@@ -97,7 +97,8 @@ def _study(request: Request) -> list[str]:
 def _sharing(request: Request) -> list[str]:
     study, shared = request.study, request.shared
     _study(replace(request, study=for_sharing(study, shared), history=()))
-    notes = contents_sentence(study, shared), singling_out_sentence(study, shared)
+    notes = [contents_sentence(study, shared), singling_out_sentence(study, shared)]
+    notes += [filter_sentence(study)] if study.only else []
     return [note for note in notes if note]
 
 

@@ -108,7 +108,7 @@ def contents_sentence(study: Study, shared: Shared) -> str:
     return (
         f"The copy holds the IDs of {counted(len(study.analysed_cards), 'card')}, and the piles "
         f"of {counted(len(_by_person(study)), 'participant')} as P1, P2 and so on"
-        + (f", with {listed(parts, 20)}." if parts else ", and nothing else.")
+        + (f". Besides: {listed(parts, 20)}." if parts else ", and nothing else.")
     )
 
 

@@ -95,6 +95,9 @@ class MergeDialog(dialogs.Dialog):
         parts = self.message, self.lines, self._for_all_row, label(HELP, "muted")
         super().__init__(parent, f"Merge {name}", "&Merge", *parts)
         self.resize(self.screen().availableSize().boundedTo(QSize(1040, 560)))
+        self._bold = self.font()
+        self._bold.setBold(True)
+        self.lines.setAlternatingRowColors(True)
         self.boxes: dict[str, QComboBox] = {}  # by question
         self._answers: dict[str, str] = {}
         self._work_out, self._runner = work_out, Runner(self)
@@ -126,6 +129,8 @@ class MergeDialog(dialogs.Dialog):
             chosen = line.choices.get(line.answer or "", "")
             verdict = "Settled" if line.verdict == "In doubt" and line.answer else line.verdict
             item = QTreeWidgetItem(self.lines, [verdict, line.name, line.detail, chosen])
+            if line.is_open:
+                item.setFont(0, self._bold)
             item.setToolTip(2, tooltip(line.detail))
             if line.choices and (len(self.boxes) < MOST_BOXES or line.question == focused):
                 item.setText(CHOICE, "")

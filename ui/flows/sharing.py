@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
+from engine.analysis.summary import filter_sentence
 from engine.model.edits import attribute_names
 from engine.model.sharing import (
     Shared,
@@ -72,6 +73,8 @@ class SharingDialog(Dialog):
         self.parts.itemChanged.connect(self.parts.setCurrentItem)
         self.parts.itemChanged.connect(self._say)
         self.parts.setCurrentRow(0)
+        self.parts.setSpacing(3)
+        self.messages.put("0 filter", filter_sentence(study) if study.only else "", "warning")
         self._say()
 
     @property

@@ -42,10 +42,13 @@ def merge(
     if study.merged_labels != ours.merged_labels:
         merger.tell("Updated", "Merged labels")
     _remember_removals(merger, study)
+    # What follows from the guess that stands in for an answer is no news yet.
+    open_names = {line.name for line in merger.lines if line.is_open}
+    lines = [line for line in merger.lines if line.choices or line.name not in open_names]
     return Merge(
         replace(study, lineage=merger.lineage()),
         list(_with_our_keys(history, merger.keys)),
-        sorted(merger.lines, key=lambda line: VERDICTS.index(line.verdict)),
+        sorted(lines, key=lambda line: VERDICTS.index(line.verdict)),
         merger.people,
         study != ours or merger.traces != ours.lineage.traces,
     )
