@@ -22,3 +22,11 @@ def private_data_folder(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def beer():
     return Piles.of(beer_study())
+
+
+@pytest.fixture(autouse=True)
+def beeps(monkeypatch):
+    """No test makes a sound."""
+    heard = []
+    monkeypatch.setattr("ui.sound.alarm", lambda: heard.append(1))
+    return heard

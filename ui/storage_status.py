@@ -1,8 +1,8 @@
 """Says whether the study is safely in its file, and offers the way out when it is not."""
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication
 
+from ui import sound
 from ui.session import Session
 from ui.widgets.basics import label
 from ui.widgets.messages import MessageBar
@@ -38,7 +38,7 @@ class StorageStatus(QObject):
                 f"NOT SAVED. {document.save_error} Your work is still here: save a copy to go on."
             )
             self._messages.put("storage", text, "error", ("Try again", document.store), save_as)
-            QApplication.beep()
+            sound.alarm()
         else:
             self.label.setText("NOT SAVED")
             text = "NOT SAVED. This study has no file yet, so your changes are only in memory."

@@ -1,13 +1,12 @@
 """The real window: its examples, pages, flows, figures and manual."""
 
-import io
 import sys
 import time
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
-from PIL import Image
+from PIL import Image, ImageCms
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -17,9 +16,10 @@ import resources
 from app.self_test import Checks, expect
 from engine.figures.export import FIGURE_FORMATS, FigureOptions, render
 from engine.figures.pictures import Picture
+from engine.formats.photos import read_photos
 from engine.model.files import SUFFIX
 from engine.store.study_file import StudyFile
-from ui import flows, tasks
+from ui import flows, sound, tasks
 from ui.main_window import MainWindow
 from ui.page import Page
 from ui.pages import PAGES, PageEntry
@@ -27,6 +27,7 @@ from ui.pages.welcome import EXAMPLES
 from ui.widgets.panel import Panel
 
 PATIENCE_SECONDS = 120
+PHOTO_KINDS = ("avif", "bmp", "gif", "jpg", "png", "tif", "webp")
 FIGURE_MARKS = {"png": b"PNG", "svg": b"<svg", "pdf": b"%PDF"}
 
 
@@ -44,7 +45,8 @@ def checks(folder: Path) -> Checks:
     yield "enter a card", tour.enter_card
     for kind in FIGURE_FORMATS:
         yield f"figures as {kind}", partial(tour.draw_figures, kind)
-    yield "photos", _photos
+    yield "photos", partial(_photos, folder)
+    yield "sound", _sound
     for flow in (flow for group in flows.FILE_MENU for flow in group):
         yield f"flow {flow.target}", partial(resolve_name, f"{flows.__name__}.{flow.target}")
     if getattr(sys, "frozen", False):
@@ -138,10 +140,22 @@ class Tour:
         expect(closed, True)
 
 
-def _photos() -> None:
-    for kind in ("jpeg", "png"):
-        Image.new("RGB", (4, 3)).save(photo := io.BytesIO(), kind)
-        expect(QImage.fromData(photo.getvalue()).width(), 4)
+def _photos(folder: Path) -> None:
+    (folder := folder / "photos").mkdir()
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    for suffix in PHOTO_KINDS:
+        Image.new("RGB", (4, 3)).save(folder / f"{suffix}.{suffix}", icc_profile=profile)
+    photos = read_photos(folder).by_name
+    widths = {name: QImage.fromData(photo).width() for name, photo in photos.items()}
+    expect(widths, dict.fromkeys(PHOTO_KINDS, 4))
+
+
+def _sound() -> None:
+    """On the device that plays nothing, since a build machine has no other."""
+    import miniaudio
+
+    with miniaudio.PlaybackDevice(backends=[miniaudio.Backend.NULL]) as device:
+        expect((device.backend, max(sound.samples()) > 0), ("Null", True))
 
 
 def _refuse_failure(message: str, failure: bool) -> None:

@@ -9,7 +9,7 @@ PACKAGES = ("app", "ui", "engine", "resources")
 UNUSED_MODULES = [
     "readline",  # GPL
     "ssl", "_ssl", "_hashlib", "PySide6.QtNetwork",  # nothing touches the network
-    "tkinter", "curses", "setuptools", "pkg_resources", "pydoc_data", "PIL._avif",
+    "tkinter", "curses", "setuptools", "pkg_resources", "pydoc_data",
 ]  # fmt: skip
 UNWANTED_START_UP_HOOKS = {
     "pyi_rth_mplconfig",  # would make matplotlib list the fonts anew at every start

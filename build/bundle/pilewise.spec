@@ -23,7 +23,7 @@ from dev import ROOT
 found = Analysis(
     [str(HERE / "launcher.py")],
     pathex=[str(ROOT)],
-    hiddenimports=contents.own_modules(),
+    hiddenimports=[*contents.own_modules(), "_cffi_backend"],  # miniaudio loads that from C
     datas=contents.own_data(),
     excludes=contents.UNUSED_MODULES,
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},

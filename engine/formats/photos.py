@@ -1,6 +1,5 @@
 """A folder of photos, as reduced copies to keep in a study."""
 
-import io
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -8,15 +7,14 @@ from pathlib import Path
 from unicodedata import normalize
 
 from natsort import natsorted
-from PIL import Image, ImageOps
 
+from engine.formats.pixels import reduced_photo
 from engine.model.errors import PilewiseError
 from engine.model.ids import IdFinder
 from engine.model.progress import Progress, no_progress
 from engine.model.study import check_size
 from engine.model.text import readable
 
-LONGEST_SIDE = 640
 WORKERS = 4  # Pillow lets go of Python's lock while it decodes
 # The last three cannot be read, but must be named and not passed over in silence.
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".avif",
@@ -42,8 +40,8 @@ def read_photos(folder: Path, progress: Progress = no_progress) -> Photos:
     try:
         for done, (file, photo) in enumerate(zip(files, pool.map(_reduced, files), strict=True)):
             name = normalize("NFC", readable(file.stem).strip())  # macOS spells é as two characters
-            if photo is None:
-                photos.skipped.append(f"{file.name} (damaged, or of a kind that cannot be read)")
+            if isinstance(photo, PilewiseError):
+                photos.skipped.append(f"{file.name} ({photo})")
             elif name in photos.by_name or not name:
                 photos.skipped.append(f"{file.name} (another photo has this name)")
             else:
@@ -68,22 +66,8 @@ def match_photos(names: Iterable[str], cards: Iterable[str]) -> dict[str, str]:
     return matches
 
 
-def _reduced(file: Path) -> bytes | None:
-    """Upright, and with none of the camera's metadata, such as where it was taken."""
+def _reduced(file: Path) -> bytes | PilewiseError:
     try:
-        with Image.open(file) as original:
-            scale = min(1, LONGEST_SIDE / max(original.size))
-            original.draft(
-                "RGB", (round(original.width * scale) or 1, round(original.height * scale) or 1)
-            )
-            image = ImageOps.exif_transpose(original)
-        if image.mode.startswith("I"):  # 16-bit grey, which a plain conversion would clip to white
-            image = image.convert("I").point(lambda value: value / 256)
-        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        paper = Image.new("RGB", image.size, "white")
-        paper.paste(image, mask=image if image.mode == "RGBA" else None)
-        paper.save(out := io.BytesIO(), "JPEG", quality=85)
-        return out.getvalue()
-    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError):
-        return None
+        return reduced_photo(file)
+    except PilewiseError as error:  # one bad file must not stop the others
+        return error

@@ -1,7 +1,6 @@
 """Two entries of one sort: piles are matched by their cards, whatever their numbers."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -47,26 +46,14 @@ def differences(first: Sort, second: Sort) -> list[Difference]:
     return found
 
 
-def reconcile(first: Sort, second: Sort, second_is_right: Sequence[Difference] = ()) -> Sort:
-    """The first entry, with the given differences as the second has them.
-
-    A label or a reason that only the second entry has is kept.
-    """
-    match, sort = match_piles(first, second), first
-    for theirs, ours in match.items():
-        sort = entry.label_pile(sort, ours, first.piles[ours].label or second.piles[theirs].label)
-    for difference in second_is_right:
-        if difference.second is None:
-            sort = entry.take_out(sort, difference.cards)
-            continue
-        label = second.piles[difference.second].label
-        if difference.second not in match:
-            match[difference.second] = len(sort.piles)
-            sort = replace(sort, piles=(*sort.piles, Pile(label=label)))
-        if difference.cards:
-            sort = entry.place(sort, difference.cards, match[difference.second])
-        else:
-            sort = entry.label_pile(sort, match[difference.second], label)
+def filled_in(first: Sort, second: Sort) -> Sort:
+    """The first entry, with the cards, labels and reasons that only the second has."""
+    match, sort, known = match_piles(first, second), first, set(first.placed())
+    for theirs, pile in enumerate(second.piles):
+        if (ours := match.get(theirs)) is None:
+            ours, sort = len(sort.piles), replace(sort, piles=(*sort.piles, Pile()))
+        sort = entry.label_pile(sort, ours, sort.piles[ours].label or pile.label)
+        sort = entry.place(sort, [card for card in pile.cards if card not in known], ours)
     placed, reasons = set(sort.placed()), {**second.unrecorded, **first.unrecorded}
     return replace(
         sort,

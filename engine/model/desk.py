@@ -18,7 +18,15 @@ def at_the_desk(study: Study) -> tuple[SortRow, Sort] | None:
     """What is being entered, and the entry in hand: a second one hides the first."""
     row = study.row_by_key.get(options_of(study, EntryOptions).sort)
     row = row or next(iter(study.unfinished or study.rows[-1:]), None)
-    return (row, begun(row.second or row.sort)) if row else None
+    categories = study.procedure.categories if study.procedure else ()
+    return (row, begun(row.second or row.sort, categories)) if row else None
+
+
+def next_waiting(study: Study, after: SortRow | None) -> SortRow | None:
+    """The next sort that nobody has begun, going round the list."""
+    place = [row.key for row in study.rows].index(after.key) if after else -1
+    others = (*study.rows[place + 1 :], *study.rows[: max(0, place)])
+    return next((r for r in others if not (r.sitting.begun or r.sort.finished or r.left_out)), None)
 
 
 def with_settings_of(study: Study, present: Study) -> Study:

@@ -161,6 +161,8 @@ def carried(sort: Sort, changes: Mapping[str, str]) -> Sort:
             # During entry, an empty pile may be about to get cards.
             piles=tuple(p for p in map(followed, sort.piles) if p.cards or not sort.finished),
             unrecorded=reasons,
+            dealt=tuple(filter(None, map(becomes, sort.dealt))),
+            moves=tuple(m._replace(card=becomes(m.card)) for m in sort.moves if becomes(m.card)),
             problems=tuple(p for p in problems if p.text or not p.names_a_card),
         )
     )

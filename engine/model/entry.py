@@ -5,20 +5,35 @@ from dataclasses import replace
 from typing import Any
 
 from engine.model.errors import PilewiseError
+from engine.model.procedure import Procedure
 from engine.model.study import NO_REASON, Card, Pile, Problem, ProblemKind, Sort
 
-REASONS = ("missed", "unreadable", "not shown", "declined")
+NOT_SHOWN = "not shown"
+REASONS = ("missed", "unreadable", NOT_SHOWN, "declined")
 
 
-def begun(sort: Sort) -> Sort:
-    """With a pile for the first card to go into."""
+def with_categories(sort: Sort, categories: Sequence[str]) -> Sort:
+    labels = {pile.label for pile in sort.piles}
+    lacking = tuple(Pile(label=name) for name in categories if name not in labels)
+    return replace(sort, piles=sort.piles + lacking) if lacking and not sort.finished else sort
+
+
+def begun(sort: Sort, categories: Sequence[str] = ()) -> Sort:
+    """With a pile for the first card to go into, or one for each given category."""
+    sort = with_categories(sort, categories)
     return sort if sort.piles else replace(sort, piles=(Pile(),), current=0)
 
 
 def leftovers(sort: Sort, deck: Iterable[Card]) -> list[Card]:
-    """The cards that are neither in a pile nor marked unrecorded."""
-    settled = {*sort.placed(), *sort.unrecorded}
-    return [card for card in deck if card.id not in settled]
+    """This person's cards that are neither in a pile nor marked unrecorded."""
+    settled, dealt = {*sort.placed(), *sort.unrecorded}, set(sort.dealt)
+    return [card for card in deck if card.id not in settled and (card.id in dealt or not dealt)]
+
+
+def only_candidate(sort: Sort, left: Sequence[str]) -> str | None:
+    """The card that one unreadable card must be, if all the others are accounted for."""
+    unread = [p for p in sort.problems if p.kind != "count"]
+    return left[0] if len(left) == len(unread) == 1 else None
 
 
 def pile_name(sort: Sort, pile: int) -> str:
@@ -41,12 +56,20 @@ def mark_unrecorded(sort: Sort, cards: Collection[str], reason: str) -> Sort:
     return replace(sort, unrecorded={**sort.unrecorded, **dict.fromkeys(cards, reason)})
 
 
-def next_pile(sort: Sort) -> Sort:
-    """An unused last pile is taken up, so that a doubled + does no harm."""
+def next_pile(sort: Sort, procedure: Procedure = Procedure()) -> Sort:
+    """The next given category, or a new pile. An unused one is taken up, so ++ does no harm."""
     last = len(sort.piles) - 1
+    if sort.current < last and sort.piles[sort.current + 1].label in procedure.categories:
+        return replace(sort, current=sort.current + 1)
+    if procedure.kind == "closed":
+        raise PilewiseError("That was the last category. Type / and a name to go to another.")
     if sort.piles[last] == Pile() and all(problem.pile != last for problem in sort.problems):
         return replace(sort, current=last)
     return replace(sort, piles=(*sort.piles, Pile()), current=last + 1)
+
+
+def go_to_label(sort: Sort, label: str) -> Sort:
+    return replace(sort, current=[pile.label for pile in sort.piles].index(label))
 
 
 def label_pile(sort: Sort, pile: int, label: str) -> Sort:
@@ -90,20 +113,29 @@ def cards_in_hand(sort: Sort, pile: int) -> int:
     return len(sort.piles[pile].cards) + unreadable
 
 
-def check_count(sort: Sort, count: int) -> Sort:
+def miscounted(sort: Sort) -> list[int]:
+    """The piles whose hand count is in doubt, the latest last."""
+    return [problem.pile for problem in sort.problems if problem.kind == "count"]
+
+
+def pile_being_counted(sort: Sort) -> int:
+    """The current one, unless that has nothing to count and another is flagged."""
+    flagged, current = miscounted(sort), sort.current
+    is_idle = sort.piles[current].counted or not cards_in_hand(sort, current)
+    return flagged[-1] if flagged and is_idle and current not in flagged else current
+
+
+def check_count(sort: Sort, count: int, pile: int) -> Sort:
     """A recount replaces the earlier count."""
-    others = tuple(p for p in sort.problems if (p.kind, p.pile) != ("count", sort.current))
-    sort = _edit_pile(
-        replace(sort, problems=others),
-        sort.current,
-        counted=count == cards_in_hand(sort, sort.current),
-    )
-    return note_problem(sort, "count", str(count))
+    others = tuple(p for p in sort.problems if (p.kind, p.pile) != ("count", pile))
+    matches = count == cards_in_hand(sort, pile)
+    sort = _edit_pile(replace(sort, problems=others), pile, counted=matches)
+    return note_problem(sort, "count", str(count), pile)
 
 
-def note_problem(sort: Sort, kind: ProblemKind, text: str = "") -> Sort:
-    last = "".join(sort.piles[sort.current].cards[-1:])
-    problem = Problem(kind, sort.current, text, last)
+def note_problem(sort: Sort, kind: ProblemKind, text: str = "", pile: int | None = None) -> Sort:
+    pile = sort.current if pile is None else pile
+    problem = Problem(kind, pile, text, "".join(sort.piles[pile].cards[-1:]))
     return rechecked(replace(sort, problems=(*sort.problems, problem)))
 
 
@@ -112,6 +144,8 @@ def enter_card(sort: Sort, card: str) -> Sort:
     index, pile = sort.current, sort.piles[sort.current]
     if (earlier := sort.pile_of(card)) is not None:
         return note_problem(sort, "repeat" if earlier == index else "duplicate", card)
+    if sort.dealt and card not in sort.dealt:
+        return note_problem(sort, "outside", card)
     placed = _edit_pile(place(sort, [card], index), index, counted=False)
     if not pile.counted:
         return placed
@@ -142,11 +176,29 @@ def settle(sort: Sort, index: int, card: str | None = None) -> Sort:
     return _edit_pile(sort, problem.pile, cards=(*cards[:at], card, *cards[at:]))
 
 
-def finish(sort: Sort, deck: Iterable[Card]) -> Sort:
+def settle_earlier(sort: Sort, index: int, card: str) -> Sort:
+    """Of a card that was entered twice, the first was really `card`."""
+    twice = sort.problems[index].text
+    if (pile := sort.pile_of(twice)) is None:
+        raise PilewiseError(f"Card {twice} has left its earlier pile.")
+    cards = sort.piles[pile].cards
+    gap = Problem("unreadable", pile, after=("", *cards)[cards.index(twice)])
+    sort = replace(sort, problems=(*sort.problems, gap))
+    sort = settle(sort, index, twice)
+    return settle(sort, sort.problems.index(gap), card)
+
+
+def finish(sort: Sort, deck: Sequence[Card], procedure: Procedure = Procedure()) -> Sort:
     if sort.problems or leftovers(sort, deck):
         raise PilewiseError("A sort is finished only when every card and problem is settled.")
     piles = tuple(Pile(pile.cards, pile.label) for pile in sort.piles if pile.cards)
-    return replace(sort, piles=piles, finished=True, current=0)
+    if procedure.kind == "closed" and any(p.label not in procedure.categories for p in piles):
+        raise PilewiseError("In a closed sort, every card must be in one of the categories.")
+    known = {*sort.placed(), *sort.unrecorded}
+    unseen = {card.id: NOT_SHOWN for card in deck if card.id not in known}
+    return replace(
+        sort, piles=piles, unrecorded={**sort.unrecorded, **unseen}, finished=True, current=0
+    )
 
 
 def reopen(sort: Sort, deck: Iterable[Card]) -> Sort:
@@ -178,6 +230,9 @@ def rechecked(sort: Sort) -> Sort:
     def solved(problem: Problem) -> bool:
         if problem.kind == "count":
             return int(problem.text) == cards_in_hand(sort, problem.pile)
-        return problem.kind == "duplicate" and problem.text in sort.piles[problem.pile].cards
+        return (
+            problem.kind in ("duplicate", "outside")
+            and problem.text in sort.piles[problem.pile].cards
+        )
 
     return replace(sort, problems=tuple(p for p in sort.problems if not solved(p)))

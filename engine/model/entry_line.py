@@ -1,88 +1,111 @@
-"""What a typed or scanned line does to a sort, and how its problems read."""
+"""What a typed or scanned line does to a sort."""
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
-from engine.model import entry
+from engine.model import entry, scanning
+from engine.model.errors import PilewiseError
 from engine.model.ids import IdFinder
-from engine.model.study import Problem, Sort
-from engine.model.text import counted
+from engine.model.procedure import Procedure
+from engine.model.study import Sort
+from engine.model.text import counted, listed, plain
 
 NEXT_PILE, UNDO, UNREADABLE = "+", "-", "."
 _COUNT = r"\* *([0-9]{1,6})"
 _SEPARATORS = (r"[\r\n\u2028\u2029]+", "\t", ";", ",", r"\|", r"\s+")
+_SCANNED = {scanning.NEXT_PILE_CODE: NEXT_PILE, scanning.UNREADABLE_CODE: UNREADABLE}
 
 
-def is_undo(line: str, deck: IdFinder) -> bool:
-    return line.strip() == UNDO and UNDO not in deck.ids
+@dataclass(frozen=True)
+class LineReader:
+    deck: IdFinder
+    procedure: Procedure = Procedure()
+    mention: Callable[[str], str] = str  # how a card is named in what was done
 
+    def is_undo(self, line: str) -> bool:
+        return (
+            line.strip().upper() in (UNDO, scanning.UNDO_CODE) and line.strip() not in self.deck.ids
+        )
 
-def take_line(
-    sort: Sort, line: str, deck: IdFinder, mention: Callable[[str], str] = str
-) -> tuple[Sort, str]:
-    """The sort after the line, and what was done in words. An exact ID wins over all else."""
-    deeds = []
-    for word in _words(line.strip(), deck):
-        sort, deed = _take_word(entry.begun(sort), word, deck, mention)
-        deeds.append(deed)
-    return sort, deeds[0] if len(deeds) == 1 else f"Enter {len(deeds)} at once"
+    def take(self, sort: Sort, line: str) -> tuple[Sort, str]:
+        """The sort after the line, and what was done in words. An exact ID wins over all else."""
+        deeds, before = [], sort.placed_count
+        for word in self._words(line.strip()):
+            sort, deed = self._take_word(entry.begun(sort, self.procedure.categories), word)
+            deeds.append(deed)
+        several = f"Enter a list of {counted(sort.placed_count - before, 'card')}"
+        return sort, deeds[0] if len(deeds) == 1 else several
 
+    def _words(self, text: str, level: int = 0) -> Iterator[str]:
+        """A list falls apart at the strongest separator first, since IDs may hold weaker ones."""
+        is_label = text.startswith("/") and level > 0
+        if self.deck.find(text) or is_label or re.fullmatch(_COUNT, text) or len(text) == 1:
+            yield text
+            return
+        if level == len(_SEPARATORS):
+            yield from self._unglued(text)
+            return
+        parts = [part.strip() for part in re.split(_SEPARATORS[level], text) if part.strip()]
+        # A mistyped "red aple" must not be read as the card "red".
+        is_a_phrase = level == len(_SEPARATORS) - 1 and any(" " in name for name in self.deck.ids)
+        if not parts or (is_a_phrase and not all(map(self.deck.find, parts))):
+            yield from self._unglued(text)
+        else:
+            for part in parts:
+                yield from self._words(part, level + 1)
 
-def describe(sort: Sort, problem: Problem) -> str:
-    here = entry.pile_name(sort, problem.pile)
-    if problem.kind == "unknown":
-        return f"“{problem.text[:80]}”, entered in {here}, is not exactly the ID of any card."
-    if problem.kind == "unreadable":
-        place = f"after {problem.after}" if problem.after else "first"
-        return f"The card that came {place} in {here} could not be read."
-    if problem.kind == "count":
-        entered = entry.cards_in_hand(sort, problem.pile)
-        return f"You counted {problem.text} in {here}, but it has {entered}. To recount, type *N."
-    earlier = sort.pile_of(problem.text)
-    if earlier is None:
-        return f"Card {problem.text} was entered in {here} as well as in a pile that it has left."
-    if earlier == problem.pile:
-        return f"Card {problem.text} was entered twice in {here}."
-    position = sort.piles[earlier].cards.index(problem.text) + 1
-    there = f"number {position} in {entry.pile_name(sort, earlier)}"
-    return f"Card {problem.text} is already {there}, and was entered again in {here}."
+    def _unglued(self, text: str) -> list[str]:
+        """As in +49, 24+ or 24*12, where Enter was not pressed in between."""
+        parts = [
+            part.strip() for part in re.split(r"(\+|\*[0-9]{1,6}(?![^+]))", text) if part.strip()
+        ]
+        commands = (re.fullmatch(rf"\+|{_COUNT}|/.*", part) for part in parts)
+        is_clear = all(c or self.deck.find(p) for c, p in zip(commands, parts, strict=True))
+        return parts if is_clear or not any("+" in name for name in self.deck.ids) else [text]
 
+    def _take_word(self, sort: Sort, word: str) -> tuple[Sort, str]:
+        here = f"pile {sort.current + 1}"
+        if card := self.deck.find(word):
+            again, name = sort.pile_of(card) is not None, self.mention(card)
+            deed = f"Enter {name} again in {here}" if again else f"Put {name} in {here}"
+            return entry.enter_card(sort, card), deed
+        word = _SCANNED.get(word.upper(), word)
+        if word == NEXT_PILE:
+            after = entry.next_pile(sort, self.procedure)
+            return after, f"Start pile {after.current + 1}"
+        if word in (UNREADABLE, ","):  # many keypads have a comma for the point
+            return entry.note_problem(sort, "unreadable"), f"Unreadable card in {here}"
+        if category := self._category(word):
+            after = entry.go_to_label(sort, category)
+            return after, f"Go to pile {after.current + 1}"
+        if word.startswith("/"):
+            if sort.piles[sort.current].label in self.procedure.categories:
+                sort = self._own_pile(sort, word)
+            label = word[1:].strip()
+            return entry.label_pile(
+                sort, sort.current, label
+            ), f"Label pile {sort.current + 1} “{label}”"
+        if found := re.fullmatch(_COUNT, word):
+            count, pile = int(found[1]), entry.pile_being_counted(sort)
+            deed = f"Count {counted(count, 'card')} in pile {pile + 1}"
+            return entry.check_count(sort, count, pile), deed
+        return entry.note_problem(sort, "unknown", word), f"Unknown “{word[:40]}” in {here}"
 
-def _words(text: str, deck: IdFinder, level: int = 0) -> Iterator[str]:
-    """A list falls apart at the strongest separator first, since IDs may hold the weaker ones."""
-    is_label = text.startswith("/") and level > 0
-    is_count = re.fullmatch(_COUNT, text)
-    if deck.find(text) or is_label or is_count or len(text) == 1 or level == len(_SEPARATORS):
-        yield text
-        return
-    parts = [part.strip() for part in re.split(_SEPARATORS[level], text) if part.strip()]
-    # A mistyped "red aple" must not be read as the card "red".
-    is_a_phrase = level == len(_SEPARATORS) - 1 and any(" " in name for name in deck.ids)
-    if not parts or (is_a_phrase and not all(map(deck.find, parts))):
-        yield text
-    else:
-        for part in parts:
-            yield from _words(part, deck, level + 1)
+    def _category(self, word: str) -> str | None:
+        """By its barcode or its name. In a closed sort, its number or its first letters will do."""
+        given, typed = self.procedure.categories, plain(word[1:]) if word.startswith("/") else None
+        named = [c for c in given if plain(c) == typed or scanning.category_code(c) == word.upper()]
+        if typed and self.procedure.kind == "closed" and not named:
+            numbered = [category for n, category in enumerate(given, 1) if str(n) == typed]
+            named = numbered or [
+                category for category in given if plain(category).startswith(typed)
+            ]
+        return named[0] if len(named) == 1 else None
 
-
-def _take_word(
-    sort: Sort, word: str, deck: IdFinder, mention: Callable[[str], str]
-) -> tuple[Sort, str]:
-    pile = sort.current
-    here = f"pile {pile + 1}"
-    if card := deck.find(word):
-        after = entry.enter_card(sort, card)
-        again, name = sort.pile_of(card) is not None, mention(card)
-        return after, f"Enter {name} again in {here}" if again else f"Put {name} in {here}"
-    if word == NEXT_PILE:
-        after = entry.next_pile(sort)
-        return after, f"Start pile {after.current + 1}"
-    if word in (UNREADABLE, ","):  # many keypads have a comma for the point
-        return entry.note_problem(sort, "unreadable"), f"Unreadable card in {here}"
-    if word.startswith("/"):
-        return entry.label_pile(sort, pile, word[1:].strip()), f"Label {here} “{word[1:].strip()}”"
-    if found := re.fullmatch(_COUNT, word):
-        return entry.check_count(
-            sort, int(found[1])
-        ), f"Count {counted(int(found[1]), 'card')} in {here}"
-    return entry.note_problem(sort, "unknown", word), f"Unknown “{word[:40]}” in {here}"
+    def _own_pile(self, sort: Sort, word: str) -> Sort:
+        """A given category keeps its name, so another name starts another pile."""
+        if self.procedure.kind == "closed":
+            given = listed(self.procedure.categories, 12)
+            raise PilewiseError(f"“{word[1:40]}” is not one category. They are {given}.")
+        return entry.next_pile(sort)

@@ -19,7 +19,7 @@ _PLAIN_FACTS = {
     Participant: ("id", "left_out"),
     Sitting: ("condition", "left_out"),
     KeptSplit: ("name", "classes"),
-    Study: ("title", "note"),
+    Study: ("title", "note", "procedure"),
 }
 
 

@@ -3,8 +3,10 @@
 import difflib
 import re
 from collections.abc import Collection, Iterable
+from functools import cached_property
 
 from engine.model.errors import PilewiseError
+from engine.model.scanning import card_code
 from engine.model.study import check_size
 from engine.model.text import plain
 
@@ -20,11 +22,17 @@ class IdFinder:
             self._without_zeros.setdefault(name.lstrip("0"), []).append(name)
 
     def find(self, text: str) -> str | None:
-        """The exact ID, or the only one that differs by leading zeros alone."""
+        """The exact ID, its barcode, or the only one that differs by leading zeros alone."""
         if text in self.ids:
             return text
+        if text.upper().startswith("XXC") and text.upper() in self._by_code:
+            return self._by_code[text.upper()]
         matches = self._without_zeros.get(text.lstrip("0"), []) if text else []
         return matches[0] if len(matches) == 1 else None
+
+    @cached_property
+    def _by_code(self) -> dict[str, str]:
+        return {card_code(name): name for name in self.ids}
 
     def choices(self, text: str, likely: Collection[str], most: int = 3) -> list[str]:
         """What a text that finds nothing may have meant. Misspellings are sought in `likely`."""

@@ -75,3 +75,16 @@ def _named(given: Sequence[str], count: int, taken: Sequence[str]) -> list[str]:
         fresh = next_id([*taken, *given, *names], "attribute 0")
         names.append(name if name and name not in names else fresh)
     return names
+
+
+def pasted_roster(cells: Sequence[Sequence[str]], has_header: bool) -> Values:
+    """New rows: an ID, and then its attributes."""
+    rows = [[cell.strip() for cell in row] for row in cells if any(row)]
+    columns = _named(rows[0][1:] if has_header else [], max(map(len, rows)) - 1, ())
+    values: Values = {}
+    for name, *attributes in rows[has_header:]:
+        if not name or name in values:
+            trouble = f"has the ID “{name}” twice" if name else "has a row with no ID"
+            raise PilewiseError(f"Nothing was pasted: the first column {trouble}.")
+        values[name] = dict(zip(columns, attributes, strict=False))
+    return values

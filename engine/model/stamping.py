@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from operator import attrgetter
 
 from engine.model.edits import follow_deck
 from engine.model.facts import STUDY_ITEM, Item, facts
@@ -87,7 +88,8 @@ def changed_items(old: Study, new: Study) -> tuple[dict[str, Item], dict[str, It
     changed = [(was, now) for was, now in rosters if was is not now]
     before = {item.key: item for was, now in changed for item in only_in(was, now)}
     after = {item.key: item for was, now in changed for item in only_in(now, was)}
-    if (old.title, old.note, old.merged_labels) != (new.title, new.note, new.merged_labels):
+    own = attrgetter("title", "note", "merged_labels", "procedure")
+    if own(old) != own(new):
         before[STUDY_ITEM], after[STUDY_ITEM] = old, new
     return before, after
 

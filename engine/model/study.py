@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from engine.model import keys
 from engine.model.errors import PilewiseError, TooLarge
 from engine.model.lineage import Lineage
+from engine.model.procedure import Procedure
 from engine.model.text import apart, listed
 
 MAX_CARDS = 5_000
@@ -16,7 +17,7 @@ MAX_PARTICIPANTS = 2_000
 CONDITION = "condition"  # a sort's condition is offered under this name, beside the attributes
 NO_REASON = "no reason given"
 Merges = tuple[tuple[str, str], ...]  # (a label's spelling, what it is counted as)
-ProblemKind = Literal["unknown", "duplicate", "repeat", "unreadable", "count"]
+ProblemKind = Literal["unknown", "duplicate", "repeat", "unreadable", "count", "outside"]
 
 
 def _key(kind: str) -> Any:
@@ -51,7 +52,15 @@ class Problem:
 
     @property
     def names_a_card(self) -> bool:
-        return self.kind in ("duplicate", "repeat")
+        return self.kind in ("duplicate", "repeat", "outside")
+
+
+class Move(NamedTuple):
+    """A card that the participant placed on screen."""
+
+    card: str
+    pile: int | None  # counted in the order in which piles were started; None is back to the deck
+    seconds: float  # since the start, without any time for which the sort was interrupted
 
 
 @dataclass(frozen=True)
@@ -64,12 +73,18 @@ class Sort:
     problems: tuple[Problem, ...] = ()
     current: int = 0  # the index of the pile at which entry stopped
     verified: bool = False  # entered twice, with the differences settled
+    dealt: tuple[str, ...] = ()  # the cards that this person gets, in order; empty for the deck
+    moves: tuple[Move, ...] = ()
 
     def placed(self) -> Iterator[str]:
         return (card for pile in self.piles for card in pile.cards)
 
     def pile_of(self, card: str) -> int | None:
         return next((index for index, pile in enumerate(self.piles) if card in pile.cards), None)
+
+    @property
+    def pile_count(self) -> int:
+        return sum(bool(pile.cards) for pile in self.piles)
 
     @property
     def placed_count(self) -> int:
@@ -181,6 +196,7 @@ class Study:
     note: str = ""  # where the data comes from; it travels with the results
     merged_labels: Merges = ()
     splits: tuple[KeptSplit, ...] = ()
+    procedure: Procedure | None = None
     only: tuple[Only, ...] = field(default=(), compare=False)
     lineage: Lineage = field(default=Lineage(), compare=False, repr=False)
     key: str = _key(keys.STUDY)  # its copies share it

@@ -83,6 +83,7 @@ def assembled(tables: Tables, people: Iterable[Participant]) -> tuple[Study, lis
         own.get("note", ""),
         tuple((spelling, name) for spelling, name in own.get("merged labels", ())),
         tuple(records.read_split(key, stored) for key, stored in values("splits").items()),
+        records.read_procedure(own["procedure"]) if "procedure" in own else None,
         lineage=Lineage(own.get("seen", {}), traces),
         key=own.get("key") or new_key(STUDY),
     )
@@ -180,6 +181,7 @@ def _own_values(study: Study) -> Mapping[str, Any]:
         "title": study.title,
         "note": study.note,
         "merged labels": study.merged_labels,
+        "procedure": study.procedure and records.procedure_record(study.procedure),
         "seen": study.lineage.seen,
     }
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.model.lineage import Edit, Trace
-from engine.model.study import Card, KeptSplit, Participant, Pile, Problem, Sitting, Sort
+from engine.model.procedure import Procedure
+from engine.model.study import Card, KeptSplit, Move, Participant, Pile, Problem, Sitting, Sort
 
 Record = Mapping[str, Any]
 Deck = Mapping[str, str]  # looking an ID up checks it, and lets all sorts share one copy of it
@@ -69,6 +70,8 @@ def _sort_record(sort: Sort) -> Record:
         ],
         "current": sort.current,
         "verified": sort.verified,
+        "dealt": sort.dealt,
+        "moves": [[move.card, move.pile, move.seconds] for move in sort.moves],
     }
 
 
@@ -84,6 +87,8 @@ def read_sort(stored: Record, deck: Deck) -> Sort:
         tuple(Problem(p["kind"], p["pile"], p["text"], p["after"]) for p in stored["problems"]),
         stored["current"],
         stored["verified"],
+        tuple(map(deck.__getitem__, stored.get("dealt", ()))),  # format 1 has neither
+        tuple(Move(deck[card], pile, seconds) for card, pile, seconds in stored.get("moves", ())),
     )
     if len(set().union(*(pile.cards for pile in sort.piles))) < sort.placed_count:
         raise ValueError("a card is in two piles")
@@ -97,6 +102,36 @@ def split_record(split: KeptSplit) -> Record:
 def read_split(key: str, stored: Record) -> KeptSplit:
     zeros, ones = stored["classes"]
     return KeptSplit(stored["name"], (tuple(zeros), tuple(ones)), key)
+
+
+def procedure_record(procedure: Procedure) -> Record:
+    return {
+        "way": procedure.way,
+        "kind": procedure.kind,
+        "categories": procedure.categories,
+        "least piles": procedure.least_piles,
+        "most piles": procedure.most_piles,
+        "named": procedure.named,
+        "subset": procedure.subset,
+        "caption": procedure.caption,
+        "seed": procedure.seed,
+        "words": procedure.words,
+    }
+
+
+def read_procedure(stored: Record) -> Procedure:
+    return Procedure(
+        stored["way"],
+        stored["kind"],
+        tuple(stored["categories"]),
+        stored["least piles"],
+        stored["most piles"],
+        stored["named"],
+        stored["subset"],
+        stored["caption"],
+        stored["seed"],
+        stored["words"],
+    )
 
 
 def trace_record(trace: Trace) -> Record:

@@ -95,8 +95,8 @@ def _from_format_2(rows: Rows, deck: _OpenDeck) -> tuple[Study, list[Change], li
             lost.append(f"Lost: {counted(missing, noun)}{where}.")
     if counts["traces"] < totals.get("traces", 0) or "seen" not in found["study"]:
         lost.append("Lost: some of the record of edits, so a merge may ask more than it would.")
-    if not {"title", "note", "merged labels"} <= found["study"].keys():
-        lost.append("Lost: the title, the note or the merged labels.")
+    if counts["study"] < totals.get("study", 1):
+        lost.append("Lost: the title, the note, the procedure or the merged labels.")
     if not totals.keys() >= _NOUNS.keys():
         lost.append(_uncounted(people))
     return study, history, lost

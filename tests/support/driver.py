@@ -16,6 +16,11 @@ CTRL = Qt.KeyboardModifier.ControlModifier
 PLAIN = Qt.KeyboardModifier.NoModifier
 
 
+def caption(button):
+    """Without its mnemonic or its shortcut."""
+    return button.text().replace("&", "").partition("  (")[0]
+
+
 class Driver:
     def __init__(self, folder=None):
         make_application()
@@ -70,7 +75,7 @@ class Driver:
     def press(self, text, within=None):
         """Click the visible button with this text."""
         buttons = (within or self.window).findChildren(QAbstractButton)
-        self.click(next(b for b in buttons if b.isVisible() and b.text().replace("&", "") == text))
+        self.click(next(b for b in buttons if b.isVisible() and caption(b) == text))
 
     def choose(self, box, text):
         """Walk a combo box to an item with the arrow keys."""
@@ -91,6 +96,12 @@ class Driver:
             for letter in line:
                 QTest.keyClick(self._focus(), letter)
             QTest.keyClick(self._focus(), Qt.Key.Key_Return)
+
+    def finish_sort(self):
+        """And agree with the number of piles, if it gets that far."""
+        self.key(Qt.Key.Key_Return, CTRL)
+        if "on the table?" in self.page.status.label.text():
+            self.key(Qt.Key.Key_Return, CTRL)
 
     def on_dialog(self, *steps, progress=False, besides=None):
         """Call each step with the next modal dialog that opens. A step must close its dialog."""

@@ -26,7 +26,7 @@ def enter_until_killed(path):
     page = app.visit("Enter")
     for card in leftovers(page.desk.sort, app.document.study.cards):
         app.type(*["+"] * (int(card.id) % 10 == 0), card.id)
-        assert page.status.label.text().startswith(f"Saved: put {card.id}")
+        assert page.status.label.text().startswith(f"Saved. {card.id} is in")
         print(card.id, flush=True)
     time.sleep(60)
 

@@ -152,7 +152,8 @@ class Shaker:
                 remedies = page.problems.flag.buttons
                 next(b for b in remedies[::-1] if not b.text().endswith("…")).click()
             self.app.type(*(card.id for card in page.desk.leftovers()))
-            QTest.keyClick(page.line, Key.Key_Return, CTRL)
+            for _ in range(2):
+                QTest.keyClick(page.line, Key.Key_Return, CTRL)
 
     def import_table(self):
         cards = list(self.app.document.study.card)

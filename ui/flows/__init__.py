@@ -29,7 +29,7 @@ FILE_MENU = (
         Flow("Save &as…", "studies:save_as", "Ctrl+Shift+S"),
         Flow("&Export the study…", "exporting:export_study", "Ctrl+E"),
         Flow("Write a &report…", "report:write_report", "Ctrl+R"),
-        Flow("&Print labels and sheets…", "printing:print_sheets", "Ctrl+P"),
+        Flow("&Print cards, labels and sheets…", "printing:print_sheets", "Ctrl+P"),
     ),
     (Flow("&Close the study", "studies:close_study", "Ctrl+W"),),
 )

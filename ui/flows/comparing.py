@@ -1,100 +1,230 @@
 """Settling the differences between two entries of one sort."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable
+from functools import partial
 
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QScrollArea, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QGridLayout,
+    QListWidget,
+    QListWidgetItem,
+    QRadioButton,
+    QScrollArea,
+    QWidget,
+)
 
 from engine.figures.labels import shortened
 from engine.model import edits
-from engine.model.comparison import Difference, differences, reconcile
-from engine.model.entry import pile_name
-from engine.model.study import Sort, SortRow, Study
+from engine.model.ids import IdFinder
+from engine.model.settling import APART, UNRECORDED, Comparison, Question
+from engine.model.study import Pile, SortRow, Study
 from engine.model.text import counted, listed
+from ui import theme
 from ui.session import Session
 from ui.widgets import dialogs
-from ui.widgets.basics import STRETCH, button, column, label, row, without_mnemonic
+from ui.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    label,
+    row,
+    splitter,
+    suggesting,
+    without_mnemonic,
+)
+from ui.widgets.flow_layout import flow
 from ui.widgets.photos import CardView
 
-MOST_PHOTOS = 4
+MOST_PHOTOS, MOST_NEAR = 3, 4
+ENTRIES = ("first entry", "second entry")
 
 
 def compare_entries(session: Session, name: str) -> bool:
     """False if the user leaves it for later."""
     document = session.document
-    person = document.study.row[name]
-    assert person.second
-    found, chosen = differences(person.sort, person.second), list[Difference]()
-    if found:
-        dialog = ComparisonDialog(session.window, document.study, person, found)
-        if not dialog.ask():
-            return False
-        chosen = [d for d, group in zip(found, dialog.groups, strict=True) if group.checkedId()]
-    sort = replace(reconcile(person.sort, person.second, chosen), verified=True)
-    what = f"settle {counted(len(found), 'difference')}" if found else "the two entries agree"
-    study = edits.change_sort(document.study, name, sort=sort, second=None)
-    document.apply(f"{person.key}: {what}", study)
+    dialog = ComparisonDialog(session.window, document.study, sort := document.study.row[name])
+    differences = len(dialog.comparison.questions) + len(dialog.label_boxes)
+    if not differences:
+        dialog.deleteLater()
+    elif not dialog.ask():
+        return False
+    what = (
+        f"settle {counted(differences, 'difference')}" if differences else "the two entries agree"
+    )
+    settled = dialog.comparison.result(dialog.answers, dialog.labels)
+    document.apply(
+        f"{sort.key}: {what}", edits.change_sort(document.study, name, sort=settled, second=None)
+    )
     return True
 
 
 class ComparisonDialog(dialogs.Dialog):
-    def __init__(
-        self, parent: QWidget, study: Study, person: SortRow, found: Sequence[Difference]
-    ) -> None:
-        assert person.second
-        grid = QGridLayout(holder := QWidget())
-        grid.setSpacing(12)
-        for place, heading in enumerate(("Cards", "First entry", "Second entry")):
-            grid.addWidget(label(heading, "heading"), 0, place)
-            grid.setColumnStretch(place, 1)
-        groups = []
-        for line, difference in enumerate(found, 1):
-            grid.addWidget(_subject(study, difference), line, 0)
-            groups.append(group := QButtonGroup(holder))
-            sides = ((person.sort, difference.first), (person.second, difference.second))
-            for side, (sort, pile) in enumerate(sides):
-                group.addButton(option := QRadioButton(_place(sort, pile, difference)), side)
-                grid.addWidget(option, line, 1 + side)
-        grid.setRowStretch(len(found) + 1, 1)
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(holder)
-        question = label(
-            f"The two entries of {person.id} have {counted(len(found), 'difference')}. "
-            "Look at the real piles, and choose what is right for each."
+    def __init__(self, parent: QWidget, study: Study, sort: SortRow) -> None:
+        assert sort.second
+        self._study, self.comparison = study, Comparison(sort.sort, sort.second)
+        self.answers: dict[str, str] = {}
+        self.labels: dict[str, str] = {}
+        self._loose: set[str] = set()
+        self._questions, self._label_area = (
+            QScrollArea(widgetResizable=True),
+            QScrollArea(widgetResizable=True),
+        )
+        self._label_area.setMaximumHeight(96)
+        self.lists = [QListWidget() for _ in range(3)]
+        self.headings = [label(role="heading") for _ in self.lists]
+        sides = (
+            column(*parts, grow=parts[1]) for parts in zip(self.headings, self.lists, strict=True)
+        )
+        views = splitter(
+            (self._questions, 3), (splitter(*((side, 1) for side in sides)), 2), vertical=True
+        )
+        advice = label(
+            f"The two entries of {sort.id} differ. Look at the table: where do these cards lie?"
         )
         shortcuts = row(
-            button("The first is right throughout", lambda: self._choose_all(0)),
-            button("The second is right throughout", lambda: self._choose_all(1)),
+            button("The first is right throughout", partial(self._follow, 0)),
+            button("The second is right throughout", partial(self._follow, 1)),
             STRETCH,
         )
-        super().__init__(parent, "Compare the entries", "&Settle", question, scroll, shortcuts)
-        self.groups = groups
-        self.resize(980, 480)
-        self.ok.setEnabled(False)
-        for group in groups:
-            group.idToggled.connect(self._update)
+        whole = column(advice, views, self._label_area, shortcuts, grow=views)
+        super().__init__(parent, "Compare the entries", "&Settle", whole)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1180, 680)))
+        self._ask()
 
-    def _choose_all(self, side: int) -> None:
-        for group in self.groups:
-            group.button(side).setChecked(True)
+    def _ask(self) -> None:
+        place = self._questions.verticalScrollBar().value()
+        grid = QGridLayout(holder := QWidget())
+        grid.setVerticalSpacing(14)
+        self.options: dict[tuple[str, str], QRadioButton] = {}  # by block and answer
+        for line, question in enumerate(self.comparison.questions):
+            grid.addWidget(self._subject(question), line, 0)
+            grid.addWidget(self._choices(question, QButtonGroup(holder)), line, 1)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(1, 4)
+        grid.setRowStretch(len(self.comparison.questions), 1)
+        if old := self._questions.takeWidget():
+            old.deleteLater()
+        self._questions.setWidget(holder)
+        self._questions.verticalScrollBar().setValue(place)
+        self._show_result()
 
-    def _update(self) -> None:
-        self.ok.setEnabled(all(group.checkedId() >= 0 for group in self.groups))
+    def _subject(self, question: Question) -> QWidget:
+        views = []
+        for card in (self._study.card[name] for name in question.block.cards[:MOST_PHOTOS]):
+            if card.photo:
+                views.append(view := CardView(90))
+                view.set_card(card)
+                view.setFixedSize(70, 86)
+        names = label(listed(question.block.cards, 12), "heading")
+        return column(row(*views, STRETCH), names) if views else names
+
+    def _choices(self, question: Question, group: QButtonGroup) -> QWidget:
+        cards, said = question.block.cards, [question.answer_of(entry) for entry in (0, 1)]
+        near = [b for n, b in enumerate(question.near) if n < MOST_NEAR or b.cards[0] in said]
+        texts = {b.cards[0]: f"With {shortened(listed(b.cards, 3), 44)}" for b in near}
+        texts[APART] = "With none of these" if near else "A pile of their own"
+        texts |= {UNRECORDED: "Unrecorded"} if UNRECORDED in said else {}
+        if (own := self.answers.get(cards[0], APART)) not in texts:
+            texts[own] = "Unrecorded" if own == UNRECORDED else f"With {shortened(own, 44)}"
+        parts: list[QWidget] = []
+        for answer, text in texts.items():
+            whose = " and ".join(
+                e for e, given in zip(ENTRIES, said, strict=True) if given == answer
+            )
+            option = self.options[cards[0], answer] = QRadioButton(
+                without_mnemonic(f"{text} ({whose})" if whose else text)
+            )
+            group.addButton(option)
+            option.setChecked(self.answers.get(cards[0]) == answer)
+            option.clicked.connect(partial(self._answer, cards[0], answer))
+            parts.append(option)
+        parts.append(button("Neither: with another card…", partial(self._ask_for_card, cards)))
+        if len(cards) > 1:
+            parts.append(button("They are not all together", partial(self._take_apart, cards)))
+        return flow(*parts)
+
+    def _answer(self, block: str, answer: str, *_: object) -> None:
+        self.answers[block] = answer
+        self._show_result()
+
+    def _ask_for_card(self, cards: tuple[str, ...]) -> None:
+        others = IdFinder(
+            c for block in self.comparison.blocks for c in block.cards if c not in cards
+        )
+        question = f"Any card that lies in one pile with {listed(cards, 3)}:"
+        if text := dialogs.ask_text(self, "Which pile?", question, "Choose", among=others):
+            self.answers[cards[0]] = others.find(text) or text
+            self._ask()
+
+    def _take_apart(self, cards: tuple[str, ...]) -> None:
+        self._loose.update(cards)
+        self.comparison = Comparison(*self.comparison.entries, self._loose)
+        asked = {question.block.cards[0] for question in self.comparison.questions} - set(cards)
+        self.answers = {k: v for k, v in self.answers.items() if k in asked and v not in cards}
+        self._ask()
+
+    def _follow(self, entry: int) -> None:
+        self.answers = {q.block.cards[0]: q.answer_of(entry) for q in self.comparison.questions}
+        own = {
+            card: pile.label for pile in self.comparison.entries[entry].piles for card in pile.cards
+        }
+        firsts = (pile[0].cards[0] for pile in self.comparison.piles(self.answers))
+        self.labels = {card: own[card] for card in firsts if own[card]}
+        self._ask()
+
+    def _show_result(self) -> None:
+        """The labels are asked once it is known which piles there are."""
+        comparison, parts = self.comparison, []
+        self.label_boxes = {}
+        for pile in comparison.piles(self.answers) if not self._open_questions() else ():
+            if len(labels := comparison.labels_for(pile)) > 1:
+                first = pile[0].cards[0]
+                box = self.label_boxes[first] = suggesting(
+                    "Label", labels, self.labels.get(first, "")
+                )
+                box.currentTextChanged.connect(partial(self._set_label, first))
+                text = f"The pile with {first} is called {' or '.join(f'“{x}”' for x in labels)}:"
+                parts.append(row(caption := label(text), box, grow=caption))
+        self._label_area.setWidget(column(*parts))
+        self._label_area.setVisible(bool(parts))
+        self._list_piles()
+
+    def _set_label(self, card: str, text: str) -> None:
+        self.labels[card] = text.strip()
+        self._list_piles()
+
+    def _open_questions(self) -> int:
+        return sum(
+            question.block.cards[0] not in self.answers for question in self.comparison.questions
+        )
+
+    def _list_piles(self) -> None:
+        sorts = *self.comparison.entries, self.comparison.result(self.answers, self.labels)
+        doubtful = {card for question in self.comparison.questions for card in question.block.cards}
+        so_far = "The result so far" if self._open_questions() else "The result"
+        titles = "First entry", "Second entry", so_far
+        for sort, title, heading, view in zip(
+            sorts, titles, self.headings, self.lists, strict=True
+        ):
+            heading.setText(f"{title}: {counted(sort.pile_count, 'pile')}")
+            view.setAccessibleName(title)
+            _fill(view, sort.piles, doubtful)
+        self.ok.setEnabled(
+            not self._open_questions() and all(map(self.labels.get, self.label_boxes))
+        )
 
 
-def _subject(study: Study, difference: Difference) -> QWidget:
-    views = []
-    for card in (study.card[name] for name in difference.cards[:MOST_PHOTOS]):
-        if card.photo:
-            views.append(view := CardView(90))
-            view.set_card(card)
-            view.setFixedSize(76, 92)
-    return column(row(*views, STRETCH), label(listed(difference.cards, 12) or "A pile's label"))
-
-
-def _place(sort: Sort, pile: int | None, difference: Difference) -> str:
-    if pile is None:
-        return "Unrecorded"
-    others = [card for card in sort.piles[pile].cards if card not in difference.cards]
-    company = f"With {listed(others, 2)}" if others else "In a pile of their own"
-    return without_mnemonic(f"{shortened(company, 40)}\n{shortened(pile_name(sort, pile), 36)}")
+def _fill(view: QListWidget, piles: Iterable[Pile], doubtful: Collection[str]) -> None:
+    """The piles with cards in question come first, and are tinted."""
+    view.clear()
+    view.setSpacing(2)
+    view.setWordWrap(True)
+    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    for pile in sorted(piles, key=lambda pile: not any(card in doubtful for card in pile.cards)):
+        name = f" “{pile.label}”" if pile.label else ""
+        item = QListWidgetItem(
+            f"{counted(len(pile.cards), 'card')}{name}: {listed(pile.cards, 60)}", view
+        )
+        if any(card in doubtful for card in pile.cards):
+            item.setBackground(theme.colour("warning"))

@@ -1,14 +1,17 @@
 """Adding cards and participants."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from engine.formats.photos import match_photos, read_photos
+from engine.formats.spreadsheet import read_pasted
 from engine.model import edits
 from engine.model.edits import Roster
 from engine.model.errors import PilewiseError
 from engine.model.ids import ids_in_list, ids_in_range
+from engine.model.pasting import Values, pasted_roster
 from engine.model.study import Card, Participant
 from engine.model.text import counted, listed
 from ui.session import Session
@@ -18,7 +21,12 @@ from ui.widgets.basics import label
 
 def add_list(session: Session, roster: Roster) -> None:
     box = QPlainTextEdit(tabChangesFocus=True)
-    _ask_ids(session, roster, "Type or paste the IDs, one on each line.", box)
+    _ask_ids(
+        session,
+        roster,
+        "Type or paste the IDs, one on each line. Further columns become attributes.",
+        box,
+    )
 
 
 def add_range(session: Session, roster: Roster) -> None:
@@ -68,6 +76,7 @@ def _ask_ids(
         try:
             is_range = isinstance(box, QLineEdit)
             text = box.text() if isinstance(box, QLineEdit) else box.toPlainText()
+            text = re.sub(r"\t.*", "", text) if _has_columns(text) else text
             ids = ids_in_range(text) if is_range and text else ids_in_list(text)
             new[:] = [name for name in ids if name not in known]
             shown = new if len(new) <= 6 else [*new[:3], "…", *new[-2:]]
@@ -83,8 +92,32 @@ def _ask_ids(
     box.textChanged.connect(lambda *_: update())
     update()
     if dialog.ask():
-        if roster == "cards":
-            study = edits.add_cards(document.study, map(Card, new))
+        if isinstance(box, QPlainTextEdit) and _has_columns(box.toPlainText()):
+            add_pasted(session, roster, box.toPlainText())
         else:
-            study = edits.add_participants(document.study, map(Participant, new))
-        document.apply(f"Add {counted(len(new), noun)}", study)
+            _add(session, roster, {name: {} for name in new})
+
+
+def add_pasted(session: Session, roster: Roster, text: str) -> None:
+    """Rows from a spreadsheet, each an ID and then its attributes."""
+    if not (cells := [row for row in read_pasted(text) if row]):
+        raise PilewiseError("There is nothing to paste. Copy cells from a spreadsheet first.")
+    question = f"Is the first row ({listed(cells[0], 4)}) headings, or one of the {roster}?"
+    answer = dialogs.choose(session.window, question, "Headings", f"A {roster[:-1]}")
+    if answer is not None:
+        _add(session, roster, pasted_roster(cells, has_header=answer == 0))
+
+
+def _has_columns(text: str) -> bool:
+    lines = text.strip().splitlines()
+    return len(lines) > 1 and "\t" in lines[0]
+
+
+def _add(session: Session, roster: Roster, attributes: Values) -> None:
+    study = session.document.study
+    if roster == "cards":
+        study = edits.add_cards(study, (Card(name, own) for name, own in attributes.items()))
+    else:
+        people = (Participant(name, attributes=own) for name, own in attributes.items())
+        study = edits.add_participants(study, people)
+    session.document.apply(f"Add {counted(len(attributes), roster[:-1])}", study)

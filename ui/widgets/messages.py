@@ -13,14 +13,19 @@ Action = tuple[str, Callable[[], object]]
 
 
 class Message(QFrame):
-    def __init__(self, role: str = "") -> None:
+    def __init__(self, role: str = "", below: bool = False) -> None:
+        """With `below`, the buttons get a line of their own."""
         super().__init__()
         self.label = label(role=role)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.buttons: list[QPushButton] = []
-        self._layout = QHBoxLayout(self)
-        self._layout.setContentsMargins(10, 4, 6, 4)
-        self._layout.addWidget(self.label, 1)
+        whole = QVBoxLayout(self) if below else QHBoxLayout(self)
+        whole.setContentsMargins(10, 4, 6, 4)
+        whole.addWidget(self.label, 1)
+        whole.addLayout(buttons := QHBoxLayout())
+        if below:
+            buttons.addStretch()
+        self._layout = buttons
 
     def say(self, text: str, level: Level = "note", *actions: Action) -> None:
         self.label.setText(text)
@@ -34,8 +39,8 @@ class Message(QFrame):
             old.hide()
             old.deleteLater()
         self.buttons = [button(*action) for action in actions]
-        for new in self.buttons:
-            self._layout.addWidget(new)
+        for place, new in enumerate(self.buttons):
+            self._layout.insertWidget(place, new)
 
 
 class MessageBar(QWidget):

@@ -41,6 +41,10 @@ def merge(
     study = replace(about, cards=deck.cards, participants=people, splits=_merge_splits(merger))
     if study.merged_labels != ours.merged_labels:
         merger.tell("Updated", "Merged labels")
+    if study.procedure != ours.procedure:
+        merger.tell("Updated", "The procedure")
+    elif theirs.procedure not in (None, ours.procedure):
+        merger.tell("Differs", "The procedure", "This study's stays.")
     _remember_removals(merger, study)
     # What follows from the guess that stands in for an answer is no news yet.
     open_names = {line.name for line in merger.lines if line.is_open}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from engine.model.comparison import differences, reconcile
+from engine.model.comparison import differences, filled_in
 from engine.model.edits import carried
 from engine.model.facts import ENTRIES
 from engine.model.ids import loosely
@@ -178,7 +178,7 @@ class Sorts:
                 d.cards and None in (d.first, d.second) and revived.keys() >= {*d.cards}
                 for d in found
             ):
-                return reconcile(own.sort, other.sort, [d for d in found if d.first is None]), None
+                return filled_in(own.sort, other.sort), None
         for (earlier, trace), later in (((other, theirs.trace), own), ((own, mine.trace), other)):
             # Format 1 has no record of the edits by which an entry went on.
             went_on = ENTRIES not in trace.edits and _is_a_stage_of(earlier.sort, later.sort)
@@ -223,7 +223,7 @@ def _same_entries(own: Sitting, other: Sitting) -> Entries | None:
     if not (own.sort.finished and other.sort.finished) or differences(own.sort, other.sort):
         return None
     verified = own.sort.verified or other.sort.verified
-    return replace(reconcile(own.sort, other.sort), verified=verified), second
+    return replace(filled_in(own.sort, other.sort), verified=verified), second
 
 
 def _is_a_stage_of(earlier: Sort, later: Sort) -> bool:

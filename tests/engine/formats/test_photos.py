@@ -1,11 +1,16 @@
 import io
+import struct
 import sys
+import threading
+import zlib
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
-from engine.formats.photos import LONGEST_SIDE, match_photos, read_photos
+from engine.formats import pixels
+from engine.formats.photos import match_photos, read_photos
+from engine.formats.pixels import LONGEST_SIDE
 from engine.model.errors import PilewiseError
 
 
@@ -42,3 +47,71 @@ def test_names_match_exactly_or_without_doubt():
 def test_a_file_name_that_is_no_text_still_gives_a_storable_id(tmp_path):
     Image.new("RGB", (9, 9)).save(tmp_path / "Jos\udce9.png")
     assert list(read_photos(tmp_path).by_name) == ["Jos?"]
+
+
+def colour_of(file):
+    return Image.open(io.BytesIO(pixels.reduced_photo(file))).getpixel((4, 4))
+
+
+@pytest.mark.parametrize(
+    ("half", "kind"),
+    [(2048, np.uint16), (8192, np.uint16), (0.5, np.float32), (128, np.float32), (128, np.int32)],
+)
+def test_deep_grey_is_neither_black_nor_white(tmp_path, half, kind):
+    Image.fromarray(np.full((20, 20), half, kind)).save(tmp_path / "a.tif")
+    assert colour_of(tmp_path / "a.tif") == pytest.approx((128, 128, 128), abs=2)
+
+
+def write_colour_tiff(path, colour, compressed):
+    """Of 16 bits, which Pillow cannot write."""
+    data = np.tile(np.array(colour, "<u2"), 64).tobytes()
+    data = zlib.compress(data) if compressed else data
+    tags = {
+        256: 8,
+        257: 8,
+        258: 16,
+        259: 8 if compressed else 1,
+        262: 2,
+        273: 8,
+        277: 3,
+        278: 8,
+        279: len(data),
+    }
+    entries = b"".join(struct.pack("<HHII", tag, 3, 1, value) for tag, value in tags.items())
+    directory = struct.pack("<H", len(tags)) + entries + bytes(4)
+    path.write_bytes(b"II*\0" + struct.pack("<I", 8 + len(data)) + data + directory)
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+@pytest.mark.parametrize("white", [4095, 65535])
+def test_deep_colour(tmp_path, white, compressed):
+    write_colour_tiff(tmp_path / "a.tif", (white, white * 0.53, white * 0.27), compressed)
+    assert colour_of(tmp_path / "a.tif") == pytest.approx((255, 135, 69), abs=3)
+
+
+def test_a_colour_profile_is_honoured(tmp_path):
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = srgb.replace(b"rXYZ", b"____").replace(b"bXYZ", b"rXYZ").replace(b"____", b"bXYZ")
+    for name, profile in (("a.jpg", swapped), ("b.png", swapped), ("c.jpg", b"broken")):
+        Image.new("RGB", (9, 9), (200, 0, 0)).save(tmp_path / name, icc_profile=profile)
+    assert [colour_of(tmp_path / name) for name in ("a.jpg", "b.png")] == [
+        pytest.approx((0, 0, 200), abs=4)
+    ] * 2
+    assert colour_of(tmp_path / "c.jpg") == pytest.approx((200, 0, 0), abs=4)
+
+
+def test_large_files_are_decoded_one_at_a_time_and_the_largest_refused(tmp_path, monkeypatch):
+    for number in range(5):
+        Image.new("RGB", (50 + 60 * (number == 4), 50)).save(tmp_path / f"{number}.png")
+    small, busy, overlapped = pixels._small, threading.Lock(), []
+
+    def watched(*arguments):
+        overlapped.append(busy.locked())
+        with busy:
+            threading.Event().wait(0.02)
+            return small(*arguments)
+
+    for name, value in (("_small", watched), ("LARGE_PIXELS", 100), ("MOST_PIXELS", 5000)):
+        monkeypatch.setattr(pixels, name, value)
+    (skipped,) = read_photos(tmp_path).skipped
+    assert (overlapped, skipped.startswith("4.png (too large")) == ([False] * 4, True)

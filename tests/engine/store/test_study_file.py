@@ -11,8 +11,19 @@ from engine.model import edits
 from engine.model.errors import PilewiseError
 from engine.model.history import Change
 from engine.model.lineage import Edit, Lineage, Trace
+from engine.model.procedure import Procedure
 from engine.model.stamping import stamped
-from engine.model.study import Card, KeptSplit, Participant, Pile, Problem, Sitting, Sort, Study
+from engine.model.study import (
+    Card,
+    KeptSplit,
+    Move,
+    Participant,
+    Pile,
+    Problem,
+    Sitting,
+    Sort,
+    Study,
+)
 from engine.store import format_2, study_file
 from engine.store.study_file import SaveFailed, StudyFile
 from tests.support.small import edited, person, study
@@ -93,11 +104,14 @@ def test_a_refused_write_leaves_the_file_whole(file, monkeypatch, pragma, messag
 def test_the_keys_of_the_file_are_these(tmp_path):
     """To change one, raise the format's version and migrate."""
     entry = Sort((Pile(("a",), "x"),), problems=(Problem("count", 0, "2", "a"),))
+    entry = replace(entry, dealt=("a",), moves=(Move("a", 0, 1.5),))
+    procedure = Procedure("on a table", "mixed", ("x",), 1, 2, True, 3, "c", 4, {"start": "Go"})
     person = Participant("P1", (Sitting(entry, "c", {"k": "v"}, "why", key="@s"),), key="@p")
     lineage = Lineage({"h": 1}, {"@p": Trace({"id": Edit("h", 1)}, frozenset("m"))})
     study = Study(
         "T", (Card("a", photo=b"1", key="@c"),), (person,), {"map": {"lam": 1}}, "N",
-        (("x", "y"),), (KeptSplit("S", (("@s",), ()), "@t"),), lineage=lineage, key="@x",
+        (("x", "y"),), (KeptSplit("S", (("@s",), ()), "@t"),),
+        procedure, lineage=lineage, key="@x",
     )  # fmt: skip
     path = StudyFile.create(tmp_path / "a.pilewise", study, [Change("t", "who", "what")]).path
     with closing(sqlite3.connect(path)) as database:
@@ -116,9 +130,16 @@ def test_the_keys_of_the_file_are_these(tmp_path):
         "problems": [{"kind": "count", "pile": 0, "text": "2", "after": "a"}],
         "current": 0,
         "verified": False,
+        "dealt": ["a"],
+        "moves": [["a", 0, 1.5]],
     }
     sitting = {"key": "@s", "condition": "c", "attributes": {"k": "v"}, "left out": "why"}
     sitting |= {"entry": sort, "second entry": None}
+    assert stored["study"].pop("procedure") == {
+        "way": "on a table", "kind": "mixed", "categories": ["x"], "least piles": 1,
+        "most piles": 2, "named": True, "subset": 3, "caption": "c", "seed": 4,
+        "words": {"start": "Go"},
+    }  # fmt: skip
     assert stored == {
         "study": {
             "key": "@x",
@@ -143,8 +164,8 @@ def test_the_keys_of_the_file_are_these(tmp_path):
 
 def test_a_new_field_is_noticed():
     """It needs a place in the file, and in what a merge compares."""
-    kinds = (Card, Pile, Problem, Sort, Sitting, Participant, KeptSplit, Trace, Study)
-    assert [len(fields(kind)) for kind in kinds] == [5, 3, 4, 6, 6, 5, 3, 4, 10]
+    kinds = (Card, Pile, Problem, Sort, Sitting, Participant, KeptSplit, Trace, Procedure, Study)
+    assert [len(fields(kind)) for kind in kinds] == [5, 3, 4, 8, 6, 5, 3, 4, 10, 11]
 
 
 def test_commits_reach_the_disk_and_nothing_is_written_before_them(file):

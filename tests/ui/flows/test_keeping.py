@@ -89,10 +89,10 @@ def test_a_filter_is_in_sight_on_every_page_that_it_changes(app):
 def test_a_further_sort_is_entered_left_out_and_removed_by_itself(app):
     page = app.open(study(P1=SORTS["P1"]), "Enter")
     app.on_dialog(typing("inverted", "upright"))
-    app.press("Further sort…")
+    page.more.menu().actions()[1].trigger()
     page.line.setFocus()
     app.type("a b c d e f", "+", "g h i j k l")
-    app.key(Key.Key_Return, CTRL)
+    app.finish_sort()
     assert piles_by_name(app.stored()) == {
         "P1 (upright)": SORTS["P1"],
         "P1 (inverted)": SORTS["P4"],
@@ -196,7 +196,7 @@ def test_erasing_leaves_nothing_in_the_file_or_its_backups(app):
     page = app.open(study(**SORTS), "Enter")
     page.add_participant("Quill")
     app.type("a b c d e f g h i j k l", "/my own words")
-    app.key(Key.Key_Return, CTRL)
+    app.finish_sort()
     assert "Quill: Label pile 1" in spelled(app.document.history[-2].what, app.document.study)
     app.click_row(app.visit("Study").participants, 4, 1)
     app.on_dialog(pressing(app, "Erase…"), pressing(app, "Erase for good"))

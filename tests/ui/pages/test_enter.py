@@ -1,25 +1,23 @@
 import random
+import sys
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLineEdit
 
-from engine.model import edits
+from engine.model import edits, scanning
+from engine.model.procedure import Procedure
 from engine.model.study import Card, Participant, Study
 from tests.support.driver import CTRL, PLAIN
 from tests.support.kills import DECK, kill_repeatedly
+from ui import sound
+from ui.pages.enter import keys
 from ui.pages.enter.page import COMPLETE
 
 Key = Qt.Key
-
-
-@pytest.fixture
-def beeps(monkeypatch):
-    heard = []
-    monkeypatch.setattr(QApplication, "beep", lambda: heard.append(1))
-    return heard
 
 
 def desk(app, cards=6):
@@ -35,7 +33,7 @@ def status(app):
 
 
 def finish(app):
-    app.key(Key.Key_Return, CTRL)
+    app.finish_sort()
 
 
 def pick(app, button, text):
@@ -113,7 +111,7 @@ def test_undo_says_what_it_undid_and_held_keys_undo_nothing(app):
     QApplication.sendEvent(page.line, held)
     assert piles(app) == [[1, 2, 3]]
     app.key(Key.Key_Z, CTRL)
-    assert status(app) == "Undid: P01: Put 003 in pile 1"
+    assert status(app) == "Undid: P01: Put 003 in pile 1."
     app.type("-")
     assert piles(app) == [[1]]
     app.key(Key.Key_Y, CTRL)
@@ -165,14 +163,14 @@ def test_double_entry_is_blind_and_shows_only_real_differences(app):
     app.type("6 5 4 3 + 2 1")
 
     def settle(dialog):
-        (group,) = dialog.groups
         assert not dialog.ok.isEnabled()
-        group.button(1).click()
+        app.click(dialog.options["003", "004"])
+        assert dialog.lists[2].item(0).text() == "4 cards: 003, 004, 005, 006"
         dialog.ok.click()
 
     app.on_dialog(settle)
     finish(app)
-    assert piles(app) == [[1, 2], [4, 5, 6, 3]]
+    assert piles(app) == [[1, 2], [3, 4, 5, 6]]
     assert app.stored().participants[0].sittings[0].state == "Complete, entered twice"
 
 
@@ -225,3 +223,140 @@ def test_a_fault_while_saving_never_shows_as_saved(app, monkeypatch):
     assert "NOT SAVED" in app.window.messages.text
     app.type("2")
     assert piles(app) == [[1, 2]]
+
+
+def test_finish_first_states_the_piles_and_nothing_undoes_it_by_a_slip(app):
+    desk(app)
+    app.type("1 2 3+4 5 6")
+    app.key(Key.Key_Return, CTRL)
+    assert "You entered 2 piles (3, 3 cards)" in status(app)
+    assert not app.stored().rows[0].sort.finished
+    app.key(Key.Key_Return, CTRL)
+    app.type("-", scanning.UNDO_CODE)
+    app.key(Key.Key_Z, CTRL)
+    assert app.stored().rows[0].sort.finished
+
+
+def test_neither_entry_need_be_right(app):
+    desk(app)
+    app.type("1 2 6 + 3 4 + 5")
+    finish(app)
+    app.press("Enter it again")
+    app.type("1 2 + 3 4 6 + 5")
+
+    def name_a_card(dialog):
+        QTest.keyClicks(dialog.findChild(QLineEdit), "5")
+        dialog.ok.click()
+
+    def settle(dialog):
+        app.press("Neither: with another card…", dialog)
+        dialog.ok.click()
+
+    app.on_dialog(settle, name_a_card)
+    finish(app)
+    assert sorted(map(sorted, piles(app))) == [[1, 2], [3, 4], [5, 6]]
+
+
+def press_raw(widget, key, text, modifiers=PLAIN, scan_code=0):
+    QApplication.sendEvent(
+        widget, QKeyEvent(QEvent.Type.KeyPress, key, modifiers, scan_code, 0, 0, text)
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="these are X11's codes")
+def test_the_keypad_without_numlock_and_a_scanner_on_a_french_keyboard(app):
+    page = app.open(Study("", tuple(map(Card, "126")), (Participant("P01"),)), "Enter")
+    for widget, key in ((page.leftovers.cards, Key.Key_End), (page.line, Key.Key_Down)):
+        widget.setFocus()
+        press_raw(widget, key, "", Qt.KeyboardModifier.KeypadModifier)
+        app.key(Key.Key_Enter)
+    press_raw(page.line, Key.Key_Minus, "-", scan_code=15)
+    app.key(Key.Key_Enter)
+    assert piles(app) == [[1, 2, 6]]
+    press_raw(page.line, Key.Key_Minus, "-", Qt.KeyboardModifier.KeypadModifier, 82)
+    app.key(Key.Key_Enter)
+    assert piles(app) == [[1, 2]]
+
+
+@pytest.mark.parametrize("modifier", ["Alt", "Meta"])
+def test_the_flags_buttons_have_real_shortcuts(app, qtbot, monkeypatch, modifier):
+    for module in (keys, sys.modules["ui.pages.enter.line"]):
+        monkeypatch.setattr(module, "shortcut_modifier", lambda: modifier)
+    page = desk(app)
+    app.type("1 2 + 1 2")
+    app.settle()
+    shortcuts = [
+        b.shortcut().toString() for b in page.findChildren(type(page.more)) if b.isVisible()
+    ]
+    assert len(set(shortcuts) - {""}) == sum(map(bool, shortcuts))
+    assert page.problems.flag.buttons[0].shortcut() == QKeySequence(f"{modifier}+M")
+    for letter in (Key.Key_M, Key.Key_K):
+        app.key(letter, Qt.KeyboardModifier[f"{modifier}Modifier"])
+        qtbot.waitUntil(lambda: not any(b.isDown() for b in page.problems.flag.buttons))
+        app.settle()
+    assert (piles(app), page.line.text(), page.desk.sort.problems) == ([[1], [2]], "", ())
+
+
+def test_problems_are_counted_and_show_their_pile_and_card(app):
+    page = desk(app)
+    app.type("1 2 *3 + 3 + 4 3")
+    app.settle()
+    assert page.problems.flag.label.text().startswith("Problem 2 of 2.")
+    app.click_row(page.problems.list, 0)
+    assert (page.piles.heading.text(), page.latest.card.id) == ("Pile 1: 2 cards", "002")
+    app.type("*2")
+    app.settle()
+    app.press("That was my recount of pile 1")
+    assert [problem.kind for problem in page.desk.sort.problems] == ["duplicate"]
+
+
+def test_next_participant_goes_to_whoever_waits(app):
+    people = Participant("A"), Participant("B", left_out="ill"), Participant("C")
+    page = app.open(Study("", (Card("1"),), people), "Enter")
+    app.type("1")
+    finish(app)
+    app.press("Next participant")
+    assert [page.who.itemText(n) for n in range(3)] == ["A  ✓ done", "B", "C"]
+    assert page.desk.row.id == "C"
+    app.on_dialog(lambda dialog: dialog.ok.click())
+    app.press("Next participant")
+    assert page.desk.row.id == "P01"
+
+
+def test_a_closed_sort_starts_in_its_first_category(app):
+    procedure = Procedure(kind="closed", categories=("Big", "Small"))
+    app.open(
+        replace(Study("", tuple(map(Card, "12")), (Participant("A"),)), procedure=procedure),
+        "Enter",
+    )
+    assert status(app) == "Entering A, pile 1 “Big”"
+    app.type("/s", "1 2", "+")
+    assert "last category" in status(app)
+    finish(app)
+    assert [pile.label for pile in app.stored().rows[0].sort.piles] == ["Small"]
+
+
+def test_the_equipment_can_be_tested(app, monkeypatch):
+    monkeypatch.setattr(sound, "play", lambda: False)
+
+    def try_both(dialog):
+        dialog.line.setFocus()
+        app.type(scanning.TEST_CODE)
+        app.press("Play the alarm", dialog)
+        said.append(dialog.messages.text)
+        dialog.reject()
+
+    page, said = desk(app), []
+    app.on_dialog(try_both)
+    pick(app, page.more, "Test")
+    assert ("agree" in said[0], "no sound device" in said[0]) == (True, True)
+    app.type(scanning.TEST_CODE)
+    assert ("agree" in status(app), page.desk.sort.problems) == (True, ())
+
+
+def test_the_alarm_is_streamed_whole_and_then_silence():
+    stream = sound._stream()
+    next(stream)
+    played = [sample for _ in range(20) for sample in stream.send(1000)]
+    assert played == [*sound.samples(), *[0] * (20_000 - len(sound.samples()))]
+    assert max(played) > 15_000

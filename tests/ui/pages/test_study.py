@@ -1,15 +1,21 @@
+import io
 import re
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton
 
+from engine.model.procedure import Procedure
+from engine.model.study import Card, Participant, Study
 from tests.support.driver import CTRL
+from tests.support.small import study
 from tests.support.studies import beer_study
 from ui.flows import start
-from ui.sheets import PAPERS, SHEETS, code_128, print_pdf, scannable
+from ui.flows.printing.printer import PAPERS, code_128, print_pdf
+from ui.flows.printing.sheets import SHEETS, SUBSETS
 
 Key = Qt.Key
 
@@ -67,12 +73,44 @@ def test_renaming_pasting_and_removing_are_undone_one_by_one(app):
     assert page.history.table()["what"].tolist()[0].startswith("Undid: Rename card Affligen")
 
 
-@pytest.mark.parametrize(("sheet", "pages"), list(zip(SHEETS, (3, 1, 1), strict=True)))
+def pages_in(pdf):
+    return len(re.findall(rb"/Type /Page\b", pdf))
+
+
+@pytest.mark.parametrize(("sheet", "pages"), list(zip(SHEETS, (3, 5, 2, 1), strict=False)))
 def test_the_printed_sheets(app, sheet, pages):
-    a4 = next(iter(PAPERS.values()))
-    pdf = print_pdf(sheet, a4, "Title", [*map(str, range(42)), "苹果"])
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == pages
-    assert [scannable(text, a4) for text in ("0011a", "苹果", "x" * 60)] == [True, False, False]
+    Image.new("RGB", (9, 9)).save(photo := io.BytesIO(), "JPEG")
+    cards = (*map(Card, map(str, range(42))), Card("苹果", photo=photo.getvalue()))
+    deck = Study("Title", cards, procedure=Procedure(kind="mixed", categories=("x",)))
+    pdf = print_pdf(lambda printer: SHEETS[sheet](printer, deck), next(iter(PAPERS.values())))
+    assert (pages_in(pdf), b"/Subtype /Image" in pdf) == (pages, pages > 2)
+
+
+def test_printing_the_subsets_deals_them_once(app):
+    app.open(replace(study(*map(Participant, "ABC")), procedure=Procedure(subset=4)))
+    app.chosen_path, dealt = app.folder / "subsets.pdf", []
+    for _ in range(2):
+        app.on_dialog(
+            lambda dialog: (app.choose(dialog.findChild(QComboBox), SUBSETS), dialog.ok.click())
+        )
+        start(app.session, "printing:print_sheets")
+        dealt.append([row.sort.dealt for row in app.stored().rows])
+    assert dealt[0] == dealt[1]
+    assert sorted(card for cards in dealt[0] for card in cards) == list(app.stored().card)
+    assert pages_in(app.chosen_path.read_bytes()) == 3
+
+
+def test_a_roster_with_attributes_pastes_into_an_empty_table(app):
+    page = app.open(study())
+    page.tabs.setCurrentIndex(0)
+    QApplication.clipboard().setText("code\tage\tsite\nA 1\t31\tnorth\n\nB 2\t\tsouth\n")
+    page.participants.setFocus()
+    app.on_dialog(press("Headings"))
+    app.key(Key.Key_V, CTRL)
+    assert {p.id: p.attributes for p in app.stored().participants} == {
+        "A 1": {"age": "31", "site": "north"},
+        "B 2": {"age": "", "site": "south"},
+    }
 
 
 def test_a_barcode_keeps_a_leading_99():

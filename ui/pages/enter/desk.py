@@ -6,18 +6,18 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.model import edits, entry
 from engine.model.desk import EntryOptions, at_the_desk
-from engine.model.entry_line import is_undo, take_line
+from engine.model.entry_line import LineReader
+from engine.model.entry_news import news
 from engine.model.errors import PilewiseError
-from engine.model.history import spelled
 from engine.model.ids import IdFinder
+from engine.model.procedure import Procedure
+from engine.model.scanning import TEST_START, scanner_verdict
 from engine.model.settings import with_options
 from engine.model.study import Card, Participant, Sitting, Sort, SortRow
 from engine.model.text import listed
 from ui.document import Document
 
-FINISHED = (
-    "This sort is finished, so nothing was changed. Start the next participant, or reopen it."
-)
+FINISHED = "This sort is finished, so nothing was changed."
 
 
 class Desk(QObject):
@@ -49,6 +49,10 @@ class Desk(QObject):
             self._deck = (study.cards, IdFinder(study.card))
         return self._deck[1]
 
+    @property
+    def procedure(self) -> Procedure:
+        return self.document.study.procedure or Procedure()
+
     def leftovers(self) -> list[Card]:
         return entry.leftovers(self.sort, self.document.study.cards)
 
@@ -57,12 +61,23 @@ class Desk(QObject):
         deck = self.document.study.card
         return listed([deck[card].key if card in deck else card for card in cards], 3)
 
-    def take(self, line: str) -> None:
-        if is_undo(line, self.finder):
+    def take(self, typed: str, scanned: str = "") -> None:
+        """`scanned` is the line as a scanner would have meant the same keys."""
+        finder = self.finder
+        line = scanned if scanned in finder.ids and typed not in finder.ids else typed
+        reader = LineReader(finder, self.procedure, lambda card: self.mention([card]))
+        if reader.is_undo(line):
             self.undo()
+        elif line.upper().startswith(TEST_START) and line not in finder.ids:
+            works, verdict = scanner_verdict(line, finder.ids)
+            (self.done if works else self.refused).emit(verdict)
         else:
-            sort, what = take_line(self.sort, line, self.finder, lambda card: self.mention([card]))
-            self.change(what, lambda _: sort)
+            try:
+                sort, what = reader.take(self.sort, line)
+            except PilewiseError as error:
+                self.refused.emit(f"{error} Nothing of that line was entered.")
+            else:
+                self.change(what, lambda _: sort)
 
     def change(self, what: str, edit: Callable[[Sort], Sort]) -> None:
         before = self.sort
@@ -75,7 +90,7 @@ class Desk(QObject):
             return
         if after != before:
             self._apply(what, after)
-        self.done.emit(spelled(what, self.document.study))
+        self.done.emit(f"Saved. {news(before, after)}")
         # By identity: the same mistake made twice is a new problem too.
         if not set(map(id, before.problems)).issuperset(map(id, after.problems)):
             self.alarmed.emit()
@@ -85,7 +100,9 @@ class Desk(QObject):
         step, row = self.document.next_undo, self.row
         earlier = step and not step.is_a_merge and step.study.row_by_key.get(row.key)
         same_deck = step and step.study.cards is self.document.study.cards
-        if (
+        if self.sort.finished:
+            self.refused.emit(FINISHED)
+        elif (
             earlier
             and same_deck
             and (earlier.sort, earlier.second) != (row.sort, row.second)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 from engine.model import entry
 from engine.model.text import listed
 from ui.pages.enter.desk import Desk
+from ui.pages.enter.keys import give_shortcut
 from ui.pages.enter.piles_view import draggable_cards
 from ui.widgets.basics import button, label, row
 
@@ -20,6 +21,7 @@ class Leftovers(QWidget):
         self.cards.activated.connect(self._place)
         self.cards.cards_selected.connect(self._name_buttons)
         self.place = button("&Place", self._place, "Put the selected cards in the current pile")
+        give_shortcut(self.place, shown=False)
         self.mark = QPushButton(autoDefault=False)
         self.mark.setMenu(menu := QMenu(self))
         for reason in entry.REASONS:
@@ -56,7 +58,7 @@ class Leftovers(QWidget):
         chosen, usable = self.cards.selected_cards(), not self._desk.sort.finished
         self.place.setEnabled(usable and bool(chosen))
         self.mark.setEnabled(usable and bool(self.cards.cards))
-        self.mark.setText(f"Mark {len(chosen) or 'all'} &unrecorded")
+        give_shortcut(self.mark, f"Mark {len(chosen) or 'all'} &unrecorded", shown=False)
 
     def _place(self) -> None:
         if cards := self.cards.selected_cards():

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from engine.model import entry
-from engine.model.desk import EntryOptions
-from engine.model.study import Sort
+from engine.model.desk import EntryOptions, next_waiting
+from engine.model.entry_news import last_check
+from engine.model.study import Problem, Sort, SortRow
 from engine.model.text import counted
-from ui import preferences
+from ui import preferences, sound
 from ui.flows import start
+from ui.flows.sorting import can_resume
 from ui.page import Page
 from ui.pages.enter.desk import Desk
-from ui.pages.enter.keys import key_legend
+from ui.pages.enter.equipment import EquipmentDialog
+from ui.pages.enter.keys import FINISH, give_shortcut, key_legend, named
 from ui.pages.enter.leftovers import Leftovers
 from ui.pages.enter.line import EntryLine
 from ui.pages.enter.newcomers import ask_further_sort, ask_participant
@@ -45,23 +48,33 @@ class EnterPage(Page):
         self.desk = Desk(self.document, self)
         self._news = ""
         self._finishing = False  # the user has asked to finish, but something is still open
+        self._checked: Sort | None = None  # the entry whose number of piles has been stated
         self.who = choice("Participant")
         self.who.currentIndexChanged.connect(self._switch)
         # A button, since a text field would swallow what is scanned.
         self.operator = button("", self._sign, "Your name goes into the study's history.")
         self.drop_second = button("Drop the second entry", self._drop_second)
-        new = button("&New participant…", self.ask_participant)
-        self.further = button(
-            "&Further sort…", self._ask_sort, "The same person sorts again, as in another condition"
+        following = button("&Next participant", self._next, "Whoever waits, or else someone new")
+        self.more = QPushButton("More", autoDefault=False)
+        self.more.setMenu(menu := QMenu(self.more))
+        menu.addAction("&New participant…", self.ask_participant)
+        menu.addAction("A &further sort by this person…", self._ask_sort)
+        menu.addSeparator()
+        menu.addAction("&Procedure…", self._set_procedure)
+        menu.addAction("&Test the scanner and the sound…", self._test_equipment)
+        self._choosing = row(captioned("Participant", self.who), give_shortcut(following))
+        self.on_screen = button(
+            "Sort on screen…", self._sort_on_screen, "The participant sorts here"
         )
-        self._choosing = row(captioned("Participant", self.who), new, self.further)
-        self.add_controls(self._choosing, self.operator, self.drop_second)
+        self.add_controls(
+            self._choosing, self.on_screen, self.more, self.operator, self.drop_second
+        )
 
         self.line, self.status = EntryLine(), Message("flag")
         self.line.submitted.connect(self.desk.take)
         self.line.undo_requested.connect(self.desk.undo)
-        self.finish_button = button("Finish", self.finish, "Ctrl+Enter")
-        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+        self.finish_button = button("Finish", self.finish, named(FINISH))
+        for keys in (FINISH, "Ctrl+Enter"):
             self.addAction("Finish", keys, self.finish).setAutoRepeat(False)
         self.problems, self.latest = Problems(self.desk), CardView(400)
         self.piles, self.leftovers = PilesView(self.desk), Leftovers(self.desk)
@@ -70,16 +83,19 @@ class EnterPage(Page):
         table = splitter((self.latest, 4), (self.piles, 9), (self.leftovers, 5))
         self.set_content(column(top, self.problems, table, key_legend(), grow=table))
 
-        self.desk.done.connect(lambda what: self._tell(f"Saved: {what[0].lower()}{what[1:]}"))
+        self.desk.done.connect(self._tell)
+        self.problems.picked.connect(self._point_out)
         self.desk.alarmed.connect(self._alarm)
         self.desk.refused.connect(self._refuse)
-        self.document.travelled.connect(self._tell)
+        self.document.travelled.connect(lambda words: self._tell(f"{words}."))
         self.document.storage_changed.connect(self._show_status)
 
     def refresh(self) -> None:
         study, desk = self.document.study, self.desk
         ready = bool(study.cards) and not desk.is_empty
         self._choosing.setVisible(ready)
+        for control in (self.on_screen, self.more):
+            control.setVisible(bool(study.cards))
         self.operator.setText(f"Entered by {without_mnemonic(self.document.operator[:30])}…")
         self.drop_second.setVisible(ready and bool(desk.row.second))
         if not study.cards:
@@ -92,7 +108,7 @@ class EnterPage(Page):
             )
         else:
             self.show_content()
-            fill(self.who, ((row.id, row.key) for row in study.rows), desk.row.key)
+            fill(self.who, ((_listed(row), row.key) for row in study.rows), desk.row.key)
             sort = desk.sort
             piles = (pile for pile in sort.piles[sort.current :: -1] if pile.cards)
             last = next(piles, None)
@@ -119,8 +135,31 @@ class EnterPage(Page):
         self._start(lambda: self.desk.add_participant(name, condition))
 
     def _ask_sort(self) -> None:
-        if conditions := ask_further_sort(self, self.document.study, self.desk.row):
+        if self.desk.is_empty:
+            self.ask_participant()
+        elif conditions := ask_further_sort(self, self.document.study, self.desk.row):
             self.session.attempt(self._start, lambda: self.desk.add_sort(*conditions))
+
+    def _next(self) -> None:
+        if waiting := next_waiting(self.document.study, self.desk.row):
+            self.who.setCurrentIndex(self.who.findData(waiting.key))
+            self.line.setFocus()
+        else:
+            self.ask_participant()
+
+    def _sort_on_screen(self) -> None:
+        start(self.session, "sorting:sort_on_screen")
+
+    def _set_procedure(self) -> None:
+        start(self.session, "sorting:set_procedure")
+
+    def _test_equipment(self) -> None:
+        EquipmentDialog(self, self.document.study).ask()
+
+    def _point_out(self, problem: Problem) -> None:
+        card = problem.text if problem.names_a_card else problem.after
+        self.piles.point_out(problem.pile, problem.after)
+        self.latest.set_card(self.document.study.card.get(card))
 
     def _start(self, add: Callable[[], None]) -> None:
         self._news, self._finishing = "", False
@@ -135,18 +174,26 @@ class EnterPage(Page):
         self._finishing = bool(self.desk.sort.problems or self.desk.leftovers())
         if self._finishing:
             self._show_status()
-            QApplication.beep()
+            sound.alarm()
             return
-        self.desk.change(
-            "Finish the sort", lambda sort: entry.finish(sort, self.document.study.cards)
-        )
-        if self.desk.row.second:
+        if self._checked != self.desk.sort:
+            self._checked = self.desk.sort
+            self._show_status()
+            return
+        deck, procedure, self._checked = self.document.study.cards, self.desk.procedure, None
+        self.desk.change("Finish the sort", lambda sort: entry.finish(sort, deck, procedure))
+        if self.desk.row.second and self.desk.sort.finished:
             self._compare()
 
     def _show_status(self) -> None:
         if self.isVisible() and self.showing_content and not self.desk.is_empty:
             text, level, actions = self._status()
-            self.status.say(text, level, *actions)
+            self._say(text, level, actions)
+
+    def _say(self, text: str, level: Level, actions: list[Action]) -> None:
+        self.status.say(text, level, *actions)
+        for control in self.status.buttons:
+            give_shortcut(control)
 
     def _status(self) -> tuple[str, Level, list[Action]]:
         person, sort = self.desk.row, self.desk.sort
@@ -156,18 +203,34 @@ class EnterPage(Page):
             return "Two entries to compare", "warning", [("&Compare…", self._compare)]
         if sort.finished:
             again = ("Enter it &again", self._enter_again)
-            actions: list[Action] = [("&Reopen", self._reopen), *[again] * (not sort.verified)]
+            actions: list[Action] = [("&Reopen", self._reopen)]
+            if sort.moves:  # there are no real piles to shuffle, or to enter again
+                return (
+                    f"Complete: sorted on screen, into {counted(sort.pile_count, 'pile')}",
+                    "good",
+                    actions,
+                )
+            actions += [] if sort.verified else [again]
             text = COMPLETE if self.document.file else "Complete, but not in a file yet"
             return text + ", and entered twice" * sort.verified, "good", actions
+        if self._checked == sort:
+            question = last_check(sort, self.desk.procedure)
+            return f"{question} If so, press {named(FINISH)} again.", "warning", []
+        if can_resume(person) and not self._news:
+            return (
+                f"{person.id} was sorting on screen.",
+                "note",
+                [("&Go on from there", self._sort_on_screen)],
+            )
         left = len(self.desk.leftovers())
         if not left and not sort.problems:
-            return f"{self._news or 'Ready'}. Nothing is open: Ctrl+Enter finishes.", "note", []
+            return f"{self._news} Nothing is open: {named(FINISH)} finishes.".strip(), "note", []
         if self._finishing:
             cards = f"{counted(left, 'card')} to place, or to mark unrecorded." if left else ""
             problems = f"Settle {counted(len(sort.problems), 'problem')}." if sort.problems else ""
             return " ".join(filter(None, ["Not finished.", problems, cards])), "warning", []
         entering = f"{'Second entry of' if person.second else 'Entering'} {person.id}"
-        return self._news or f"{entering}, pile {sort.current + 1}", "note", []
+        return self._news or f"{entering}, {entry.pile_name(sort, sort.current)}", "note", []
 
     def _tell(self, news: str) -> None:
         if self.isVisible():
@@ -175,21 +238,21 @@ class EnterPage(Page):
             self._show_status()
 
     def _alarm(self) -> None:
-        QApplication.beep()
-        self._tell("Look at the red flag, or go on and settle it later")
+        sound.alarm()
+        self._tell("Look at the red flag, or go on and settle it later.")
         problem = self.desk.sort.problems[-1]
         self.latest.set_card(
             self.document.study.card.get(problem.text) if problem.names_a_card else None
         )
 
     def _refuse(self, reason: str) -> None:
-        QApplication.beep()
-        self.status.say(reason, "error", *self._status()[2])
+        sound.alarm()
+        self._say(reason, "error", self._status()[2])
 
     def _switch(self) -> None:
         self.document.set_options(EntryOptions(self.who.currentData()))
         self.line.clear()
-        self._news, self._finishing = "", False
+        self._news, self._finishing, self._checked = "", False, None
         self.refresh()
 
     def _sign(self) -> None:
@@ -206,7 +269,7 @@ class EnterPage(Page):
 
     def _enter_again(self) -> None:
         self._news = ""
-        self.desk.set_second("start a second entry", Sort())
+        self.desk.set_second("start a second entry", Sort(dealt=self.desk.sort.dealt))
         self.line.setFocus()
 
     def _drop_second(self) -> None:
@@ -214,3 +277,9 @@ class EnterPage(Page):
 
     def _compare(self) -> None:
         start(self.session, "comparing:compare_entries", self.desk.row.id)
+
+
+def _listed(row: SortRow) -> str:
+    if row.sort.finished and not row.second:
+        return f"{row.id}  ✓ done"
+    return f"{row.id}  under way" if row.sitting.begun else row.id

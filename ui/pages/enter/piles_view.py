@@ -11,11 +11,13 @@ from engine.model import entry
 from engine.model.study import Sort
 from engine.model.text import counted
 from ui.pages.enter.desk import Desk
+from ui.pages.enter.keys import give_shortcut
 from ui.tables.card_list import CardList
 from ui.widgets import dialogs
 from ui.widgets.basics import column, label, row, without_mnemonic
 
 NEW_PILE = "+ Next pile"
+TILE = 56
 
 
 class PileList(QListWidget):
@@ -33,7 +35,7 @@ class PileList(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._dragged = 0
 
-    def show_sort(self, sort: Sort) -> None:
+    def show_sort(self, sort: Sort, may_grow: bool) -> None:
         troubled = {problem.pile for problem in sort.problems}
         troubled |= {sort.pile_of(p.text) or 0 for p in sort.problems if p.kind == "duplicate"}
         texts = [
@@ -41,7 +43,7 @@ class PileList(QListWidget):
             + f"Pile {index + 1}   ({len(pile.cards)})"
             + f"   “{pile.label}”" * bool(pile.label)
             for index, pile in enumerate(sort.piles)
-        ] + [NEW_PILE] * (not sort.finished)
+        ] + [NEW_PILE] * (may_grow and not sort.finished)
         with QSignalBlocker(self):
             while self.count() > len(texts):
                 self.takeItem(self.count() - 1)
@@ -72,16 +74,41 @@ class PileList(QListWidget):
         event.accept()
 
 
+class OpenPile(CardList):
+    """The cards of the pile on show. It takes those that are dragged from the leftovers."""
+
+    cards_dropped = Signal(list)
+
+    def __init__(self) -> None:
+        super().__init__(TILE)
+        self.setAccessibleName("Cards in this pile")
+        self.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
+        self.setDefaultDropAction(Qt.DropAction.CopyAction)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self.dragMoveEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        event.setAccepted(isinstance(event.source(), CardList) and event.source() is not self)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if isinstance(source := event.source(), CardList):
+            self.cards_dropped.emit(source.selected_cards())
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+
 class PilesView(QSplitter):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._desk = desk
+        self._desk, self._shown = desk, 0
         self.list, self.cards, self.heading = (
             PileList(),
-            draggable_cards("Cards in this pile"),
+            OpenPile(),
             label(role="heading"),
         )
         self.list.cards_dropped.connect(self.move_cards)
+        self.cards.cards_dropped.connect(lambda cards: self.move_cards(cards, self._shown))
         self.list.pile_dropped.connect(self._merge)
         self.list.clicked.connect(self._go_to)
         self.list.activated.connect(self._go_to)
@@ -90,11 +117,11 @@ class PilesView(QSplitter):
         self.cards.addAction("Take out", "Del", self._take_out).setShortcutContext(
             Qt.ShortcutContext.WidgetShortcut
         )
-        self.mend = QPushButton("Men&d", autoDefault=False)
+        self.mend = give_shortcut(QPushButton("Men&d", autoDefault=False))
         self.mend.setToolTip("Move cards, split this pile or merge it with another")
         self.mend.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(self._fill_menu)
-        self._menu, self._shown = menu, 0
+        self._menu = menu
         caption = label("Piles", "heading")
         caption.setFixedHeight(self.mend.sizeHint().height())
         left = column(caption, self.list, grow=self.list)
@@ -107,7 +134,7 @@ class PilesView(QSplitter):
     def refresh(self, pile: int | None = None) -> None:
         sort, study = self._desk.sort, self._desk.document.study
         self._shown = sort.current if pile is None else pile
-        self.list.show_sort(sort)
+        self.list.show_sort(sort, self._desk.procedure.kind != "closed")
         self.list.setCurrentRow(self._shown)
         cards = sort.piles[self._shown].cards
         self.cards.set_cards([study.card[card] for card in cards])
@@ -117,6 +144,12 @@ class PilesView(QSplitter):
         more = f" and {unreadable} unreadable" * bool(unreadable)
         self.heading.setText(f"P{name[1:]}: {counted(len(cards), 'card')}{more}")
         self.mend.setEnabled(not sort.finished)
+
+    def point_out(self, pile: int, card: str) -> None:
+        """Without making it the pile that entry goes on in."""
+        self.refresh(pile)
+        if card in (cards := self._desk.sort.piles[pile].cards):
+            self.cards.setCurrentIndex(self.cards.model().index(cards.index(card), 0))
 
     def move_cards(self, cards: list[str], pile: int) -> None:
         def edit(sort: Sort) -> Sort:
@@ -191,7 +224,7 @@ class PilesView(QSplitter):
 
 
 def draggable_cards(name: str) -> CardList:
-    cards = CardList(56)
+    cards = CardList(TILE)
     cards.setAccessibleName(name)
     cards.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
     cards.setDefaultDropAction(Qt.DropAction.CopyAction)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from engine.analysis.summary import count_study, omissions
 from engine.model.desk import EntryOptions
 from engine.model.history import of_those_present, spelled
+from engine.model.moves import moves_table
 from engine.model.tables import make_table
 from engine.model.text import counted
 from ui.filter_bar import FilterBar
@@ -20,7 +21,7 @@ from ui.widgets import dialogs
 from ui.widgets.basics import STRETCH, button, column, label, row
 from ui.widgets.panel import Panel
 
-PARTICIPANTS, CARDS, HISTORY = range(3)
+PARTICIPANTS, CARDS, HISTORY, MOVES = range(4)
 
 
 class StudyPage(Page):
@@ -42,6 +43,8 @@ class StudyPage(Page):
         )
         self.tabs.addTab(Panel("The deck", self.cards, *self.cards.tools()), "&Cards")
         self.tabs.addTab(Panel("Who changed what", self.history), "Hi&story")
+        self.moves = DataTable(decimals=2)
+        self.tabs.addTab(Panel("Moves on screen", self.moves), "&Moves")
         for index in range(self.tabs.count()):
             if tab := self.tabs.widget(index):
                 tab.setContentsMargins(0, 6, 0, 0)
@@ -114,6 +117,9 @@ class StudyPage(Page):
     def _fill_tab(self) -> None:
         self.participants.refresh()
         self.cards.refresh()
+        self.tabs.setTabVisible(MOVES, any(row.sort.moves for row in self.document.study.analysed))
+        if self.tabs.currentIndex() == MOVES:
+            self.moves.set_table(moves_table(self.document.study))
         if self.tabs.currentIndex() == HISTORY:
             study = self.document.study
             changes = of_those_present(self.document.history, study)

@@ -165,6 +165,9 @@ class RosterView(QTableView):
 
     def _paste(self) -> None:
         source, current = self.source, self.currentIndex()
+        if not source.items:
+            start(self._session, "deck:add_pasted", self._kind, QApplication.clipboard().text())
+            return
         column = current.column() - source.first_attribute
         values, strangers = pasted_attributes(
             read_pasted(QApplication.clipboard().text()),

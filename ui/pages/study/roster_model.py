@@ -41,7 +41,7 @@ class RosterModel(QAbstractTableModel):
         if roster == "sorts":
             self._facts = {
                 "State": lambda row: row.sitting.state,
-                "Piles": lambda row: sum(bool(pile.cards) for pile in row.sort.piles),
+                "Piles": lambda row: row.sort.pile_count,
                 "Placed": lambda row: row.sort.placed_count,
                 "Unrecorded": self._unrecorded,
             }
