@@ -1,3 +1,3 @@
 """Everything that Pilewise knows about card sorts, without Qt."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

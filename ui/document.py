@@ -104,6 +104,8 @@ class Document(QObject):
     def take_in(self, what: str, merged: Merge) -> None:
         self._undo.append(self._step(what, what, is_a_merge=True))
         self._redo.clear()
+        if merged.erases:  # an earlier step may hold them
+            self._undo.clear()
         self.history = joined_history(self.history, merged.history)
         self._merge_is_unsaved = True
         self._become(merged.study, what)
@@ -111,13 +113,10 @@ class Document(QObject):
     def erase(self, people: Collection[str]) -> None:
         """Nothing before it can be undone."""
         rest = edits.remove(self.study, "participants", people)
-        self.forget_steps()
-        what = f"Erase {counted(len(people), 'participant')}"
-        self._become(stamped(self.study, rest, self._hand, erasing=True), what)
-
-    def forget_steps(self) -> None:
         self._undo.clear()
         self._redo.clear()
+        what = f"Erase {counted(len(people), 'participant')}"
+        self._become(stamped(self.study, rest, self._hand, erasing=True), what)
 
     def filter(self, only: tuple[Only, ...]) -> None:
         """A view: it is no edit, and is not stored."""

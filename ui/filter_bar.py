@@ -7,12 +7,20 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from engine.analysis.summary import filter_sentence
 from engine.model.filters import Filtered, filter_choices, values_of, with_values
+from engine.model.study import Study
 from ui.document import Document
 from ui.widgets.basics import tooltip, without_mnemonic
-from ui.widgets.messages import Message
+from ui.widgets.messages import Message, MessageBar
 
 MOST_VALUES = 40  # in a menu
 HEADINGS: dict[Filtered, str] = {"sorts": "Sorts whose", "cards": "Cards whose"}
+
+
+def filter_notice(study: Study) -> MessageBar:
+    """For a dialog that writes what the analyses use. It takes no room without a filter."""
+    notice = MessageBar()
+    notice.put("filter", filter_sentence(study) if study.only else "", "warning")
+    return notice
 
 
 class FilterBar(Message):

@@ -81,6 +81,10 @@ class Session(QObject):
         if file:
             preferences.remember_study(file.path)
         self.replaced.emit()
+        if file and file.version == 1:
+            self.tell(
+                "This study is from version 0.1. Your first edit backs it up and upgrades it."
+            )
         return True
 
     def close(self) -> bool:
@@ -106,6 +110,7 @@ class Session(QObject):
             own = self._document and self._document.file and self._document.file.path
             if own and own.exists() and path.samefile(own):
                 raise PilewiseError(f"{path.name} is the open study itself. Choose another name.")
+            self.tell(f"The earlier {path.name} is kept for 30 days: File > Restore a backup.")
         return path
 
     def store_as(self, path: Path) -> None:

@@ -71,6 +71,11 @@ def ids_in_range(text: str) -> list[str]:
     return [f"{before}{n:0{len(first)}}{after}" for n in range(int(first), int(last) + 1)]
 
 
+def next_participant_id(taken: Collection[str]) -> str:
+    """It counts on from the latest ID that ends in a number."""
+    return next_id(taken, *[name for name in taken if _ENDS_IN_A_NUMBER.fullmatch(name)][-1:])
+
+
 def next_id(taken: Collection[str], last: str = "P00") -> str:
     """The first free ID that counts on from `last`."""
     found = _ENDS_IN_A_NUMBER.fullmatch(last)

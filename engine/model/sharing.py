@@ -97,8 +97,8 @@ def singling_out_sentence(study: Study, shared: Shared) -> str:
     if not (alone := singled_out(study, shared)):
         return ""
     return (
-        f"These details single out {counted(len(alone), 'participant')} ({listed(alone)}): "
-        "anyone who knows them can find that person's sort."
+        f"These details single out {counted(len(alone), 'participant')} "
+        f"(in this study, {listed(alone)}): anyone who knows them can find that person's sort."
     )
 
 

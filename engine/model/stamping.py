@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from engine.model.edits import follow_deck
 from engine.model.facts import STUDY_ITEM, Item, facts
+from engine.model.ids import loosely
 from engine.model.keys import digest, token
 from engine.model.lineage import PRESENT, Lineage, Trace
 from engine.model.study import Participant, Sitting, Sort, Study
@@ -45,6 +46,11 @@ def table_mark(person: Participant, sitting: Sitting, card_keys: Mapping[str, st
     return f"{shape}/{digest(shape, person.id, sitting.condition)}"
 
 
+def name_mark(*parts: str) -> str:
+    """Of an ID that a person no longer has here. It is a reason to ask, and never proof."""
+    return f"~{digest(*map(loosely, parts))}"
+
+
 def marks_of(
     study: Study, person: Participant, sitting: Sitting, card_keys: Mapping[str, str]
 ) -> frozenset[str]:
@@ -67,8 +73,10 @@ def _remember_names(old: Study, new: Study, traces: dict[str, Trace]) -> None:
         for card in old.cards:
             if new.name_of(card.key) != card.id:
                 mark(card.key, digest(card.id))
-    kept = set(map(id, new.participants))
+    kept, ids = set(map(id, new.participants)), {p.key: p.id for p in new.participants}
     for person in (person for person in old.participants if id(person) not in kept):
+        if ids.get(person.key) != person.id:
+            mark(person.key, name_mark(person.id))
         for sitting in person.sittings:
             if sitting.sort.finished and sitting.begun:
                 mark(sitting.key, table_mark(person, sitting, old.card_keys))

@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.model import edits
 from engine.model.errors import PilewiseError
 from engine.model.files import patiently, remove_drafts, replacing
-from engine.model.keys import PERSON, token
+from engine.model.keys import KEY, PERSON, token
 from engine.model.progress import Progress, no_progress
 from engine.model.stamping import marks_of, stamped
 from engine.model.study import Study
@@ -45,7 +45,7 @@ def _clear(path: Path, study: Study, known_by: set[str]) -> bool:
         copy = salvage(path)
     except PilewiseError:
         data = path.read_bytes()
-        if holds_them := any(key.encode() in data for key in known_by):
+        if holds_them := any(key.encode() in data for key in known_by if KEY.fullmatch(key)):
             patiently(path.unlink)
         return holds_them
     old = copy.study

@@ -94,7 +94,10 @@ def _from_format_2(rows: Rows, deck: _OpenDeck) -> tuple[Study, list[Change], li
             where = _gaps(people, totals[table]) if table == "participants" else ""
             lost.append(f"Lost: {counted(missing, noun)}{where}.")
     if counts["traces"] < totals.get("traces", 0) or "seen" not in found["study"]:
-        lost.append("Lost: some of the record of edits, so a merge may ask more than it would.")
+        lost.append(
+            "Lost: some of the record of edits. A merge may ask more than it would, and may "
+            "bring back people who were removed or erased, unless you merge a backup first."
+        )
     if counts["study"] < totals.get("study", 1):
         lost.append("Lost: the title, the note, the procedure or the merged labels.")
     if not totals.keys() >= _NOUNS.keys():

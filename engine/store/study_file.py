@@ -1,9 +1,10 @@
 """One study in one SQLite file, with every edit committed at once."""
 
+import shutil
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -51,17 +52,8 @@ class StudyFile:
     @classmethod
     def create(cls, path: Path, study: Study, history: Sequence[Change] = ()) -> "StudyFile":
         """Write a whole study. Any file at `path` is backed up, and then replaced."""
-
-        def back_up() -> None:
-            with suppress(PilewiseError):  # opening undoes the half-made commit of a crash
-                cls.open(path)
-            backups.back_up_bytes(path, path.stem, str(path.absolute()), "it was replaced")
-            _journal(path).unlink(missing_ok=True)
-
-        with replacing(path, back_up) as draft:
+        with _in_place_of(path) as draft:
             revision = write_study(draft, study, history, shown_as=path)
-            if not path.exists():  # SQLite would replay a predecessor's journal into the new file
-                _journal(path).unlink(missing_ok=True)
         return cls(path, study, history, revision)
 
     @classmethod
@@ -86,6 +78,12 @@ class StudyFile:
             if cause := outside_cause(error):
                 raise PilewiseError(f"Cannot open {path}: {cause}.") from error
             raise Damaged(f"{path.name} is damaged, and was left as it is.") from error
+
+    def copy_to(self, path: Path) -> "StudyFile":
+        """In the format that it has, so that the version which wrote it can open the copy."""
+        with _in_place_of(path) as draft:
+            shutil.copyfile(self.path, draft)
+        return StudyFile(path, self.study, self.history, self._revision, self.version)
 
     @property
     def identity(self) -> str:
@@ -187,6 +185,20 @@ class StudyFile:
         ours, theirs = self.study.lineage.seen, other.study.lineage.seen
         is_later = len(other.history) > len(self.history) or theirs != ours
         return is_later and all(theirs.get(hand, 0) >= number for hand, number in ours.items())
+
+
+@contextmanager
+def _in_place_of(path: Path) -> Iterator[Path]:
+    def back_up() -> None:
+        with suppress(PilewiseError):  # opening undoes the half-made commit of a crash
+            StudyFile.open(path)
+        backups.back_up_bytes(path, path.stem, str(path.absolute()), "it was replaced")
+        _journal(path).unlink(missing_ok=True)
+
+    with replacing(path, back_up) as draft:
+        yield draft
+        if not path.exists():  # SQLite would replay a predecessor's journal into the new file
+            _journal(path).unlink(missing_ok=True)
 
 
 def write_study(

@@ -40,6 +40,7 @@ class Lab:
         waiting = (Participant(f"P0{number}") for number in (1, 2))
         study = Study("", tuple(map(Card, DECK)), tuple(waiting))
         self.laptops = [Document(study), Document(study)]
+        self.secrets_by_key = {}
         self.online = []  # the sorts that an online tool has so far
         self.people, self.sorts = set(), set()  # all that were ever on a laptop
         self.dropped_people, self.dropped_sorts, self.erased = set(), set(), set()
@@ -60,6 +61,8 @@ class Lab:
     def check(self, before, deliberate):
         study = self.here.study
         people, sorts = everyone(study), sort_numbers(study)
+        for person in (*before.participants, *study.participants):
+            self.secrets_by_key.setdefault(person.key, set()).update(secrets(person))
         assert all(len(secrets(person)) <= 1 for person in study.participants), "mixed up"
         assert (len(set(people)), len(set(sorts))) == (len(people), len(sorts)), "doubled"
         lost_people = set(everyone(before)) - set(people)
@@ -194,8 +197,6 @@ class Lab:
             self.log.append(f"    {line} {answer}")
             assert answer in line.choices
         self.here.take_in("Merge", merged)
-        if any(trace.erased for trace in merged.study.lineage.traces.values()):
-            self.here.forget_steps()
         again = merge(merged.study, theirs, from_table=bool(table))
         assert again.doubts == [], f"asked again: {again.doubts}"
         assert again.study == merged.study, f"merged again: {again.lines}"
@@ -214,8 +215,8 @@ class Lab:
             other, own = (
                 self.who(study, key) for study, key in zip((theirs, ours), keys, strict=True)
             )
-            if own is None or other is None:  # removed on one side, and with these very piles
-                return "same"
+            if own is None or other is None:  # removed on one side
+                return "same" if (own or other) & self.gone(keys[own is None]) else "separate"
             if own != other or not own:
                 return "separate"
             return next(answer for answer in ("same", "further") if answer in line.choices)
@@ -225,6 +226,9 @@ class Lab:
         if kind in ("card", "decks"):
             return "separate"
         return "further" if kind == "rival" else self.random.choice(["mine", "theirs"])
+
+    def gone(self, key):
+        return self.secrets_by_key.get(key, set())
 
     def who(self, study, key):
         return next((secrets(person) for person in study.participants if person.key == key), None)

@@ -13,7 +13,6 @@ def clear_backups(session: Session, before: Study) -> None:
     study = session.document.study
     if not (keys := erased_keys(study) - erased_keys(before)):
         return
-    session.document.forget_steps()
     session.wait_for_backups()  # one that is under way may still hold them
     try:
         cleared = dialogs.wait_for(

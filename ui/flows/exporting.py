@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 from engine.exports import EXPORTS, Export
 from engine.model.files import SUFFIX
 from engine.model.sharing import Shared
+from engine.model.study import Study
+from ui.filter_bar import filter_notice
 from ui.flows.sharing import ask_what_to_share
 from ui.session import Session
 from ui.widgets import dialogs
@@ -15,7 +17,7 @@ INDENT = 24
 
 def export_study(session: Session) -> None:
     document = session.document
-    if not (export := _ask_kind(session.window)):
+    if not (export := _ask_kind(session.window, document.study)):
         return
     if not (
         shared := ask_what_to_share(session.window, document.study)
@@ -24,7 +26,10 @@ def export_study(session: Session) -> None:
     ):
         return
     suffix = export.suffixes[0]
-    name, kinds = export.file_name(document.name), f"{export.title} (*{suffix})"
+    title = (
+        f"{document.name} (filtered)" if document.study.only and suffix != SUFFIX else document.name
+    )
+    name, kinds = export.file_name(title), f"{export.title} (*{suffix})"
     if suffix == SUFFIX:
         path = session.ask_study_path("Export the study", name.removesuffix(SUFFIX))
     else:
@@ -40,7 +45,7 @@ def export_study(session: Session) -> None:
     session.tell_saved(path, *notes)
 
 
-def _ask_kind(parent: QWidget) -> Export | None:
+def _ask_kind(parent: QWidget, study: Study) -> Export | None:
     exports, group, parts = list(EXPORTS.values()), QButtonGroup(), []
     for number, export in enumerate(exports):
         option = QRadioButton(f"{export.title} ({export.suffixes[0]})")
@@ -49,7 +54,9 @@ def _ask_kind(parent: QWidget) -> Export | None:
         purpose = label(export.purpose, "muted", wrap=False)
         purpose.setContentsMargins(INDENT, 0, 0, 6)
         parts += [option, purpose]
-    dialog = dialogs.Dialog(parent, "Export the study", "Save…", column(*parts))
+    dialog = dialogs.Dialog(
+        parent, "Export the study", "Save…", column(*parts), filter_notice(study)
+    )
     group.button(0).setChecked(True)
     group.button(0).setFocus()
     return exports[group.checkedId()] if dialog.ask() else None

@@ -26,10 +26,9 @@ from ui.widgets.messages import Message
 UNDECIDED = ("Choose…", None)
 MOST_BOXES = 200  # further doubts get theirs as these are settled
 CHOICE = 3
-HELP = (
-    "Two entries of one sort differ in a few cards, and two people's sorts in many. "
-    "A backup is made first, and Undo takes the merge back."
-)
+HELP = "Two entries of one sort differ in a few cards, and two people's sorts in many. "
+UNDOABLE = "A backup is made first, and Undo takes the merge back."
+FINAL = "This merge carries an erasure, so it cannot be undone. A backup keeps everyone else."
 
 
 def merge_study(session: Session) -> None:
@@ -58,7 +57,7 @@ def merge_in(
         return
     merged = dialog.merged
     if not merged.changes_anything:
-        session.tell(f"{name} holds nothing that this study lacks.")
+        session.tell(f"Merging {name} changed nothing.")
         return
     # The file's name stays out of the history, since it may be that of a participant.
     document.take_in("Merge a table" if from_table else "Merge another study", merged)
@@ -89,10 +88,11 @@ class MergeDialog(dialogs.Dialog):
         self.lines.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.lines.header().setStretchLastSection(False)
         self.lines.header().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
+        self._help = label(role="muted")
         self.for_all = choice("For all doubts")
         self.for_all.setMaximumWidth(400)
         self._for_all_row = row(captioned("Settle all that are &open as", self.for_all), STRETCH)
-        parts = self.message, self.lines, self._for_all_row, label(HELP, "muted")
+        parts = self.message, self.lines, self._for_all_row, self._help
         super().__init__(parent, f"Merge {name}", "&Merge", *parts)
         self.resize(self.screen().availableSize().boundedTo(QSize(1040, 560)))
         self._bold = self.font()
@@ -112,9 +112,10 @@ class MergeDialog(dialogs.Dialog):
             )
             self.message.say(text, "warning")
         else:
-            nothing = "" if merged.changes_anything else "There is nothing that this study lacks. "
+            nothing = "" if merged.changes_anything else "As it stands, this changes nothing. "
             self.message.say(nothing + merged.summary, "good")
         self.ok.setEnabled(not doubts)
+        self._help.setText(HELP + (FINAL if merged.erases else UNDOABLE))
         offered = {k: text for line in doubts for k, text in line.choices.items() if k in ANSWERS}
         fill(self.for_all, [UNDECIDED, *((text, key) for key, text in offered.items())], "")
         self._for_all_row.setVisible(len(doubts) > 1)

@@ -5,7 +5,7 @@ from pathlib import Path
 from engine.model.errors import PilewiseError
 from engine.model.study import Study
 from engine.model.tables import make_table
-from engine.model.text import counted
+from engine.model.text import counted, listed
 from engine.store.backups import list_backups
 from engine.store.salvage import salvage
 from engine.store.study_file import StudyFile
@@ -37,11 +37,13 @@ def restore_backup(session: Session) -> None:
     if session.has_study:
         dialog.buttons.addButton(merging, dialog.buttons.ButtonRole.ActionRole)
 
+    present = session.document.study if session.has_study else None
+
     def preview(rows: list[int]) -> None:
         dialog.ok.setEnabled(bool(rows))
         if rows:
             runner.run(
-                lambda _: _summary(StudyFile.open(backups[rows[0]].path).study),
+                lambda _: _summary(StudyFile.open(backups[rows[0]].path).study, present),
                 contents.setText,
                 lambda error: contents.setText(str(error)),
             )
@@ -61,7 +63,7 @@ def restore_backup(session: Session) -> None:
     name = f"{backup.study_name} as of {backup.time:%Y-%m-%d %H.%M}"
     path = session.ask_study_path("Where should it be kept?", name)
     if path and session.close():
-        session.adopt(old.study, StudyFile.create(path, old.study, old.history))
+        session.adopt(old.study, old.copy_to(path))
 
 
 def salvage_study(session: Session, damaged: Path) -> None:
@@ -77,10 +79,15 @@ def salvage_study(session: Session, damaged: Path) -> None:
         session.adopt(saved.study, StudyFile.create(path, saved.study, saved.history))
 
 
-def _summary(study: Study) -> str:
+def _summary(study: Study, present: Study | None) -> str:
     finished = len(study.rows) - len(study.unfinished)
     placed = sum(row.sort.placed_count for row in study.unfinished)
+    is_a_copy = present and present.key == study.key
+    lacking = [
+        row.id for row in study.rows if present and is_a_copy and not present.name_of(row.key)
+    ]
+    more = f" It has {listed(lacking)}, whom the open study lacks." if lacking else ""
     return (
         f"{counted(len(study.cards), 'card')}, {counted(finished, 'finished sort')}, "
-        f"and {counted(placed, 'card')} placed in unfinished sorts."
+        f"and {counted(placed, 'card')} placed in unfinished sorts.{more}"
     )

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
-from engine.analysis.summary import filter_sentence
 from engine.model.edits import attribute_names
 from engine.model.sharing import (
     Shared,
@@ -17,6 +16,7 @@ from engine.model.sharing import (
 )
 from engine.model.study import Study
 from engine.model.tables import make_table
+from ui.filter_bar import filter_notice
 from ui.tables.card_list import CardList
 from ui.tables.data_table import DataTable
 from ui.widgets.basics import column, label, splitter
@@ -45,7 +45,7 @@ class SharingDialog(Dialog):
         right = column(label("All that it holds", "heading"), self._views, grow=self._views)
         sides = splitter((left, 2), (right, 3))
         advice = label("Read each before you tick it: people write names and numbers in labels.")
-        whole = column(advice, sides, self.messages, grow=sides)
+        whole = column(advice, sides, filter_notice(study), self.messages, grow=sides)
         super().__init__(parent, "Copy for sharing", "Save…", whole)
         self.resize(780, 500)
         rows, cards = study.analysed, study.analysed_cards
@@ -74,7 +74,6 @@ class SharingDialog(Dialog):
         self.parts.itemChanged.connect(self._say)
         self.parts.setCurrentRow(0)
         self.parts.setSpacing(3)
-        self.messages.put("0 filter", filter_sentence(study) if study.only else "", "warning")
         self._say()
 
     @property

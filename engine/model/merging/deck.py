@@ -8,7 +8,7 @@ from engine.model.ids import loosely
 from engine.model.keys import CARD, digest
 from engine.model.lineage import PRESENT
 from engine.model.merging.merger import Merger
-from engine.model.merging.outcome import SEPARATE
+from engine.model.merging.outcome import SEPARATE, changes
 from engine.model.merging.pool import Known, Pool, key_and_aliases, removed_ones
 from engine.model.study import Card, Study
 from engine.model.text import counted, listed
@@ -44,18 +44,21 @@ def merge_decks(merger: Merger) -> Deck:
             name = f"Card {own.item.id}"
             theirs = other.item if place < by_key else _called(other.item, own.item.id)
             cards[own.key] = merger.joined(own.item, theirs, name, related=place < by_key)
-            updated += [cards[own.key].id] * (cards[own.key] != own.item)
+            if cards[own.key] != own.item:
+                updated.append(f"{cards[own.key].id} ({listed(changes(own.item, cards[own.key]))})")
             merger.identify(own, other)
         elif card := own.item or other.item:
             if merger.survives((own, other), f"Card {card.id}", _in_new_sorts(merger, own, card)):
                 cards[own.key] = own.item or merger.arrival(card, own)
-                merger.revived_cards.add(card.id)
+                merger.one_sided_cards.add(card.id)
             else:
                 cards.pop(own.key, None)
     for card in (known.item for known in pool.theirs if known.item):
         new.append(arrived := merger.arrival(card))
         cards[arrived.key], their_keys[card.id] = arrived, arrived.key
-    _tell(merger, new, updated, [known.item for known in pool.ours if known.item])
+    absent = [known.item for known in pool.ours if known.item]
+    merger.one_sided_cards.update(card.id for card in (*new, *absent))
+    _tell(merger, new, updated, absent)
     return Deck(tuple(merger.with_distinct_ids(list(cards.values()), "Card ")), their_keys)
 
 

@@ -1,21 +1,20 @@
 """The whole merge. It is worked out again after each answer, since one doubt may raise another."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from engine.model.edits import follow_deck, with_card_ids
-from engine.model.facts import ATTRIBUTE, ENTRIES, facts
+from engine.model.edits import carried, follow_deck, with_card_ids
 from engine.model.history import Change
 from engine.model.keys import CARD, KEY, PERSON, SPLIT, derived_key
 from engine.model.merging.deck import merge_decks
 from engine.model.merging.merger import Merger
-from engine.model.merging.outcome import VERDICTS, Merge, Verdict
+from engine.model.merging.outcome import VERDICTS, Merge, Verdict, changes
 from engine.model.merging.people import People
 from engine.model.merging.pool import Known, Pool, are_strangers, removed_ones
 from engine.model.merging.sorts import Marks, Sorts
-from engine.model.stamping import marks_of
+from engine.model.stamping import marks_of, table_mark
 from engine.model.study import KeptSplit, Participant, Study
-from engine.model.text import counted, listed
+from engine.model.text import apart, counted, listed
 
 
 def merge(
@@ -30,7 +29,8 @@ def merge(
     theirs = _regrouped(theirs, ours) if from_table else theirs
     merger = Merger(ours, theirs, from_table, answers or {})
     deck = merge_decks(merger)
-    marks = _marks(ours, ours.card_keys), _marks(theirs, deck.their_keys)
+    common = set(ours.card_keys.values()) & set(deck.their_keys.values())
+    marks = _marks(ours, ours.card_keys, common), _marks(theirs, deck.their_keys, common)
     ids = {card.key: card.id for card in deck.cards}
     their_ids = {n: ids.get(key, "") for n, key in deck.their_keys.items() if ids.get(key) != n}
     here = follow_deck(ours, deck.cards)
@@ -40,21 +40,26 @@ def merge(
     about = merger.joined(ours, theirs if is_a_copy else replace(theirs, title=""), "", is_a_copy)
     study = replace(about, cards=deck.cards, participants=people, splits=_merge_splits(merger))
     if study.merged_labels != ours.merged_labels:
-        merger.tell("Updated", "Merged labels")
+        differing = set(study.merged_labels) ^ set(ours.merged_labels)
+        merger.tell(
+            "Updated", "Merged labels", f"{listed(sorted({name for _, name in differing}))}."
+        )
     if study.procedure != ours.procedure:
         merger.tell("Updated", "The procedure")
     elif theirs.procedure not in (None, ours.procedure):
         merger.tell("Differs", "The procedure", "This study's stays.")
     _remember_removals(merger, study)
+    lineage = merger.lineage()
     # What follows from the guess that stands in for an answer is no news yet.
     open_names = {line.name for line in merger.lines if line.is_open}
     lines = [line for line in merger.lines if line.choices or line.name not in open_names]
     return Merge(
-        replace(study, lineage=merger.lineage()),
+        replace(study, lineage=lineage),
         list(_with_our_keys(history, merger.keys)),
         sorted(lines, key=lambda line: VERDICTS.index(line.verdict)),
         merger.people,
         study != ours or merger.traces != ours.lineage.traces,
+        any(t.erased and not ours.lineage.trace(k).erased for k, t in lineage.traces.items()),
     )
 
 
@@ -63,8 +68,15 @@ def joined_history(ours: Sequence[Change], theirs: Iterable[Change]) -> list[Cha
     return [*ours, *(change for change in theirs if change not in known)]
 
 
-def _marks(study: Study, card_keys: Mapping[str, str]) -> Marks:
-    return {row.key: marks_of(study, row.person, row.sitting, card_keys) for row in study.rows}
+def _marks(study: Study, card_keys: Mapping[str, str], common: Collection[str]) -> Marks:
+    """Where the decks differ a little, sorts are also known by their piles of the common cards."""
+    marks = {row.key: marks_of(study, row.person, row.sitting, card_keys) for row in study.rows}
+    others = {card: "" for card, key in card_keys.items() if key not in common}
+    for row in study.rows if others and len(others) < len(common) / 2 else ():
+        if row.sort.finished and row.sitting.begun:
+            narrowed = replace(row.sitting, sort=carried(row.sort, others))
+            marks[row.key] |= {table_mark(row.person, narrowed, card_keys)}
+    return marks
 
 
 def _regrouped(table: Study, ours: Study) -> Study:
@@ -139,22 +151,14 @@ def _described(person: Participant) -> str:
 
 
 def _changes(was: Participant, now: Participant) -> str:
-    before = {sitting.key: sitting for sitting in was.sittings}
-    changes = [f"was {was.id}"] * (was.id != now.id)
-    pairs = [(facts(was), facts(now))]
-    pairs += [(facts(before[s.key]), facts(s)) for s in now.sittings if s.key in before]
-    for old, new in pairs:
-        changed = [fact for fact in old | new if old.get(fact) != new.get(fact)]
-        changes += ["the sort"] * (ENTRIES in changed) + ["the condition"] * (
-            "condition" in changed
+    before, keys = {s.key: s for s in was.sittings}, {sitting.key for sitting in now.sittings}
+    words = changes(was, now)
+    for sitting in now.sittings:
+        words += (
+            changes(before[sitting.key], sitting) if sitting.key in before else ["a further sort"]
         )
-        changes += [f.removeprefix(ATTRIBUTE) for f in changed if f.startswith(ATTRIBUTE)]
-        if "left_out" in changed:
-            changes.append(f"left out ({new['left_out']})" if new["left_out"] else "in use again")
-    keys = {sitting.key for sitting in now.sittings}
-    changes += ["a further sort"] * bool(keys - before.keys())
-    changes += ["a sort less"] * bool(before.keys() - keys)
-    return f"Changes: {listed(list(dict.fromkeys(changes)))}."
+    words += ["a sort less" for key in before if key not in keys]
+    return f"Changes: {listed(list(dict.fromkeys(words)))}."
 
 
 def _merge_splits(merger: Merger) -> tuple[KeptSplit, ...]:
@@ -179,8 +183,9 @@ def _merge_splits(merger: Merger) -> tuple[KeptSplit, ...]:
             elif other.item:
                 arriving.append((other.item, own))  # type: ignore[arg-type]
     for split, grave in arriving:
-        splits[split.key] = merger.arrival(with_our_keys(split), grave)
-        merger.tell("New", f"Split “{split.name}”")
+        (name,) = apart([split.name], (each.name for each in splits.values()))
+        splits[split.key] = merger.arrival(replace(with_our_keys(split), name=name), grave)
+        merger.tell("New", f"Split “{name}”", "Ticked on Rules.")
     return tuple(splits.values())
 
 

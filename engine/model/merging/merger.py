@@ -38,7 +38,8 @@ class Merger:
         self.people: Counter[Verdict] = Counter()
         self.traces = dict(ours.lineage.traces)
         self.keys: dict[str, str] = {}  # theirs to the result's, for all that is in it
-        self.revived_cards: set[str] = set()  # the IDs of those that one side had removed
+        self.one_sided_cards: set[str] = set()  # the IDs of those that one side's sorts lack
+        self.vouched_for: set[str] = set()  # their keys, of those whom the user has identified
         self.edit = Edit(token(), 1)
         self._answers = answers
         self._arrived: set[str] = set()
@@ -132,6 +133,7 @@ class Merger:
         gone, there = (other, own) if own.item else (own, other)
         holder, where = (self.ours, "the other study") if own.item else (self.theirs, "this study")
         removal, question = gone.trace.edits.get(PRESENT), f"removal {there.key}"
+        worked_on = "" if other.key in self.vouched_for else worked_on
         strangers = bool(worked_on) and are_strangers(own, other)
         if gone.trace.erased and not strangers:
             fate = "Erasing them here clears the backups too." if own.item else "They stay out."
@@ -152,7 +154,8 @@ class Merger:
         if stays and own.item and not strangers:
             self.note(own.key, marks=gone.trace.marks)
         elif not stays:
-            marks = gone.trace.marks | there.marks | there.trace.marks
+            marks = self.traces.get(own.key, Trace()).marks | gone.trace.marks
+            marks |= there.marks | there.trace.marks
             self.traces[own.key] = replace(gone.trace, marks=marks)
         return stays
 
@@ -164,6 +167,19 @@ class Merger:
         return fact in trace.edits and not to.lineage.has_seen(trace.edits[fact])
 
     def with_distinct_ids(self, items: list[Any], noun: str) -> list[Any]:
+        """A rename that would take another's ID gives way, so no ID here changes its meaning."""
+        ours = {own.key: own.id for own in self.ours.cards} | {
+            own.key: own.id for own in self.ours.participants
+        }
+        while True:
+            uses = Counter(item.id for item in items)
+            earlier = [ours.get(item.key, "") if uses[item.id] > 1 else "" for item in items]
+            if all(name in ("", item.id) for item, name in zip(items, earlier, strict=True)):
+                break
+            for place, name in enumerate(earlier):
+                if name not in ("", items[place].id):
+                    self.note(items[place].key, "id")
+                    items[place] = replace(items[place], id=name)
         names = apart(item.id for item in items)
         for place, (item, name) in enumerate(zip(items, names, strict=True)):
             if name != item.id:

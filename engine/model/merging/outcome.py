@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from engine.model.facts import ATTRIBUTE, ENTRIES, Item, facts
 from engine.model.history import Change
 from engine.model.study import Study
 from engine.model.text import counted
@@ -45,6 +46,7 @@ class Merge:
     lines: list[Line]
     people: Mapping[Verdict, int]
     changes_anything: bool
+    erases: bool  # which cannot be undone
 
     @property
     def doubts(self) -> list[Line]:
@@ -60,3 +62,15 @@ class Merge:
         ]
         total = counted(len(self.study.participants), "participant")
         return f"Participants: {', '.join(parts) or 'none new'}. That makes {total} in all."
+
+
+def changes(was: Item, now: Item) -> list[str]:
+    """In a word or two each."""
+    old, new = facts(was), facts(now)
+    words = {
+        "id": f"was {old.get('id')}",
+        "left_out": f"left out: {new.get('left_out')}" if new.get("left_out") else "in use again",
+        ENTRIES: "the sort",
+    }
+    changed = (fact for fact in old | new if old.get(fact) != new.get(fact))
+    return [words.get(fact, fact.removeprefix(ATTRIBUTE)) for fact in changed]

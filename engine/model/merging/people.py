@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from engine.model.facts import ATTRIBUTE
 from engine.model.ids import loosely
-from engine.model.keys import KEY, PERSON
+from engine.model.keys import PERSON
 from engine.model.lineage import PRESENT
 from engine.model.merging.merger import Merger
 from engine.model.merging.outcome import SAME, SEPARATE
@@ -14,6 +14,7 @@ from engine.model.merging.pool import (
     Known,
     Pair,
     Pool,
+    akin,
     entry_marks,
     key_and_aliases,
     removed_ones,
@@ -25,7 +26,8 @@ from engine.model.merging.sorts import (
     choices_for,
     how_they_differ,
 )
-from engine.model.study import Participant, Study
+from engine.model.stamping import name_mark
+from engine.model.study import Participant, Sitting, Study
 
 Person = Known[Participant]
 TWO_PEOPLE = {SEPARATE: "Two people: keep both"}
@@ -52,15 +54,33 @@ class People:
         self.related = {other.key for _, other in self.pool.pairs}
         self._by_piles()
         self._by_ids()
+        self._by_former_ids()
 
     def _by_marks(self) -> None:
-        """One of their sorts began as one of ours."""
+        """One of their sorts began as one of ours, or was read from the same row of a table."""
         self.pool.pair_by(lambda known: sorted(entry_marks(known.marks)), removed_too=True)
-        for own, other in self.pool.candidates(lambda k: sorted(k.marks), removed_too=True):
-            both_entered = entry_marks(own.marks) and entry_marks(other.marks)
-            remembered = (self._stored(own, 0) & other.marks) | (self._stored(other, 1) & own.marks)
-            if remembered and not both_entered and not _conflict(own, other, unless_edited=True):
+        for own, other in self.pool.candidates(lambda known: sorted(known.marks)):
+            if self._remembered(own, other):
                 self.pool.pair(own, other)
+        # In another batch under the same IDs, a removed person's piles may recur by chance.
+        our_shapes = {shape for known in self._everyone[0] for shape in shapes(known.marks)}
+        our_ids = {
+            loosely(known.item.id) for known in self._everyone[0] if known.item and known.marks
+        }
+        namesakes = [k for k in self._everyone[1] if k.item and loosely(k.item.id) in our_ids]
+        strange = sum(
+            our_shapes.isdisjoint(shapes(k.marks)) and k in self.pool.theirs for k in namesakes
+        )
+        self._another_batch = 2 * strange > len(namesakes)
+        for own, other in self.pool.candidates(lambda k: sorted(k.marks), removed_too=True):
+            is_sure = not self._another_batch or _settled_mark(other) in own.trace.marks
+            if is_sure and self._remembered(own, other):
+                self.pool.pair(own, other)
+
+    def _remembered(self, own: Person, other: Person) -> bool:
+        both_entered = entry_marks(own.marks) and entry_marks(other.marks)
+        stored = (self._stored(own, 0) & other.marks) | (self._stored(other, 1) & own.marks)
+        return bool(stored) and not both_entered and not _conflict(own, other, unless_edited=True)
 
     def _by_keys(self) -> None:
         for own, other in self.pool.candidates(key_and_aliases, removed_too=True):
@@ -74,6 +94,7 @@ class People:
         """The very same piles, perhaps under another ID, as when an export numbers its rows."""
         twins = Pool(self.pool.ours, self.pool.theirs)
         twins.pair_by(lambda k: [(shape, _stem(k.there.id)) for shape in shapes(k.marks)])
+        twins.pair_by(lambda known: sorted(known.marks), removed_too=True)
         for own, other in twins.candidates(lambda k: shapes(k.marks), removed_too=True):
             if not _conflict(own, other):
                 twins.pair(own, other)
@@ -87,10 +108,10 @@ class People:
             len(recurring) >= REORDERED_SHARE * len(namesakes)
             and len({shape for own in recurring for shape in shapes(own.marks)}) >= FEWEST_SHAPES
         )
-        another_batch = 2 * len(recurring) < len(namesakes)
+        another_batch = self._another_batch or 2 * len(recurring) < len(namesakes)
         recurs, repeats = self._how_piles_recur()
         for own, other in twins.pairs:
-            same_id = own.item and other.item and _stem(own.item.id) == _stem(other.item.id)
+            same_id = _share_an_id(own, other)
             cards = max(sitting.sort.placed_count for sitting in (other.item or own.there).sittings)
             telling = recurs or (cards >= FEWEST_TELLING_CARDS and not repeats)
             if reordered or (same_id and not another_batch):
@@ -106,15 +127,28 @@ class People:
         namesakes.pair_by(lambda known: [known.there.id])
         namesakes.pair_if_only(lambda person: loosely(person.id))
         for own, other in namesakes.pairs:
-            assert own.item
-            assert other.item
             listed_here = self.merger.from_table or not any(
                 PRESENT in known.trace.edits for known in (own, other)
             )
-            sittings = (*own.item.sittings, *other.item.sittings)
+            sittings = (*own.there.sittings, *other.there.sittings)
             told_apart = not (own.marks and other.marks) or all(s.condition for s in sittings)
-            doubt = "" if listed_here and told_apart else "Both have someone with this ID."
+            doubt = "" if listed_here and told_apart else f"This study has a {own.there.id} too."
             self._consider(own, other, _conflict(own, other) or doubt)
+
+    def _by_former_ids(self) -> None:
+        """A table's row may have changed since that person was renamed, removed or erased."""
+        had = {mark: own for own in self.pool.ours for mark in own.trace.marks}
+        for other in [k for k in self.pool.theirs if k.item and not entry_marks(k.marks)]:
+            own = had.get(name_mark(other.there.id))
+            if own in self.pool.ours and own and (self.merger.from_table or other.marks):
+                fate = "erased" if own.trace.erased else "removed"
+                who = (
+                    f"{own.item.id} had this ID before."
+                    if own.item
+                    else f"Someone with this ID was {fate}."
+                )
+                if own.item or own.marks:
+                    self._consider(own, other, who)
 
     def _consider(self, own: Person, other: Person, doubt: str) -> None:
         """Pair the two, unless there is a doubt and the user says that they are two people."""
@@ -124,7 +158,9 @@ class People:
         answer = SAME
         if rivals or doubt:
             choices = choices_for(rivals, "One person") if rivals else ONE_PERSON
-            detail = f"{how_they_differ(*rivals[0])} {doubt}".strip() if rivals else doubt
+            if not (own.item and other.item):
+                choices = {SAME: "The one who was removed"}
+            detail = f"{_evidence(own, other, rivals)} {doubt}".strip()
             question = f"person {other.key} {own.key}"
             answer = self.merger.ask(
                 question, (other.item or own.there).id, detail, TWO_PEOPLE | choices
@@ -134,6 +170,9 @@ class People:
             self._strangers.add((own, other))
         else:
             self.pool.pair(own, other)
+            if other.key in self.answers:
+                self.merger.note(own.key, marks=[_settled_mark(other)])
+                self.merger.vouched_for.add(other.key)
 
     def _entered_apart(self, own: Person, other: Person) -> str:
         """Whether each side filled one waiting place, and one has removed that sort since."""
@@ -166,12 +205,30 @@ def _known(study: Study, marks: Marks) -> list[Person]:
 
     def known(key: str, person: Participant | None = None) -> Person:
         trace = study.lineage.trace(key)
-        earlier = frozenset(mark for mark in trace.marks if not KEY.fullmatch(mark))
+        earlier = frozenset(mark for mark in trace.marks if mark[0] not in "@~")
         present = (marks[sitting.key] for sitting in (person.sittings if person else ()))
         return Known(key, trace, person, earlier.union(*present))
 
     gone = [known(grave.key) for grave in removed_ones(study, PERSON)]
     return [known(person.key, person) for person in study.participants] + gone
+
+
+def _settled_mark(other: Person) -> str:
+    return name_mark("settled", *sorted(other.marks))
+
+
+def _share_an_id(own: Person, other: Person) -> bool:
+    if own.item and other.item:
+        return _stem(own.item.id) == _stem(other.item.id)
+    there, gone = (own, other) if own.item else (other, own)
+    return name_mark(there.there.id) in gone.trace.marks
+
+
+def _evidence(own: Person, other: Person, rivals: list[tuple[Sitting, Sitting]]) -> str:
+    if not (own.item and other.item) or (akin(own.marks, other.marks) and not rivals):
+        return ""
+    pairs = rivals or [(a, b) for a in own.item.sittings for b in other.item.sittings]
+    return next((how_they_differ(a, b) for a, b in pairs if a.begun and b.begun), "")
 
 
 def _stem(name: str) -> str:

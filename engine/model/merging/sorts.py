@@ -1,5 +1,6 @@
 """The sorts of one person, from both sides."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,7 @@ from engine.model.facts import ENTRIES
 from engine.model.ids import loosely
 from engine.model.keys import SORT
 from engine.model.merging.merger import Merger
-from engine.model.merging.outcome import COMPARE, FURTHER, MINE, THEIRS
+from engine.model.merging.outcome import COMPARE, FURTHER, MINE, SAME, THEIRS
 from engine.model.merging.pool import Known, Pair, Pool, akin, entry_marks, removed_ones, shapes
 from engine.model.study import Participant, Sitting, Sort, sort_name
 from engine.model.text import apart, counted
@@ -77,6 +78,17 @@ class Sorts:
                     detail = how_they_differ(mine.item, theirs.item)
                     how = answer if answer in choices else None
                     how = how or merger.ask(f"rival {theirs.key}", name, detail, choices)
+                elif (
+                    _in_other_conditions(mine, theirs)
+                    and mine.key != theirs.key
+                    and mine.marks.isdisjoint(theirs.marks)
+                ):
+                    choices = {FURTHER: "Two sorts: keep both", SAME: "One sort"}
+                    detail = (
+                        f"The other study has the very same piles, as “{theirs.item.condition}”."
+                    )
+                    asked = merger.ask(f"condition {theirs.key}", name, detail, choices)
+                    how = FURTHER if asked == FURTHER else None
                 if how == FURTHER:
                     arriving.append(theirs.item)
                 else:
@@ -166,7 +178,7 @@ class Sorts:
         own, other = mine.there, theirs.there
         if agreed := _same_entries(own, other):
             return agreed
-        revived = dict.fromkeys(self._merger.revived_cards, "")
+        revived = dict.fromkeys(self._merger.one_sided_cards, "")
         if (
             revived
             and not (own.second or other.second)
@@ -195,13 +207,21 @@ def _paired(ours: list[Known[Sitting]], theirs: list[Known[Sitting]]) -> Pool[Si
     pool.pair_by(lambda known: [known.key], removed_too=True)
     pool.pair_by(lambda known: [(shape, known.there.condition) for shape in shapes(known.marks)])
     for own, other in pool.candidates(lambda known: shapes(known.marks)):
-        if own.item and other.item and not (own.item.condition and other.item.condition):
+        if not _in_other_conditions(own, other):
             pool.pair(own, other)
     pool.pair_by(lambda known: [loosely(known.there.condition)])
+    pool.pair_by(lambda known: shapes(known.marks))
     for own, other in pool.candidates(lambda known: [True]):
         if any(k.item and not (k.item.begun or k.item.condition) for k in (own, other)):
             pool.pair(own, other)  # listed in advance, before any condition was named
     return pool
+
+
+def _in_other_conditions(mine: Known[Sitting], theirs: Known[Sitting]) -> bool:
+    """“sort 2” is what a merge calls a condition that has no name."""
+    names = {loosely(known.there.condition) for known in (mine, theirs)}
+    both_begun = mine.there.begun and theirs.there.begun
+    return both_begun and len(names) > 1 and not any(re.fullmatch(r"(sort \d+)?", n) for n in names)
 
 
 def _are_rivals(mine: Known[Sitting], theirs: Known[Sitting]) -> bool:

@@ -261,3 +261,47 @@ def test_the_preview_counts_who_is_new_and_who_is_the_same(base):
 def test_an_empty_study_takes_everything():
     table = Piles.from_codes(np.eye(3, dtype=int)).to_study()
     assert added(Study(cards=(Card("2"),)), table).participants == table.participants
+
+
+def erased(base, name):
+    return stamped(base, edits.remove(base, "participants", [name]), "hand", erasing=True)
+
+
+def test_a_changed_row_does_not_bring_back_someone_erased_or_renamed(base):
+    ours = edited(erased(base, "P1"), edits.rename, "participants", "P2", "Bob")
+    table = study(**SORTS | {"P1": "abc defgh ijkl", "P2": "abe fcdgh ijkl"})
+    assert added(ours, table, "same", "mine") == ours
+    assert list(added(ours, table, "separate", "separate").participant)[-2:] == ["P1", "P2"]
+
+
+def test_a_table_that_lacks_a_card_doubles_nobody(base):
+    ours = edited(erased(base, "P1"), edits.rename, "participants", "P2", "Bob")
+    assert added(ours, edits.remove(study(**SORTS), "cards", ["l"]), "same") == ours
+    assert piles_by_name(
+        added(edits.remove(base, "cards", ["l"]), study(**SORTS))
+    ) == piles_by_name(base)
+
+
+def test_a_new_person_is_not_taken_for_an_erased_namesake_with_the_same_piles(base):
+    batch = study(P1=SORTS["P1"], P2="ab cdefghijkl", P3="abc defghijkl", P4="a bcdefghijkl")
+    assert len(added(erased(base, "P1"), batch, *["separate"] * 4).participants) == 7
+    assert len(added(erased(base, "P1"), batch, "same", *["separate"] * 3).participants) == 6
+
+
+def test_a_sort_is_not_doubled_when_its_condition_gets_a_name():
+    def table(**conditions):
+        return study(
+            Participant("A", tuple(Sitting(sort(s), name) for name, s in conditions.items()))
+        )
+
+    ours = added(study(A=SORTS["P1"]), study(A=SORTS["P2"]), "further")
+    assert len(added(ours, table(up=SORTS["P1"], down=SORTS["P2"])).rows) == 2
+    for answer, count in (("same", 1), ("further", 2)):
+        assert len(added(table(up=SORTS["P1"]), table(first=SORTS["P1"]), answer).rows) == count
+
+
+def test_an_id_keeps_its_meaning_when_both_laptops_settle_one_clash(base):
+    one, other = entered(base, "P5", "ab cdefghijkl"), entered(base, "P5", "a bcdefghijkl")
+    one, other = merged(one, other, "separate"), merged(other, one, "separate")
+    assert merged(one, other) == one
+    assert piles_by_name(merged(other, merged(one, other))) == piles_by_name(one)

@@ -65,7 +65,7 @@ def test_what_is_ticked_goes_in_unchanged(tmp_path, capsys):
     assert Piles.of(copy).labels[0] == ("call 555 0100", "young faces")
     assert (copy.cards[0], copy.participants[0].attributes) == (CARDS[0], {"site": "north"})
     assert (copy.rows[1].id, copy.merged_labels) == ("P2 (with Ivo)", (("y", "x"),))
-    assert "single out 2 participants (Young, Quill)" in capsys.readouterr().err
+    assert "single out 2 participants (in this study, Young, Quill)" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

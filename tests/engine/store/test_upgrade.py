@@ -136,3 +136,8 @@ def test_one_next_id_on_two_laptops_is_a_doubt(copy, recorded):
 
     ours, theirs = laptop(50, person("P5", "a", False, age="30")), laptop(60, person("P5", "ab cd"))
     assert [line.name for line in merge(ours, theirs).doubts] == ["P5"]
+
+
+def test_a_restored_backup_keeps_its_format(tmp_path):
+    old = StudyFile.open(write_format_1(tmp_path / "a.pilewise", BASE))
+    assert old.copy_to(tmp_path / "b.pilewise").path.read_bytes() == old.path.read_bytes()

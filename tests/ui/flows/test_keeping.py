@@ -254,7 +254,7 @@ def test_the_sharing_dialog_shows_what_is_ticked(app):
             dialog.parts.visualItemRect(dialog.parts.item(1)).topLeft() + QPoint(10, 8),
         )
         assert dialog.values.table()["text"].tolist() == ["south", "north"]
-        assert "single out 2 participants (P3, P4)" in dialog.messages.text
+        assert "single out 2 participants (in this study, P3, P4)" in dialog.messages.text
         dialog.ok.click()
 
     title = f"{EXPORTS['sharing'].title} (.pilewise)"

@@ -184,6 +184,7 @@ def test_an_entry_that_is_not_stored_never_shows_as_saved(app):
     assert "NOT SAVED" in app.window.messages.text
     app.chosen_path = app.folder / "rescued.pilewise"
     app.press("Save a copy…")
+    finish(app)
     assert (status(app), app.window.messages.text) == (COMPLETE, "")
     assert piles(app) == [[1, 2, 3, 4, 5, 6]]
 

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QRadioButton
 
 from engine.report.page import write_html
+from ui.filter_bar import filter_notice
 from ui.flows.report.pdf import write_pdf
 from ui.session import Session
 from ui.widgets import dialogs
@@ -20,7 +21,14 @@ def write_report(session: Session) -> None:
     about = label("Every analysis as its page shows it now, with the methods and the settings.")
     offered = [with_photos] * any(card.photo for card in document.study.cards)
     dialog = dialogs.Dialog(
-        session.window, "Write a report", "Save…", about, as_pdf, as_html, *offered
+        session.window,
+        "Write a report",
+        "Save…",
+        about,
+        as_pdf,
+        as_html,
+        *offered,
+        filter_notice(document.study),
     )
     as_pdf.setChecked(True)
     as_pdf.setFocus()

@@ -6,7 +6,7 @@ from engine.model import edits
 from engine.model.dealing import deal, with_cards_dealt
 from engine.model.desk import EntryOptions, at_the_desk, next_waiting
 from engine.model.errors import PilewiseError
-from engine.model.ids import next_id
+from engine.model.ids import next_participant_id
 from engine.model.keys import token
 from engine.model.procedure import Procedure
 from engine.model.settings import with_options
@@ -74,7 +74,7 @@ def _task(
         taken = list(study.participant)
         question = f"The ID of the next participant. {Screen.how_to_leave()}"
         name = dialogs.ask_text(
-            parent, "Sort on screen", question, "Start", next_id(taken, *taken[-1:])
+            parent, "Sort on screen", question, "Start", next_participant_id(taken)
         )
         if not name:
             return None

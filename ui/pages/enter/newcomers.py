@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from engine.model.ids import next_id
+from engine.model.ids import next_participant_id
 from engine.model.study import SortRow, Study
 from ui.widgets.basics import label, suggesting
 from ui.widgets.dialogs import Dialog
@@ -11,7 +11,7 @@ from ui.widgets.dialogs import Dialog
 def ask_participant(parent: QWidget, study: Study) -> tuple[str, str] | None:
     """The ID and, in a study that has conditions, that of their first sort."""
     taken, known = list(study.participant), _conditions(study)
-    name = QLineEdit(next_id(taken, *taken[-1:]))
+    name = QLineEdit(next_participant_id(taken))
     name.setAccessibleName("ID")
     name.selectAll()
     condition = suggesting("Condition", known, next(iter(known), ""))
