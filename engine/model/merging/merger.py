@@ -133,7 +133,6 @@ class Merger:
         gone, there = (other, own) if own.item else (own, other)
         holder, where = (self.ours, "the other study") if own.item else (self.theirs, "this study")
         removal, question = gone.trace.edits.get(PRESENT), f"removal {there.key}"
-        worked_on = "" if other.key in self.vouched_for else worked_on
         strangers = bool(worked_on) and are_strangers(own, other)
         if gone.trace.erased and not strangers:
             fate = "Erasing them here clears the backups too." if own.item else "They stay out."

@@ -116,13 +116,14 @@ class Sorts:
                 self._merger.note(arrived[-1].key, marks=marks)
         return arrived
 
-    def worked_on(self, pair: Pair[Any], sittings: Iterable[Sitting]) -> str:
+    def worked_on(self, pair: Pair[Any], sittings: Sequence[Sitting]) -> str:
         """Why the side that removed these sorts may not have known them all, or nothing."""
         merger, side = self._merger, int(not pair[0].item)
         holder, remover = (merger.theirs, merger.ours) if side else (merger.ours, merger.theirs)
         known = pair[1 - side].marks
+        is_vouched_for = pair[1].key in merger.vouched_for and len(sittings) == 1
         for sitting in (sitting for sitting in sittings if sitting.begun):
-            is_known = akin(self.marks[side][sitting.key], known)
+            is_known = is_vouched_for or akin(self.marks[side][sitting.key], known)
             if not is_known or merger.is_news(holder.lineage.trace(sitting.key), ENTRIES, remover):
                 return (
                     f"{'the other' if side else 'this one'} has piles that were entered meanwhile"

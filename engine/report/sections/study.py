@@ -6,6 +6,7 @@ import numpy as np
 
 from engine import __version__
 from engine.analysis.summary import count_study, omissions, people_and_sorts
+from engine.model.moves import moves_table
 from engine.model.tables import make_table
 from engine.model.text import counted
 from engine.report.parts import Job, Listing, Method, Part, Text, notes
@@ -34,6 +35,8 @@ def overview(job: Job) -> Iterator[Part]:
             "Each sort entered the analyses separately. Wherever participants were resampled, "
             "held out or shuffled, one person's sorts stayed together."
         )
+    if len(moved := moves_table(job.study)):
+        yield Listing("Moves on screen", moved)
     people = {"participant": piles.participants, "piles": made, "unrecorded": gaps.sum(axis=0)}
     table = make_table(people).sort_values("unrecorded", ascending=False, kind="stable")
     order = ", those with most unrecorded cards first" * bool(gaps.any())

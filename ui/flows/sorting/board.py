@@ -96,6 +96,7 @@ class Board(QWidget):
                 if box.intersects(event.rect()) and box.intersects(area.box):
                     painter.setClipRect(area.box)
                     self._paint_spot(painter, spot, box)
+            self._paint_scrolled_names(painter)
             painter.setClipping(False)
             if self._hand:
                 self._faces.paint(painter, self._ghost(), self.held[0])
@@ -281,11 +282,22 @@ class Board(QWidget):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(box.adjusted(2, 2, -2, -2), 5, 5)
 
+    def _paint_scrolled_names(self, painter: QPainter) -> None:
+        """A long pile's name stays in sight."""
+        for spot, box, area in self.shown() if self._bars[0].value() else ():
+            is_named = spot.place >= 0 and not spot.card and self._sort.piles[spot.place].label
+            if is_named and box.top() < area.box.top() < box.bottom() - HEAD:
+                painter.setClipRect(area.box)
+                head = QRect(box.left() + 1, area.box.top() + 1, box.width() - 2, HEAD)
+                self._paint_place(painter, spot.place, head)
+
     def _paint_place(self, painter: QPainter, place: int, box: QRect) -> None:
         is_aim, is_shut = self.aim == (place, ""), bool(self.held) and place not in self._allowed
         style = Qt.PenStyle.DashLine if place == NEW_PILE else Qt.PenStyle.SolidLine
         painter.setPen(QPen(theme.colour("link" if is_aim else "faint"), 4 if is_aim else 1, style))
-        painter.setBrush(theme.colour("window" if place < 0 or is_shut else "note"))
+        painter.setBrush(
+            theme.colour("line" if place == DECK else "window" if place < 0 or is_shut else "note")
+        )
         painter.drawRoundedRect(box, 8, 8)
         if place == NEW_PILE:
             draw_words(

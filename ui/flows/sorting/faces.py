@@ -47,7 +47,7 @@ class Faces:
             words = self._words[card]
             room = QRect(0, 0, width - 2 * PADDING, 10_000)
             text = QFontMetrics(_font(POINTS)).boundingRect(room, WRAPPED, words).height()
-            below = text * bool(words)
+            below = max(text + PADDING, width // 3) if words else 0
             self._heights[card, width] = (
                 width + below if self._photos[card] else max(44, text + 2 * PADDING)
             )
@@ -64,15 +64,7 @@ class Faces:
         photo, words = self._photos[card], self._words[card]
         room = box.adjusted(PADDING, PADDING // 2, -PADDING, -PADDING // 2)
         if photo:
-            side = min(
-                box.width(),
-                box.height()
-                if not words
-                else max(
-                    box.height() * 3 // 4,
-                    box.height() - self.height(card, box.width()) + box.width(),
-                ),
-            )
+            side = min(box.width(), box.height() - (box.height() // 4 if words else 0))
             pixmap = thumbnail(photo, max(8, side - PADDING))
             place = QRect(box.topLeft(), pixmap.deviceIndependentSize().toSize())
             place.moveCenter(

@@ -85,10 +85,11 @@ def on_a_table(size: QSize, sort: Sort, procedure: Procedure, faces: Faces) -> l
     count = min(count, len(places)) if procedure.kind == "closed" else count
     piles, bottoms, step = Area(QRect(), place=NEW_PILE), [0] * count, room // count
     for number, place in enumerate(places):
-        cards = sort.piles[place].cards if place >= 0 else ()
+        cards = sort.piles[place].cards[::-1] if place >= 0 else ()  # the latest in sight, on top
         box = QRect(number % count * step, bottoms[number % count], step - GAP, HEAD + 56)
         inside, fit = box.adjusted(GAP, HEAD, 0, 0), max(1, (box.width() - GAP) // (width + GAP))
-        spots = _stacked([cards[n::fit] for n in range(fit)], faces, inside, width, place)
+        own = width if faces.has_photos else inside.width() // fit - GAP
+        spots = _stacked([cards[n::fit] for n in range(fit)], faces, inside, own, place)
         box.setBottom(max([box.bottom(), *(spot.box.bottom() + GAP for spot in spots)]))
         piles.spots += [Spot(box, place), *spots]
         bottoms[number % count] = box.bottom() + 2 * GAP

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import (
     QDialog,
+    QLabel,
     QLineEdit,
     QPushButton,
     QScrollArea,
@@ -48,6 +49,7 @@ class Screen(QDialog):
         self._pages = QStackedLayout(self)
         self.notice, self.go_on = label(role="spoken"), self._button(self._start)
         self.notice.setAlignment(CENTRED)
+        self.notice.setSizePolicy(QLabel(wordWrap=True).sizePolicy())
         self.notice.setFixedWidth(TEXT_WIDTH)
         words = column(
             STRETCH, row(STRETCH, self.notice, STRETCH), row(STRETCH, self.go_on, STRETCH), STRETCH
