@@ -32,7 +32,7 @@ def leftovers(sort: Sort, deck: Iterable[Card]) -> list[Card]:
 
 def only_candidate(sort: Sort, left: Sequence[str]) -> str | None:
     """The card that one unreadable card must be, if all the others are accounted for."""
-    unread = [p for p in sort.problems if p.kind != "count"]
+    unread = [p for p in sort.problems if p.kind not in ("count", "category")]
     return left[0] if len(left) == len(unread) == 1 else None
 
 
@@ -62,14 +62,28 @@ def next_pile(sort: Sort, procedure: Procedure = Procedure()) -> Sort:
     if sort.current < last and sort.piles[sort.current + 1].label in procedure.categories:
         return replace(sort, current=sort.current + 1)
     if procedure.kind == "closed":
-        raise PilewiseError("That was the last category. Type / and a name to go to another.")
+        return hold_for_category(sort, "")
     if sort.piles[last] == Pile() and all(problem.pile != last for problem in sort.problems):
         return replace(sort, current=last)
     return replace(sort, piles=(*sort.piles, Pile()), current=last + 1)
 
 
 def go_to_label(sort: Sort, label: str) -> Sort:
+    target = [pile.label for pile in sort.piles].index(label)
+    if sort.piles[sort.current] == Pile() and _awaits_category(sort, sort.current):
+        sort = merge_piles(sort, sort.current, target)
     return replace(sort, current=[pile.label for pile in sort.piles].index(label))
+
+
+def hold_for_category(sort: Sort, typed: str) -> Sort:
+    """The cards that follow get a pile of their own, which is a problem until it has a name."""
+    sort = next_pile(sort) if sort.piles[sort.current] != Pile() else sort
+    others = tuple(p for p in sort.problems if (p.kind, p.pile) != ("category", sort.current))
+    return note_problem(replace(sort, problems=others), "category", typed)
+
+
+def _awaits_category(sort: Sort, pile: int) -> bool:
+    return any((problem.kind, problem.pile) == ("category", pile) for problem in sort.problems)
 
 
 def label_pile(sort: Sort, pile: int, label: str) -> Sort:
@@ -131,6 +145,17 @@ def check_count(sort: Sort, count: int, pile: int) -> Sort:
     matches = count == cards_in_hand(sort, pile)
     sort = _edit_pile(replace(sort, problems=others), pile, counted=matches)
     return note_problem(sort, "count", str(count), pile)
+
+
+def with_counts_kept(before: Sort, after: Sort) -> Sort:
+    """A pile that matched its hand count is flagged when an edit makes it another size."""
+    if after.finished or len(after.piles) < len(before.piles):
+        return after
+    unchanged = {pile.cards for pile in after.piles}
+    for index, pile in enumerate(before.piles):
+        if pile.counted and pile.cards not in unchanged and index not in miscounted(after):
+            after = check_count(after, cards_in_hand(before, index), index)
+    return after
 
 
 def note_problem(sort: Sort, kind: ProblemKind, text: str = "", pile: int | None = None) -> Sort:
@@ -230,9 +255,14 @@ def rechecked(sort: Sort) -> Sort:
     def solved(problem: Problem) -> bool:
         if problem.kind == "count":
             return int(problem.text) == cards_in_hand(sort, problem.pile)
+        if problem.kind == "category":
+            return bool(sort.piles[problem.pile].label)
         return (
             problem.kind in ("duplicate", "outside")
             and problem.text in sort.piles[problem.pile].cards
         )
 
-    return replace(sort, problems=tuple(p for p in sort.problems if not solved(p)))
+    piles = sort.piles
+    if matched := {p.pile for p in sort.problems if p.kind == "count" and solved(p)}:
+        piles = tuple(replace(p, counted=True) if n in matched else p for n, p in enumerate(piles))
+    return replace(sort, piles=piles, problems=tuple(p for p in sort.problems if not solved(p)))

@@ -1,15 +1,15 @@
 """What a typed or scanned line does to a sort."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from engine.model import entry, scanning
-from engine.model.errors import PilewiseError
 from engine.model.ids import IdFinder
 from engine.model.procedure import Procedure
 from engine.model.study import Sort
-from engine.model.text import counted, listed, plain
+from engine.model.text import counted, plain
 
 NEXT_PILE, UNDO, UNREADABLE = "+", "-", "."
 _COUNT = r"\* *([0-9]{1,6})"
@@ -35,7 +35,7 @@ class LineReader:
             sort, deed = self._take_word(entry.begun(sort, self.procedure.categories), word)
             deeds.append(deed)
         several = f"Enter a list of {counted(sort.placed_count - before, 'card')}"
-        return sort, deeds[0] if len(deeds) == 1 else several
+        return sort, "; ".join(deeds) if 0 < len(deeds) <= 2 else several
 
     def _words(self, text: str, level: int = 0) -> Iterator[str]:
         """A list falls apart at the strongest separator first, since IDs may hold weaker ones."""
@@ -80,12 +80,7 @@ class LineReader:
             after = entry.go_to_label(sort, category)
             return after, f"Go to pile {after.current + 1}"
         if word.startswith("/"):
-            if sort.piles[sort.current].label in self.procedure.categories:
-                sort = self._own_pile(sort, word)
-            label = word[1:].strip()
-            return entry.label_pile(
-                sort, sort.current, label
-            ), f"Label pile {sort.current + 1} “{label}”"
+            return self._label(sort, word[1:].strip())
         if found := re.fullmatch(_COUNT, word):
             count, pile = int(found[1]), entry.pile_being_counted(sort)
             deed = f"Count {counted(count, 'card')} in pile {pile + 1}"
@@ -103,9 +98,20 @@ class LineReader:
             ]
         return named[0] if len(named) == 1 else None
 
-    def _own_pile(self, sort: Sort, word: str) -> Sort:
+    def _label(self, sort: Sort, label: str) -> tuple[Sort, str]:
         """A given category keeps its name, so another name starts another pile."""
-        if self.procedure.kind == "closed":
-            given = listed(self.procedure.categories, 12)
-            raise PilewiseError(f"“{word[1:40]}” is not one category. They are {given}.")
-        return entry.next_pile(sort)
+        given = self.procedure.categories
+        if self.procedure.kind == "closed" or categories_like(label, given):
+            return entry.hold_for_category(sort, label), f"Unknown category “{label[:40]}”"
+        if sort.piles[sort.current].label in given:
+            sort = entry.next_pile(sort)
+        return entry.label_pile(
+            sort, sort.current, label
+        ), f"Label pile {sort.current + 1} “{label}”"
+
+
+def categories_like(typed: str, categories: Sequence[str]) -> list[str]:
+    """Those of which it may be the start, or a misspelling."""
+    names, text = {plain(name): name for name in categories}, plain(typed)
+    starting = [name for name in names if text and name.startswith(text)]
+    return [names[name] for name in starting or get_close_matches(text, names, cutoff=0.8)]

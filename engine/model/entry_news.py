@@ -22,6 +22,10 @@ def describe(sort: Sort, problem: Problem, left: Sequence[str] = ()) -> str:
     if problem.kind == "count":
         entered = entry.cards_in_hand(sort, problem.pile)
         return f"You counted {problem.text} in {here}, but it has {entered}."
+    if problem.kind == "category":
+        why = f"“{problem.text[:80]}” is not exactly one category"
+        why = why if problem.text else "There was no next category"
+        return f"{why}, so what followed waits in {here}."
     if problem.kind == "outside":
         return f"Card {problem.text}, entered in {here}, was not among this person's cards."
     earlier = sort.pile_of(problem.text)

@@ -87,20 +87,26 @@ class Comparison:
                     labels.setdefault(plain(entry.piles[number].label), entry.piles[number].label)
         return [label for label in labels.values() if label]
 
-    def result(self, answers: Answers, labels: Mapping[str, str] | None = None) -> Sort:
-        """`labels` are by a pile's first card."""
+    def result(
+        self,
+        answers: Answers,
+        labels: Mapping[str, str] | None = None,
+        categories: Collection[str] = (),
+    ) -> Sort:
+        """`labels` are by a pile's first card. A category is one pile, however often named."""
         first, second = self.entries
         order = {
             card: n for n, card in enumerate(dict.fromkeys([*first.placed(), *second.placed()]))
         }
+        joined: dict[tuple[str, str], list[str]] = {}
+        for pile in self.piles(answers):
+            head = pile[0].cards[0]
+            label = (labels or {}).get(head, next(iter(self.labels_for(pile)), ""))
+            cards = joined.setdefault((label, "" if label in categories else head), [])
+            cards += (card for block in pile for card in block.cards)
         piles = tuple(
-            Pile(
-                tuple(
-                    sorted((card for block in pile for card in block.cards), key=order.__getitem__)
-                ),
-                (labels or {}).get(pile[0].cards[0], next(iter(self.labels_for(pile)), "")),
-            )
-            for pile in self.piles(answers)
+            Pile(tuple(sorted(cards, key=order.__getitem__)), label)
+            for (label, _), cards in joined.items()
         )
         placed = {card for pile in piles for card in pile.cards}
         reasons = {**dict.fromkeys(order, NO_REASON), **second.unrecorded, **first.unrecorded}

@@ -17,7 +17,9 @@ MAX_PARTICIPANTS = 2_000
 CONDITION = "condition"  # a sort's condition is offered under this name, beside the attributes
 NO_REASON = "no reason given"
 Merges = tuple[tuple[str, str], ...]  # (a label's spelling, what it is counted as)
-ProblemKind = Literal["unknown", "duplicate", "repeat", "unreadable", "count", "outside"]
+ProblemKind = Literal[
+    "unknown", "duplicate", "repeat", "unreadable", "count", "outside", "category"
+]
 
 
 def _key(kind: str) -> Any:

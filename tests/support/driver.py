@@ -1,6 +1,9 @@
 """Driving the real window with real events."""
 
-from PySide6.QtCore import Qt, QTimer
+from itertools import product
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
@@ -19,6 +22,14 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 def caption(button):
     """Without its mnemonic or its shortcut."""
     return button.text().replace("&", "").partition("  (")[0]
+
+
+def hold_key(widget, key, modifier=PLAIN):
+    """As X11 sends it: each release has the time of the next press, and none is marked."""
+    up, down = QEvent.Type.KeyRelease, QEvent.Type.KeyPress
+    for time, kind in [(1000, down), *product(range(1600, 3000, 300), (up, down))]:
+        (event := QKeyEvent(kind, key, modifier)).setTimestamp(time)
+        QApplication.sendEvent(widget, event)
 
 
 class Driver:

@@ -30,8 +30,8 @@ def tap(board, place=None, card=""):
 
 
 def drag(board, card, place):
-    start, end = point_of(board, card=card), point_of(board, place)
-    QTest.mousePress(board, LEFT, PLAIN, start)
+    QTest.mousePress(board, LEFT, PLAIN, start := point_of(board, card=card))
+    end = point_of(board, place)
     for step in (0.5, 1):
         QTest.mouseMove(board, start + (end - start) * step)
     QTest.mouseRelease(board, LEFT, PLAIN, end)

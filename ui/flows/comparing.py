@@ -17,8 +17,9 @@ from PySide6.QtWidgets import (
 from engine.figures.labels import shortened
 from engine.model import edits
 from engine.model.ids import IdFinder
+from engine.model.procedure import Procedure
 from engine.model.settling import APART, UNRECORDED, Comparison, Question
-from engine.model.study import Pile, SortRow, Study
+from engine.model.study import Pile, Sort, SortRow, Study
 from engine.model.text import counted, listed
 from ui import theme
 from ui.session import Session
@@ -52,7 +53,7 @@ def compare_entries(session: Session, name: str) -> bool:
     what = (
         f"settle {counted(differences, 'difference')}" if differences else "the two entries agree"
     )
-    settled = dialog.comparison.result(dialog.answers, dialog.labels)
+    settled = dialog.settled()
     document.apply(
         f"{sort.key}: {what}", edits.change_sort(document.study, name, sort=settled, second=None)
     )
@@ -63,6 +64,7 @@ class ComparisonDialog(dialogs.Dialog):
     def __init__(self, parent: QWidget, study: Study, sort: SortRow) -> None:
         assert sort.second
         self._study, self.comparison = study, Comparison(sort.sort, sort.second)
+        self._procedure = study.procedure or Procedure()
         self.answers: dict[str, str] = {}
         self.labels: dict[str, str] = {}
         self._loose: set[str] = set()
@@ -70,7 +72,7 @@ class ComparisonDialog(dialogs.Dialog):
             QScrollArea(widgetResizable=True),
             QScrollArea(widgetResizable=True),
         )
-        self._label_area.setMaximumHeight(96)
+        self._label_area.setMaximumHeight(140)
         self.lists = [QListWidget() for _ in range(3)]
         self.headings = [label(role="heading") for _ in self.lists]
         sides = (
@@ -92,6 +94,9 @@ class ComparisonDialog(dialogs.Dialog):
         self.resize(self.screen().availableSize().boundedTo(QSize(1180, 680)))
         self._ask()
 
+    def settled(self) -> Sort:
+        return self.comparison.result(self.answers, self.labels, self._procedure.categories)
+
     def _ask(self) -> None:
         place = self._questions.verticalScrollBar().value()
         grid = QGridLayout(holder := QWidget())
@@ -106,6 +111,7 @@ class ComparisonDialog(dialogs.Dialog):
         if old := self._questions.takeWidget():
             old.deleteLater()
         self._questions.setWidget(holder)
+        self._questions.setVisible(bool(self.comparison.questions))
         self._questions.verticalScrollBar().setValue(place)
         self._show_result()
 
@@ -123,7 +129,7 @@ class ComparisonDialog(dialogs.Dialog):
         cards, said = question.block.cards, [question.answer_of(entry) for entry in (0, 1)]
         near = [b for n, b in enumerate(question.near) if n < MOST_NEAR or b.cards[0] in said]
         texts = {b.cards[0]: f"With {shortened(listed(b.cards, 3), 44)}" for b in near}
-        texts[APART] = "With none of these" if near else "A pile of their own"
+        texts[APART] = "Alone in a pile" if len(cards) == 1 else "A pile of their own"
         texts |= {UNRECORDED: "Unrecorded"} if UNRECORDED in said else {}
         if (own := self.answers.get(cards[0], APART)) not in texts:
             texts[own] = "Unrecorded" if own == UNRECORDED else f"With {shortened(own, 44)}"
@@ -176,16 +182,20 @@ class ComparisonDialog(dialogs.Dialog):
     def _show_result(self) -> None:
         """The labels are asked once it is known which piles there are."""
         comparison, parts = self.comparison, []
-        self.label_boxes = {}
+        self.label_boxes, is_closed = {}, self._procedure.kind == "closed"
         for pile in comparison.piles(self.answers) if not self._open_questions() else ():
-            if len(labels := comparison.labels_for(pile)) > 1:
-                first = pile[0].cards[0]
-                box = self.label_boxes[first] = suggesting(
-                    "Label", labels, self.labels.get(first, "")
-                )
+            labels, first = comparison.labels_for(pile), pile[0].cards[0]
+            if len(labels) > 1 or (is_closed and not labels):
+                offered = self._procedure.categories if is_closed else labels
+                box = self.label_boxes[first] = suggesting("Label", offered)
+                box.setEditable(not is_closed)
+                box.setCurrentIndex(-1)
+                box.setCurrentText(self.labels.get(first, ""))
+                box.setMinimumWidth(240)
                 box.currentTextChanged.connect(partial(self._set_label, first))
-                text = f"The pile with {first} is called {' or '.join(f'“{x}”' for x in labels)}:"
-                parts.append(row(caption := label(text), box, grow=caption))
+                called = " or ".join(f"“{each}”" for each in labels) or "which category"
+                text = f"Is the pile with {shortened(first, 30)} {shortened(called, 70)}?"
+                parts.append(row(box, caption := label(text), grow=caption))
         self._label_area.setWidget(column(*parts))
         self._label_area.setVisible(bool(parts))
         self._list_piles()
@@ -200,7 +210,7 @@ class ComparisonDialog(dialogs.Dialog):
         )
 
     def _list_piles(self) -> None:
-        sorts = *self.comparison.entries, self.comparison.result(self.answers, self.labels)
+        sorts = *self.comparison.entries, self.settled()
         doubtful = {card for question in self.comparison.questions for card in question.block.cards}
         so_far = "The result so far" if self._open_questions() else "The result"
         titles = "First entry", "Second entry", so_far

@@ -72,6 +72,7 @@ def ask_text(
         completer = QCompleter(list(among.ids), line, filterMode=Qt.MatchFlag.MatchContains)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         line.setCompleter(completer)
+        line.returnPressed.connect(dialog.ok.click)  # the list of suggestions would keep the key
         line.textChanged.connect(
             lambda typed: dialog.ok.setEnabled(bool(among.find(typed.strip())))
         )

@@ -183,8 +183,10 @@ def test_the_desk_knows_a_closed_sorts_categories():
         ("Tools", ("002",)),
     ]
     for line in ("+", "/f", "/Meat"):
-        with pytest.raises(PilewiseError, match="categor"):
-            typed(line, procedure=CLOSED, sort=sort)
+        waiting = typed(line, "5", "/fruit", procedure=CLOSED, sort=sort)
+        assert (kinds(waiting), piles(waiting)[3:]) == (["category"], [["005"]])
+        assert not entry.merge_piles(waiting, 3, 1).problems
+        assert typed(line, "/3", procedure=CLOSED, sort=sort) == sort
     with pytest.raises(PilewiseError, match="closed sort"):
         entry.finish(entry.split_pile(sort, "004"), deck, CLOSED)
 
@@ -257,3 +259,9 @@ def test_the_last_check_states_the_piles():
         "You entered 2 piles (2, 1 cards). Is"
     )
     assert "limits" in last_check(typed("1 2"), Procedure(least_piles=2))
+
+
+def test_in_a_mixed_sort_a_name_close_to_a_category_is_flagged():
+    mixed = Procedure(kind="mixed", categories=("Gesundheit",))
+    found = [kinds(typed(line, procedure=mixed)) for line in ("/Gesund", "/Gesundhiet", "/Geld")]
+    assert found == [["category"], ["category"], []]

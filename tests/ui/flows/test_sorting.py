@@ -11,7 +11,7 @@ from engine.examples.simulation import simulate
 from engine.model.moves import DECK, NEW_PILE
 from engine.model.procedure import WORDS, Procedure
 from engine.model.study import Card, Participant, Study
-from tests.support.driver import LEFT, PLAIN
+from tests.support.driver import LEFT, PLAIN, hold_key
 from tests.support.small import piles_by_name, study
 from tests.support.sorter import STAFF, drag, place_for, point_of, tap
 from ui.flows.sorting import screen as screen_module
@@ -121,7 +121,7 @@ def test_taps_regrouping_limits_and_names(app, sit):
         QTest.mousePress(board, LEFT, PLAIN, point_of(board, 1))  # the whole pile, by its head
         QTest.mouseMove(board, point_of(board, 0))
         QTest.mouseRelease(board, LEFT, PLAIN, point_of(board, 0))
-        assert (screen.done_button.isVisible(), screen.hint.text()) == (False, "Mehr Stapel: 2")
+        assert (screen.done_button.isVisible(), screen.demand.text()) == (False, "Mehr Stapel: 2")
         tap(board, card="d")
         QTest.mouseClick(board, LEFT, PLAIN, board.areas[1].box.center())
         assert screen.sort.moves[-1].pile is None
@@ -269,3 +269,21 @@ def test_the_procedure_is_tried_without_storing_a_sort(app):
     stored = app.stored()
     assert (stored.participants, stored.procedure.categories) == ((), ("Ja", "Nein"))
     assert stored.procedure.words == {"instructions": "Sortieren Sie <b>bitte"}
+
+
+def test_a_held_enter_places_one_card(sit):
+    def participant(screen):
+        QTest.keyClick(screen.board, Key.Key_Right)
+        hold_key(screen.board, Key.Key_Return)
+
+    assert sit(small(ONE), participant).rows[0].sort.placed_count == 1
+
+
+def test_on_a_table_a_double_click_leaves_the_card_where_it_went(sit):
+    def participant(screen):
+        tap(screen.board, card="a")
+        spot = screen.board.mapTo(screen, point_of(screen.board, NEW_PILE) + QPoint(0, 50))
+        QTest.mouseDClick(screen.windowHandle(), LEFT, PLAIN, spot)
+        assert (screen.board.held, screen.sort.placed_count) == ((), 1)
+
+    sit(small(Procedure()), participant)

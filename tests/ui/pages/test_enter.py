@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from engine.model import edits, scanning
 from engine.model.procedure import Procedure
+from engine.model.settling import APART
 from engine.model.study import Card, Participant, Study
-from tests.support.driver import CTRL, PLAIN
+from tests.support.driver import CTRL, PLAIN, hold_key
 from tests.support.kills import DECK, kill_repeatedly
 from ui import sound
 from ui.pages.enter import keys
@@ -304,7 +305,10 @@ def test_problems_are_counted_and_show_their_pile_and_card(app):
     app.settle()
     assert page.problems.flag.label.text().startswith("Problem 2 of 2.")
     app.click_row(page.problems.list, 0)
-    assert (page.piles.heading.text(), page.latest.card.id) == ("Pile 1: 2 cards", "002")
+    assert (page.piles.heading.text(), page.latest.card.id) == (
+        "Pile 1: 2 cards (typing goes on in pile 3)",
+        "002",
+    )
     app.type("*2")
     app.settle()
     app.press("That was my recount of pile 1")
@@ -332,7 +336,9 @@ def test_a_closed_sort_starts_in_its_first_category(app):
     )
     assert status(app) == "Entering A, pile 1 “Big”"
     app.type("/s", "1 2", "+")
-    assert "last category" in status(app)
+    assert "no next category" in app.page.problems.flag.label.text()
+    app.settle()
+    app.press("Ignore it")
     finish(app)
     assert [pile.label for pile in app.stored().rows[0].sort.piles] == ["Small"]
 
@@ -361,3 +367,69 @@ def test_the_alarm_is_streamed_whole_and_then_silence():
     played = [sample for _ in range(20) for sample in stream.send(1000)]
     assert played == [*sound.samples(), *[0] * (20_000 - len(sound.samples()))]
     assert max(played) > 15_000
+
+
+def closed_desk(app):
+    procedure = Procedure(kind="closed", categories=("Big", "Small", "Smooth"))
+    cards = tuple(map(Card, "123456"))
+    return app.open(replace(Study("", cards, (Participant("A"),)), procedure=procedure), "Enter")
+
+
+def labelled(app):
+    return {pile.label: "".join(sorted(pile.cards)) for pile in app.stored().rows[0].sort.piles}
+
+
+def test_cards_after_an_ambiguous_category_wait_until_it_is_named(app):
+    closed_desk(app)
+    app.type("1 2", "/sm", "3 4", "/smo", "5 6")
+    finish(app)
+    assert status(app) == "Not finished. Settle 1 problem."
+    app.press("1: it is Small")
+    finish(app)
+    assert labelled(app) == {"Big": "12", "Small": "34", "Smooth": "56"}
+
+
+def test_double_entry_of_a_closed_sort_ends_in_its_categories(app):
+    def settle(dialog):
+        app.click(dialog.options["6", APART])
+        assert not dialog.ok.isEnabled()
+        (box,) = dialog.label_boxes.values()
+        assert not box.isEditable()
+        box.setCurrentText("Big")
+        dialog.ok.click()
+
+    closed_desk(app)
+    app.type("1 + 2 3 6 + 4 5")
+    finish(app)
+    app.press("Enter it again")
+    app.type("1 + 2 3 + 4 5 6")
+    app.on_dialog(settle)
+    finish(app)
+    assert labelled(app) == {"Big": "16", "Small": "23", "Smooth": "45"}
+
+
+def test_a_counted_pile_that_loses_a_card_is_flagged_again(app):
+    desk(app)
+    app.type("1 2 5 *3 + 4 5")
+    app.settle()
+    app.press("Move to pile 2")
+    app.type("6 3")
+    finish(app)
+    assert app.page.problems.flag.label.text() == "You counted 3 in pile 1, but it has 2."
+
+
+def test_an_undo_that_takes_a_pile_break_with_it_sounds_the_alarm(app, beeps):
+    desk(app)
+    app.type("1 2", "+5", "-")
+    assert (status(app), len(beeps)) == (
+        "That undid the pile break too. You are back in pile 1.",
+        1,
+    )
+
+
+def test_a_held_finish_key_does_not_answer_its_own_question(app):
+    page = desk(app, 2)
+    app.type("1 2")
+    hold_key(page.line, Key.Key_Return, CTRL)
+    assert "on the table?" in status(app)
+    assert not page.desk.sort.finished

@@ -22,6 +22,7 @@ from ui import theme
 from ui.flows.sorting import layouts
 from ui.flows.sorting.faces import Faces, draw_words
 from ui.flows.sorting.layouts import BAR, HEAD, Area, Spot
+from ui.widgets.repeats import Repeats
 
 Key = Qt.Key
 ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
@@ -29,6 +30,7 @@ CONFIRM = (Key.Key_Return, Key.Key_Enter, Key.Key_Space)
 DRAG_DISTANCE, EDGE, SCROLL_STEP = 12, 36, 14
 HELD_PHOTO = 200  # a small photo is enlarged while it is in the hand
 LARGE_POINTS = 26
+BOUNCE_MS = 250  # a key so soon after a move was not meant for the next card
 
 
 class Board(QWidget):
@@ -47,6 +49,7 @@ class Board(QWidget):
         self._lay_out: Callable[[QSize], list[Area]] = lambda _: []
         self._pressed: QPoint | None = None
         self._grabbed: tuple[str, ...] = ()
+        self._repeats, self._moved_at = Repeats(), 0
         self._hand: QPoint | None = None  # while dragging
         self._bars = [QScrollBar(self) for _ in range(2)]
         for bar in self._bars:
@@ -107,9 +110,7 @@ class Board(QWidget):
             self._grabbed = self._cards_of(self._at(self._pressed))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """Where cards stay put, a double click must not place the next card unseen."""
-        if not self._stays_put:
-            self.mousePressEvent(event)
+        """It is one click: the second would take the card back, or place the next one unseen."""
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
@@ -145,20 +146,28 @@ class Board(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Key(event.key())
+        is_a_bounce = 0 < self._moved_at > event.timestamp() - BOUNCE_MS
+        if key in CONFIRM and (self._repeats.is_repeat(event) or is_a_bounce):
+            return
         stops = list(self._stops())
         here = next((box for target, box in stops if target == self.aim), None)
         if key == Key.Key_Escape and not self._stays_put:
             self._hold(())
         elif (key in ARROWS or key in CONFIRM) and stops and here is None:
-            self._go_to(self._first_stop())
+            self._go_to(self._first_stop() or (stops[0][0] if key in ARROWS else None))
         elif key in ARROWS and here:
-            self._go_to(_nearest(here, stops, *ARROWS[key]))
-        elif key in CONFIRM and not event.isAutoRepeat():
+            self._go_to(_nearest(here, stops, *ARROWS[key]) or self.aim)
+        elif key in CONFIRM:
+            before = self._sort
             self._act_on(self.aim, dragged=False)
+            self._moved_at = event.timestamp() if self._sort is not before else 0
             if self.isVisible():
                 self._go_to(self._first_stop())
         else:
             event.ignore()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._repeats.is_repeat(event)
 
     @property
     def _stays_put(self) -> bool:
@@ -218,15 +227,14 @@ class Board(QWidget):
             yield (DECK, ""), self.areas[1].box.translated(0, self.areas[0].needed)
 
     def _first_stop(self) -> tuple[int, str] | None:
-        stops = [target for target, _ in self._stops()]
+        """None once all are placed, so that a further Enter disturbs nothing."""
+        stops = [target for target, _ in self._stops() if self.held or target[0] == DECK]
         wanted = (
             (self._sort.current, "") if self.held else (DECK, "".join(unplaced(self._sort)[:1]))
         )
         return wanted if wanted in stops else next(iter(stops), None)
 
     def _go_to(self, target: tuple[int, str] | None) -> None:
-        if target is None:
-            return
         self.aim = target
         for area, bar in zip(self.areas, self._bars, strict=False):
             for box in (spot.box for spot in area.spots if (spot.place, spot.card) == target):
@@ -305,7 +313,9 @@ class Board(QWidget):
             )
         elif place >= 0 and (label := self._sort.piles[place].label):
             head = QRect(box.left() + 4, box.top() + 2, box.width() - 8, HEAD - 4)
+            painter.setOpacity(0.35 if is_shut else 1)
             draw_words(painter, head, label, 13, bold=True)
+            painter.setOpacity(1)
 
 
 def _nearest(

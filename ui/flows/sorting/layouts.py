@@ -83,7 +83,7 @@ def on_a_table(size: QSize, sort: Sort, procedure: Procedure, faces: Faces) -> l
     places, smallest = _places(sort, procedure), max(width * (2 if faces.has_photos else 1), 200)
     count = max(1, room // (smallest + 3 * GAP))
     count = min(count, len(places)) if procedure.kind == "closed" else count
-    piles, bottoms, step = Area(QRect(), place=NEW_PILE), [0] * count, room // count
+    piles, bottoms, step = Area(QRect()), [0] * count, room // count
     for number, place in enumerate(places):
         cards = sort.piles[place].cards[::-1] if place >= 0 else ()  # the latest in sight, on top
         box = QRect(number % count * step, bottoms[number % count], step - GAP, HEAD + 56)
@@ -97,6 +97,8 @@ def on_a_table(size: QSize, sort: Sort, procedure: Procedure, faces: Faces) -> l
     height = max(min(height, deck.needed), HEAD + GAP)
     deck.box = QRect(0, size.height() - height, size.width(), height)
     piles.box = QRect(0, 0, size.width(), deck.box.top() - 2 * GAP)
+    # Among scrolled piles, bare ground may be just below one that is out of sight.
+    piles.place = NEW_PILE if piles.needed <= piles.box.height() else None
     return [piles, deck]
 
 

@@ -67,7 +67,9 @@ class Screen(QDialog):
         )
         self.board.moved.connect(self._move)
         self.done_button = self._button(self._on_sorted)
-        top = row(self.hint, self.left, self.done_button, grow=self.hint)
+        self.demand = label(role="spoken")
+        words = column(self.hint, self.demand)
+        top = row(words, self.left, self.done_button, grow=words)
         top.setFixedHeight(self.done_button.sizeHint().height() + 14)
         self._sorting_page = column(top, self.board, grow=self.board)
 
@@ -79,7 +81,7 @@ class Screen(QDialog):
         self.name.setObjectName("pileName")
         self.pile.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.back, self.next = (
-            self._button(lambda: self._name_pile(-1)),
+            self._button(lambda: self._name_pile(-1), role=""),
             self._button(lambda: self._name_pile(1)),
         )
         self.name.returnPressed.connect(self.next.click)
@@ -110,8 +112,7 @@ class Screen(QDialog):
         )
         for control, word in named:
             control.setText(without_mnemonic(self.procedure.word(word)))
-        self.question.setText(self.procedure.word("name a pile"))
-        self.name.setAccessibleName(self.question.text())
+        self.name.setAccessibleName(self.procedure.word("name a pile"))
         self.board.set_deck(self._faces, self.procedure)
         self._say("instructions")
 
@@ -148,8 +149,8 @@ class Screen(QDialog):
         if place.x() < CORNER and place.y() < CORNER:
             self._hold.start()
 
-    def _button(self, action: Callable[[], object]) -> QPushButton:
-        result = button("", action, role="primary")
+    def _button(self, action: Callable[[], object], role: str = "primary") -> QPushButton:
+        result = button("", action, role=role)
         result.setAutoDefault(True)  # so that Enter presses the one that has the focus
         return result
 
@@ -174,7 +175,10 @@ class Screen(QDialog):
         lacking = moves.has_too_few_piles(self.sort, procedure)
         pressed = lacking and len(left) <= procedure.least_piles - self.sort.pile_count
         too_few = f"{procedure.word('too few piles')} {procedure.least_piles}"
-        self.hint.setText(too_few if pressed else procedure.word(f"how: {procedure.way}"))
+        self.hint.setText(procedure.word(f"how: {procedure.way}"))
+        self.hint.setVisible(not pressed)
+        self.demand.setText(too_few)
+        self.demand.setVisible(bool(pressed))
         self.left.setText(f"{procedure.word('cards left')} {len(left)}" if left else "")
         self.done_button.setVisible(not left and not lacking)
         self._pages.setCurrentWidget(self._sorting_page)
@@ -201,6 +205,9 @@ class Screen(QDialog):
             self._show_board()
         elif place < len(self._naming):
             pile = self.sort.piles[self._naming[place]]
+            self.question.setText(
+                f"{self.name.accessibleName()}  ({place + 1}/{len(self._naming)})"
+            )
             self._pages.setCurrentWidget(self._naming_page)
             self.pile.show_pile(Faces(self._task.study, self.procedure, pile.cards))
             self.name.setText(pile.label)

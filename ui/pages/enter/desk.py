@@ -84,7 +84,7 @@ class Desk(QObject):
         try:
             if before.finished:
                 raise PilewiseError(FINISHED)
-            after = edit(before)
+            after = entry.with_counts_kept(before, edit(before))
         except PilewiseError as error:
             self.refused.emit(str(error))
             return
@@ -108,7 +108,12 @@ class Desk(QObject):
             and (earlier.sort, earlier.second) != (row.sort, row.second)
             and (earlier.second or not row.second)
         ):
+            before = self.sort
             self.document.undo()
+            # As after +17: whoever types blind may think that only the card was undone.
+            if self.sort.current != before.current and self.sort.placed_count < before.placed_count:
+                here = entry.pile_name(self.sort, self.sort.current)
+                self.refused.emit(f"That undid the pile break too. You are back in {here}.")
         else:
             self.refused.emit("There is nothing more to undo in this sort.")
 

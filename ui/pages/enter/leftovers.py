@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 
 from engine.model import entry
@@ -13,6 +14,8 @@ from ui.widgets.basics import button, label, row
 
 
 class Leftovers(QWidget):
+    placed = Signal(list)
+
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._desk = desk
@@ -20,7 +23,7 @@ class Leftovers(QWidget):
         self.cards = draggable_cards("Cards not placed yet")
         self.cards.activated.connect(self._place)
         self.cards.cards_selected.connect(self._name_buttons)
-        self.place = button("&Place", self._place, "Put the selected cards in the current pile")
+        self.place = button("&Place", self._place, "Put the selected cards in the pile on show")
         give_shortcut(self.place, shown=False)
         self.mark = QPushButton(autoDefault=False)
         self.mark.setMenu(menu := QMenu(self))
@@ -61,9 +64,7 @@ class Leftovers(QWidget):
         give_shortcut(self.mark, f"Mark {len(chosen) or 'all'} &unrecorded", shown=False)
 
     def _place(self) -> None:
-        if cards := self.cards.selected_cards():
-            what = f"Put {self._desk.mention(cards)} in pile {self._desk.sort.current + 1}"
-            self._desk.change(what, lambda sort: entry.place(sort, cards, sort.current))
+        self.placed.emit(self.cards.selected_cards())
 
     def _mark(self, reason: str) -> None:
         cards = self.cards.selected_cards() or [card.id for card in self.cards.cards]

@@ -5,8 +5,10 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from ui.pages.enter.keys import as_a_scanner_meant, keypad_text, shortcut_modifier
+from ui.widgets.repeats import Repeats
 
 LONGEST_PASTE = 1_000_000
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _SHORTCUT = (
     Qt.KeyboardModifier.ControlModifier
     | Qt.KeyboardModifier.AltModifier
@@ -26,7 +28,7 @@ class EntryLine(QLineEdit):
         super().__init__(placeholderText="Card ID", maxLength=LONGEST_PASTE)
         self.setObjectName("entryLine")
         self.setAccessibleName("Card ID or command")
-        self._scanned = ""
+        self._scanned, self._repeats = "", Repeats()
         self.textChanged.connect(self._forget_keys)
         self.returnPressed.connect(self.submit)
         app = QApplication.instance()
@@ -49,6 +51,14 @@ class EntryLine(QLineEdit):
             super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.key() in _ENTER
+            and self._repeats.is_repeat(event)
+            and not self.text()
+        ):
+            event.accept()  # or a held Ctrl+Enter would answer its own question
+            return True
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             # A line edit would keep Redo for its own text.
             redo = event.matches(QKeySequence.StandardKey.Redo) or event.key() == Qt.Key.Key_Y

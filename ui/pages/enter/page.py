@@ -78,6 +78,7 @@ class EnterPage(Page):
             self.addAction("Finish", keys, self.finish).setAutoRepeat(False)
         self.problems, self.latest = Problems(self.desk), CardView(400)
         self.piles, self.leftovers = PilesView(self.desk), Leftovers(self.desk)
+        self.leftovers.placed.connect(self.piles.take)
         self.line.setFixedWidth(260)
         top = row(self.line, self.status, self.finish_button, grow=self.status)
         table = splitter((self.latest, 4), (self.piles, 9), (self.leftovers, 5))

@@ -84,6 +84,7 @@ class OpenPile(CardList):
         self.setAccessibleName("Cards in this pile")
         self.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
         self.setDefaultDropAction(Qt.DropAction.CopyAction)
+        self.viewport().setAcceptDrops(True)  # a list whose icons stay put turns this off
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         self.dragMoveEvent(event)
@@ -108,7 +109,7 @@ class PilesView(QSplitter):
             label(role="heading"),
         )
         self.list.cards_dropped.connect(self.move_cards)
-        self.cards.cards_dropped.connect(lambda cards: self.move_cards(cards, self._shown))
+        self.cards.cards_dropped.connect(self.take)
         self.list.pile_dropped.connect(self._merge)
         self.list.clicked.connect(self._go_to)
         self.list.activated.connect(self._go_to)
@@ -135,13 +136,15 @@ class PilesView(QSplitter):
         sort, study = self._desk.sort, self._desk.document.study
         self._shown = sort.current if pile is None else pile
         self.list.show_sort(sort, self._desk.procedure.kind != "closed")
-        self.list.setCurrentRow(self._shown)
+        self.list.setCurrentRow(self._shown if sort.finished else sort.current)
         cards = sort.piles[self._shown].cards
         self.cards.set_cards([study.card[card] for card in cards])
         self.cards.scrollToBottom()
         name = entry.pile_name(sort, self._shown)
         unreadable = entry.cards_in_hand(sort, self._shown) - len(cards)
         more = f" and {unreadable} unreadable" * bool(unreadable)
+        if self._shown != sort.current and not sort.finished:
+            more += f" (typing goes on in pile {sort.current + 1})"
         self.heading.setText(f"P{name[1:]}: {counted(len(cards), 'card')}{more}")
         self.mend.setEnabled(not sort.finished)
 
@@ -150,6 +153,10 @@ class PilesView(QSplitter):
         self.refresh(pile)
         if card in (cards := self._desk.sort.piles[pile].cards):
             self.cards.setCurrentIndex(self.cards.model().index(cards.index(card), 0))
+
+    def take(self, cards: list[str]) -> None:
+        """Into the pile on show."""
+        self.move_cards(cards, self._shown)
 
     def move_cards(self, cards: list[str], pile: int) -> None:
         def edit(sort: Sort) -> Sort:
@@ -163,7 +170,7 @@ class PilesView(QSplitter):
 
     def _go_to(self, index: QModelIndex) -> None:
         pile = index.row()
-        if self._desk.sort.finished:
+        if self._desk.sort.finished or pile == self._desk.sort.current:
             self.refresh(pile)
         elif pile == len(self._desk.sort.piles):
             self._desk.change("Start the next pile", entry.next_pile)

@@ -7,12 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QInputDialog, QListWidget, QVBoxLayout, QWidget
 
 from engine.model import entry
+from engine.model.entry_line import categories_like
 from engine.model.entry_news import describe
 from engine.model.study import MAX_CARDS, Problem, Sort
 from ui.pages.enter.desk import Desk
 from ui.pages.enter.keys import give_shortcut
 from ui.widgets import dialogs
-from ui.widgets.basics import without_mnemonic
+from ui.widgets.basics import choice, label, without_mnemonic
 from ui.widgets.messages import Action, Message
 
 ROWS_SHOWN = 3
@@ -73,6 +74,8 @@ class Problems(QWidget):
         ask = partial(self._ask_for_card, problem.pile, partial(entry.settle, index=index))
         if problem.kind == "count":
             return self._for_a_count(index, problem)
+        if problem.kind == "category":
+            return self._for_a_category(problem)
         if problem.kind == "repeat":
             return [
                 ("&Keep it once", partial(settle, f"Keep {name} once")),
@@ -114,6 +117,37 @@ class Problems(QWidget):
             (drop, partial(settle, f"Drop the {problem.kind} card")),
         ]
 
+    def _for_a_category(self, problem: Problem) -> list[Action]:
+        procedure, pile = self._desk.procedure, problem.pile
+        guesses = categories_like(problem.text, procedure.categories)[:3]
+        remedies: list[Action] = [
+            (f"&{n}: it is {without_mnemonic(name[:24])}", partial(self._put_under, pile, name))
+            for n, name in enumerate(guesses, 1)
+        ]
+        if procedure.kind != "closed":
+            keep = partial(entry.label_pile, pile=pile, label=problem.text or f"Pile {pile + 1}")
+            own = partial(self._desk.change, f"Label pile {pile + 1}", keep)
+            remedies.append(("&Keep it as their own pile", own))
+        if not entry.cards_in_hand(sort := self._desk.sort, pile):
+            last = [each.label for each in sort.piles if each.label][-1:]
+            remedies += [("I&gnore it", partial(self._put_under, pile, name)) for name in last]
+        return [*remedies, ("N&ame the category…", partial(self._ask_for_category, pile))]
+
+    def _ask_for_category(self, pile: int) -> None:
+        box = choice("Category", ((name, name) for name in self._desk.procedure.categories))
+        question = label(f"The category under which the cards of pile {pile + 1} lie:")
+        if dialogs.Dialog(self, "Which category?", "Settle", question, box).ask() and box.count():
+            self._put_under(pile, box.currentData())
+
+    def _put_under(self, pile: int, category: str) -> None:
+        def merged(sort: Sort) -> Sort:
+            sort = entry.with_categories(sort, [category])
+            return entry.merge_piles(
+                sort, pile, [each.label for each in sort.piles].index(category)
+            )
+
+        self._desk.change(f"Settle that pile {pile + 1} is “{category}”", merged)
+
     def _for_a_count(self, index: int, problem: Problem) -> list[Action]:
         desk, sort, count = self._desk, self._desk.sort, int(problem.text)
         remedies: list[Action] = [("Rec&ount…", partial(self._recount, problem.pile))]
@@ -124,7 +158,8 @@ class Problems(QWidget):
                 return entry.check_count(entry.settle(sort, index), count, pile)
 
             moved = partial(desk.change, f"Count pile {pile + 1} again", move_count)
-            remedies.insert(0, (f"That was &my recount of pile {pile + 1}", moved))
+            fits = count == entry.cards_in_hand(sort, pile)
+            remedies.insert(0 if fits else 1, (f"That was &my recount of pile {pile + 1}", moved))
         cards = sort.piles[problem.pile].cards
         if problem.after in cards[:-1]:
             first = cards[cards.index(problem.after) + 1]  # entered after the count
