@@ -40,7 +40,8 @@ class Step(NamedTuple):
 
 
 class Document(QObject):
-    changed = Signal()  # the study or its filter did; a change of options alone does not count
+    changed = Signal()  # the study or its filter did
+    options_changed = Signal(object)  # with their class
     edited = Signal()
     selection_changed = Signal()
     previewed = Signal(tuple)  # the cards under the pointer, for the inspector
@@ -156,6 +157,7 @@ class Document(QObject):
         if options != self.options(type(options)):
             self.study = with_options(self.study, options)
             self._settings_timer.start()
+            self.options_changed.emit(type(options))
 
     def change_options(self, kind: type[Options], **changes: Any) -> None:
         self.set_options(replace(self.options(kind), **changes))

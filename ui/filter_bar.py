@@ -6,8 +6,9 @@ from natsort import natsorted
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from engine.analysis.summary import filter_sentence
-from engine.model.filters import Filtered, filter_choices, values_of, with_values
+from engine.model.filters import Filtered, filter_choices, values_of, with_deck, with_values
 from engine.model.study import Study
+from engine.model.text import counted, listed
 from ui.document import Document
 from ui.widgets.basics import tooltip, without_mnemonic
 from ui.widgets.messages import Message, MessageBar
@@ -47,6 +48,7 @@ class FilterBar(Message):
             submenu.deleteLater()
         menu.clear()
         study = self._document.study
+        self._offer_decks(menu)
         for roster, heading in HEADINGS.items():
             for name, counts in filter_choices(study, roster).items():
                 submenu = menu.addMenu(f"{heading} {without_mnemonic(name[:40])} is")
@@ -62,6 +64,22 @@ class FilterBar(Message):
             menu.addSeparator()
         if all(action.isSeparator() for action in menu.actions()):
             menu.addAction("First add attributes, on the Study page").setEnabled(False)
+
+    def _offer_decks(self, menu: QMenu) -> None:
+        study = self._document.study
+        if len(study.decks) < 2:
+            return
+        for number, deck in enumerate(study.decks[:MOST_VALUES], 1):
+            cards = [card.id[:20] for card in study.cards if card.id in deck.cards]
+            text = f"Deck {number}: {without_mnemonic(listed(cards, 3))}"
+            sorts = counted(len(deck.sorts), "sort")
+            action = menu.addAction(f"{text}\t{sorts}", partial(self.choose_deck, number))
+            action.setCheckable(True)
+            action.setChecked(deck is (study.chosen_deck or study.decks[0]))
+        menu.addSeparator()
+
+    def choose_deck(self, number: int) -> None:
+        self._document.filter(with_deck(self._document.study, number).only)
 
     def _set(self, roster: Filtered, name: str, values: set[str]) -> None:
         self._document.filter(with_values(self._document.study, roster, name, values).only)

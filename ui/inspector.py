@@ -75,7 +75,7 @@ class Inspector(QScrollArea):
             self._participant(study.row[shown.participants[0]])
         elif shown.participants:
             self._names("Participants", shown.participants)
-        for split in shown.splits * self._with_splits:
+        for split in shown.splits if self._with_splits else ():
             self._split(split)
         if not self._layout.count():
             self._add(label(NOTHING, "muted"))
@@ -128,9 +128,8 @@ class Inspector(QScrollArea):
         )
         self._attributes(person.details)
         for number, pile in enumerate(sort.piles[:60], 1):
-            self._section(
-                f"Pile {number}" + f" “{pile.label}”" * bool(pile.label), listed(pile.cards, 40)
-            )
+            name = f"Pile {number} “{pile.label}”" if pile.label else f"Pile {number}"
+            self._section(name, listed(pile.cards, 40))
         if sort.finished:
             placed = set(sort.placed())
             gaps = [card.id for card in self._document.study.cards if card.id not in placed]
@@ -143,7 +142,7 @@ class Inspector(QScrollArea):
         self._names("Class 0", split.zeros)
         self._names("Class 1", split.ones)
         with suppress(PilewiseError):  # too few of its people are in the analyses
-            sentence = follows_pile_count(*classes_of(self._document.piles, split)).sentence
+            sentence = follows_pile_count(*classes_of(self._document.piles, split)).verdict.text
             self._add(label(sentence, "muted"))
 
     def _attributes(self, attributes: Mapping[str, str]) -> None:

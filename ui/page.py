@@ -1,10 +1,9 @@
 """What every page is built on."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -12,24 +11,22 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QHBoxLayout,
     QSpinBox,
-    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
 
+from engine.analysis.scope import scope_of
 from engine.analysis.summary import omissions
 from engine.model.errors import NotEnoughData, PilewiseError
-from engine.model.progress import Progress
 from engine.model.settings import Options
 from ui.filter_bar import FilterBar
 from ui.session import Session
-from ui.tasks import Runner
-from ui.widgets.basics import STRETCH, button, column, label, row
+from ui.widgets.basics import label
 from ui.widgets.busy import BusyIndicator
 from ui.widgets.flow_layout import FlowLayout
 from ui.widgets.messages import Action, MessageBar
+from ui.work_area import WorkArea
 
-Result = TypeVar("Result")
 Control = TypeVar("Control", bound=QComboBox | QAbstractButton | QSpinBox | QDoubleSpinBox)
 
 
@@ -41,6 +38,7 @@ class Page(QWidget):
 
     title: ClassVar[str]
     hint: ClassVar[str]
+    follows: ClassVar[tuple[type[Options], ...]] = ()  # the options that its content depends on
     # Work is done in a slot: an exception inside one of Qt's virtual methods can crash PySide.
     shown = Signal()
 
@@ -49,14 +47,9 @@ class Page(QWidget):
         self.session, self.document = session, session.document
         self.messages = MessageBar()
         self.progress = BusyIndicator()
-        self.empty = label(role="muted")
-        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.remedy = button("", lambda: self._remedy_action(), role="primary")
-        self._remedy_action: Callable[[], object] = self.refresh
-        self._body = QStackedWidget()
-        self._body.addWidget(
-            column(STRETCH, self.empty, row(STRETCH, self.remedy, STRETCH), STRETCH)
-        )
+        self.area = WorkArea(self.progress, self.remedy_for, self.messages)
+        self.empty, self.remedy = self.area.message, self.area.remedy
+        self._areas = [self.area]
         self._controls = FlowLayout(controls := QWidget())
         self._stale = True
         layout = self._layout = QVBoxLayout(self)
@@ -70,14 +63,23 @@ class Page(QWidget):
         layout.addLayout(self._heading)
         for part in (label(self.hint, "muted"), controls, self.messages):
             layout.addWidget(part)
-        layout.addWidget(self._body, 1)
+        layout.addWidget(self.area, 1)
         self.shown.connect(self.on_shown)
         self.document.changed.connect(self._on_changed)
+        self.document.options_changed.connect(self._on_options)
         self.document.selection_changed.connect(self._on_selection)
 
     def refresh(self) -> None:
         """Show the study as it is now."""
         raise NotImplementedError
+
+    def show_options(self, kind: type[Options]) -> None:
+        """One of `follows` has changed while the page is in sight."""
+        self.refresh()
+
+    def remedy_for(self, error: PilewiseError) -> Action | None:
+        """A button to go with a refusal."""
+        return None
 
     def show_selection(self) -> None:
         """Light whatever of the shared selection this page shows."""
@@ -92,22 +94,17 @@ class Page(QWidget):
             self._controls.addWidget(control)
 
     def set_content(self, content: QWidget) -> None:
-        self._body.addWidget(content)
+        self.area.set_content(content)
 
     @property
     def showing_content(self) -> bool:
-        return self._body.currentIndex() == 1
+        return self.area.showing_content
 
     def show_content(self) -> None:
-        self._body.setCurrentIndex(1)
+        self.area.show_content()
 
     def show_empty(self, text: str, remedy: Action | None = None) -> None:
-        self.empty.setText(text)
-        self.remedy.setVisible(remedy is not None)
-        if remedy:
-            self.remedy.setText(remedy[0])
-            self._remedy_action = remedy[1]
-        self._body.setCurrentIndex(0)
+        self.area.say(text, remedy)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.shown.emit()
@@ -121,9 +118,16 @@ class Page(QWidget):
     def _on_changed(self) -> None:
         self._stale = not self.isVisible()
         if self._stale:
-            self.progress.stop()
+            for area in self._areas:
+                area.stop()
         else:
             self.refresh()
+
+    def _on_options(self, kind: type[Options]) -> None:
+        if kind in self.follows and self.isVisible():
+            self.show_options(kind)
+        elif kind in self.follows:
+            self._on_changed()
 
     def _on_selection(self) -> None:
         if self.isVisible() and self.showing_content:
@@ -135,80 +139,75 @@ class AnalysisPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.piles = self.document.piles
-        self.runner = self.new_runner()
-        self.progress.cancelled.connect(self.on_cancelled)
+        self.piles = scope_of(self.document.piles).piles
+        self._bound: list[tuple[Any, type[Options], str]] = []
+        self.area.answered.connect(self.show_selection)
         self.filter_bar = FilterBar(self.document)
         self._heading.insertWidget(1, self.filter_bar.button)
         self.filter_bar.button.show()
         self._layout.insertWidget(1, self.filter_bar)
-        self.show_empty("Working…")
 
     def analyse(self) -> None:
-        """Start the work for the present piles and options, usually with `compute`."""
+        """Start the work for the present piles and options, usually with `self.area.compute`."""
         raise NotImplementedError
 
     def refresh(self) -> None:
-        if self.piles is not self.document.piles:  # nothing of the old piles may stay on show
-            self.piles = self.document.piles
-            self.progress.stop()
+        scope = scope_of(self.document.piles)
+        if self.piles is not scope.piles:  # nothing of the old piles may stay on show
+            self.piles = scope.piles
             self.messages.clear()
-            self.show_empty("Working…")
-        left_out = " ".join(omissions(replace(self.document.study, only=())))
-        self.messages.put("left out", left_out, "note", ("See Study", self._go_to_study))
+            for area in self._areas:
+                area.clear()
+        left_out = [*omissions(replace(self.document.study, only=())), scope.unseen_note]
+        self.messages.put(
+            "left out", " ".join(left_out).strip(), "note", ("See Study", self._go_to_study)
+        )
+        second = ("Show deck 2", lambda: self.filter_bar.choose_deck(2))
+        self.messages.put("decks", scope.deck_note(), "warning", second)
+        for control, kind, field in self._bound:
+            _show_value(control, getattr(self.document.options(kind), field))
         self.analyse()
 
-    def new_runner(self) -> Runner:
-        """For a part of the page that is computed apart from the rest."""
-        return self.progress.watch(Runner(self))
+    def new_area(self, content: QWidget) -> WorkArea:
+        """For a part of the page that is worked out apart from the rest."""
+        area = WorkArea(self.progress, self.remedy_for)
+        area.set_content(content)
+        self._areas.append(area)
+        return area
 
-    def compute(
-        self,
-        work: Callable[[Progress], Result],
-        present: Callable[[Result], object],
-        *,
-        interrupt: bool = True,
-    ) -> None:
-        """The page's main result. A refusal takes the content's place."""
-
-        def done(result: Result) -> None:
-            self.show_content()
-            present(result)
-            self.show_selection()
-
-        self.runner.run(work, done, self.explain, interrupt=interrupt)
-
-    def explain(self, error: PilewiseError) -> None:
-        remedy: Action | None = None
+    def remedy_for(self, error: PilewiseError) -> Action | None:
         if isinstance(error, NotEnoughData) and self.document.study.only:
-            remedy = ("Clear the filter", lambda: self.document.filter(()))
-        elif isinstance(error, NotEnoughData) and not self.piles.m:
-            remedy = ("Enter a sort", lambda: self.session.go_to("Enter"))
-        self.show_empty(str(error), remedy)
-
-    def on_cancelled(self) -> None:
-        self.show_empty("Cancelled.", ("Start again", self.refresh))
+            return "Clear the filter", lambda: self.document.filter(())
+        if isinstance(error, NotEnoughData) and not self.piles.m:
+            return "Enter a sort", lambda: self.session.go_to("Enter")
+        return None
 
     def bind(self, control: Control, kind: type[Options], field: str) -> Control:
-        """Tie a control to an option that is kept in the study. A change analyses again."""
+        """Tie a control to an option that is kept in the study, and that the page `follows`."""
 
         def store(value: Any) -> None:
             self.document.change_options(kind, **{field: value})
-            self.analyse()
 
-        value = getattr(self.document.options(kind), field)
-        with QSignalBlocker(control):
-            if isinstance(control, QComboBox):
-                control.setCurrentIndex(max(0, control.findData(value)))
-                control.currentIndexChanged.connect(lambda index: store(control.itemData(index)))
-            elif isinstance(control, QAbstractButton):
-                control.setChecked(value)
-                control.toggled.connect(store)
-            else:
-                control.setKeyboardTracking(False)
-                control.setValue(value)
-                control.valueChanged.connect(store)
+        _show_value(control, getattr(self.document.options(kind), field))
+        self._bound.append((control, kind, field))
+        if isinstance(control, QComboBox):
+            control.currentIndexChanged.connect(lambda index: store(control.itemData(index)))
+        elif isinstance(control, QAbstractButton):
+            control.toggled.connect(store)
+        else:
+            control.setKeyboardTracking(False)
+            control.valueChanged.connect(store)
         return control
 
     def _go_to_study(self) -> None:
         self.session.go_to("Study")
+
+
+def _show_value(control: Control, value: Any) -> None:
+    with QSignalBlocker(control):
+        if isinstance(control, QComboBox):
+            control.setCurrentIndex(max(0, control.findData(value)))
+        elif isinstance(control, QAbstractButton):
+            control.setChecked(value)
+        elif control.value() != value:  # or it would wipe what is being typed
+            control.setValue(value)

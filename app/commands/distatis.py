@@ -3,8 +3,9 @@ from argparse import ArgumentParser, Namespace
 from app.commands.map_output import print_map
 from app.commands.options import add_axes, add_json
 from app.commands.output import print_table
-from app.commands.source import add_source, load_piles
+from app.commands.source import add_source, load_scope
 from engine.analysis.maps.distatis import distatis
+from engine.analysis.maps.mca import MapOptions
 from engine.model.tables import make_table
 
 
@@ -15,9 +16,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    piles = load_piles(arguments)
-    result = distatis(piles, arguments.axes)
-    print_map(result, arguments, participants=piles.participants, weights=result.weights)
+    scope = load_scope(arguments)
+    options = MapOptions(axes=arguments.axes, method="distatis", flipped=tuple(arguments.flip))
+    piles, result = scope.piles, distatis(scope.piles, options.axes).flipped(options.flipped)
+    print_map(
+        scope, result, options, arguments, participants=piles.participants, weights=result.weights
+    )
     if not arguments.json:
         weights = make_table({"participant": piles.participants, "weight": result.weights})
         print_table(weights, "\nWeights")

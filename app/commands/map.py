@@ -2,8 +2,10 @@ from argparse import ArgumentParser, Namespace
 
 from app.commands.map_output import print_map
 from app.commands.options import add_axes, add_json
-from app.commands.source import add_source, load_piles
-from engine.analysis.maps.mca import MapOptions, map_cards
+from app.commands.output import print_table
+from app.commands.source import add_source, load_scope
+from engine.analysis.maps.loadings import pile_loadings
+from engine.analysis.maps.mca import SCALES, MapOptions, map_cards
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,13 +19,34 @@ def configure(parser: ArgumentParser) -> None:
         action="store_true",
         help="divide each participant's weight by their number of piles",
     )
-    parser.add_argument("--slides-scale", action="store_true", help="scale the axes to |u| = 1")
+    scales = "; ".join(f"{name}: {meaning}" for name, meaning in SCALES.items())
+    parser.add_argument("--scale", choices=SCALES, default="usual", help=scales)
+    parser.add_argument(
+        "--slides-scale",
+        action="store_const",
+        dest="scale",
+        const="loadings",
+        help="--scale loadings",
+    )
+    parser.add_argument("--loadings", action="store_true", help="also list each pile's loadings")
     add_axes(parser)
     add_json(parser)
 
 
 def run(arguments: Namespace) -> None:
     options = MapOptions(
-        arguments.lam, arguments.standardized, arguments.axes, arguments.slides_scale
+        arguments.lam,
+        arguments.standardized,
+        arguments.axes,
+        arguments.scale,
+        flipped=tuple(arguments.flip),
     )
-    print_map(map_cards(load_piles(arguments), options), arguments)
+    scope = load_scope(arguments)
+    result = map_cards(scope.piles, options)
+    if not arguments.loadings:
+        print_map(scope, result, options, arguments)
+        return
+    table = pile_loadings(scope.piles, options).table(tuple(range(options.axes)))
+    print_map(scope, result, options, arguments, loadings=table.to_dict("records"))
+    if not arguments.json:
+        print_table(table, "\nLoadings")

@@ -3,19 +3,28 @@
 from argparse import Namespace
 
 from app.commands.output import note, print_json, print_table
-from engine.analysis.maps.mca import CardMap
+from engine.analysis.chance import doubts_about
+from engine.analysis.maps.chosen import pull_of_one_card
+from engine.analysis.maps.mca import CardMap, MapOptions
+from engine.analysis.scope import Scope
 
 
-def print_map(result: CardMap, arguments: Namespace, **more_json: object) -> None:
-    note(*result.notes(arguments.axes))
+def print_map(
+    scope: Scope, result: CardMap, options: MapOptions, arguments: Namespace, **more_json: object
+) -> None:
+    shown = range(options.axes)
+    pull = pull_of_one_card(result, options, shown)
+    note(*filter(None, [*doubts_about(scope.piles, "map"), *result.notes(shown), pull]))
     if arguments.json:
-        rows = zip(result.coordinates, result.drawn, strict=True)
+        rows = dict(zip(result.cards, result.coordinates.tolist(), strict=True))
+        rows |= dict.fromkeys(scope.unseen, [None] * len(result.eigenvalues))
+        cards = [card for card in scope.cards if card in rows]
         print_json(
             {
-                "cards": result.cards,
+                "cards": cards,
                 "eigenvalues": result.eigenvalues,
                 "shares": result.shares,
-                "coordinates": [row if drawn else [None] * len(row) for row, drawn in rows],
+                "coordinates": [rows[card] for card in cards],
                 **more_json,
             }
         )

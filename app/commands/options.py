@@ -28,6 +28,14 @@ def add_seed(parser: ArgumentParser) -> None:
 
 def add_axes(parser: ArgumentParser) -> None:
     parser.add_argument("--axes", type=positive, default=2, metavar="K", help="default 2")
+    parser.add_argument(
+        "--flip",
+        type=positive,
+        action="append",
+        default=[],
+        metavar="AXIS",
+        help="mirror this axis",
+    )
 
 
 def add_ranking(parser: ArgumentParser) -> None:

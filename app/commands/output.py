@@ -1,8 +1,9 @@
 """Results go to standard output, and notes to standard error."""
 
 import json
+import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from engine.model.tables import Table
@@ -16,6 +17,10 @@ def note(*lines: str) -> None:
 def print_json(result: Mapping[str, Any]) -> None:
     """NumPy values are welcome; NaN is not, so give None."""
     print(json.dumps(result, allow_nan=False, default=lambda value: value.tolist()))
+
+
+def with_nulls(values: Iterable[float]) -> list[float | None]:
+    return [None if math.isnan(value) else value for value in values]
 
 
 def print_table(table: Table, heading: str = "") -> None:

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from app.commands.options import add_output, add_seed, check_output
 from app.commands.output import note
-from app.commands.source import add_source, load_study
+from app.commands.source import CHOOSE_A_DECK, add_source, load_study
+from engine.analysis.scope import scope_of
 from engine.model.errors import PilewiseError
+from engine.model.piles import Piles
 from engine.report.contents import reseeded
 from engine.report.page import write_html
 
@@ -32,7 +34,9 @@ def run(arguments: Namespace) -> None:
     if arguments.seed is not None:
         study = reseeded(study, arguments.seed)
     write = _pdf_writer() if suffix == ".pdf" else write_html
-    write(study, out, photos=arguments.photos)
+    piles = Piles.of(study)
+    note(*scope_of(piles).notes(CHOOSE_A_DECK))
+    write(study, out, photos=arguments.photos, piles=piles)
     note(f"Wrote {out}.")
 
 
@@ -45,5 +49,6 @@ def _pdf_writer() -> Callable[..., None]:
         raise PilewiseError(f"A PDF needs Qt, which did not load: {error}. Try .html.") from error
     if not QGuiApplication.instance():
         # Only on Linux can Qt lack a display; elsewhere the usual platform knows more fonts.
-        QGuiApplication(["pilewise", *["-platform", "offscreen"] * (sys.platform == "linux")])
+        platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+        QGuiApplication(["pilewise", *platform])
     return write_pdf

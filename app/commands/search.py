@@ -4,7 +4,7 @@ from typing import Any
 from app.commands.options import add_json, add_ranking, add_seed, positive
 from app.commands.output import note, print_json, print_table
 from app.commands.source import add_source, load_piles
-from engine.analysis.search.all_splits import SearchOptions, SplitList, search_splits
+from engine.analysis.search.all_splits import NO_EVIDENCE, SearchOptions, SplitList, search_splits
 from engine.analysis.vectors.bits import bit_text, vector_id
 from engine.analysis.vectors.pile_count import follows_pile_count
 
@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> None:
         arguments.top, arguments.smallest_class, arguments.at_most, arguments.seed
     )
     search = search_splits(piles, arguments.pool, options)
-    note(*search.notes)
+    note(*search.notes, NO_EVIDENCE)
     if arguments.json:
         survey = search.survey
         result = {"splits": survey.space.count, "exact": survey.exact}
@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> None:
         print_json({**result, "ranked": _ranked(search.best), **worst})
         return
     print_table(search.best.table(), search.survey.heading)
-    print(f"\nRank 1: {follows_pile_count(piles, search.best.bits[0]).sentence}")
+    print(f"\nRank 1: {follows_pile_count(piles, search.best.bits[0]).verdict.text}")
     if arguments.worst:
         print_table(search.worst.table(), "\nThe worst" + ("" if search.survey.exact else " found"))
 

@@ -6,7 +6,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from app.commands.options import positive
 from app.commands.output import note
+from engine.analysis.scope import Scope, scope_of
 from engine.analysis.summary import omissions
 from engine.formats.choices import ORIENTATIONS, ROLES, Ambiguous, ImportOptions
 from engine.formats.delimited import SEPARATORS
@@ -14,12 +16,13 @@ from engine.formats.importing import read_table
 from engine.formats.layouts import LAYOUTS
 from engine.model.errors import PilewiseError
 from engine.model.files import is_study_file
-from engine.model.filters import narrowed
+from engine.model.filters import narrowed, with_deck
 from engine.model.history import Change
 from engine.model.piles import Piles
 from engine.model.study import Study
 from engine.store.study_file import Damaged, StudyFile
 
+CHOOSE_A_DECK = "Choose another with --deck, such as --deck 2."
 _PREFIX = "import_"  # keeps these apart from a command's own options
 
 
@@ -32,6 +35,9 @@ def add_source(parser: ArgumentParser) -> None:
         type=_filter,
         metavar="ATTRIBUTE=VALUE",
         help="use only the sorts, or the cards, with this attribute or condition",
+    )
+    parser.add_argument(
+        "--deck", type=positive, metavar="N", help="one of several separate decks; 1 is the largest"
     )
     add_import_options(parser)
 
@@ -85,7 +91,7 @@ def load_with_history(arguments: Namespace) -> tuple[Study, list[Change]]:
     study, history = read_file(arguments.file, arguments)
     for attribute, value in arguments.only:
         study = narrowed(study, attribute, value)
-    return study, history
+    return with_deck(study, arguments.deck) if arguments.deck else study, history
 
 
 def read_file(path: Path, arguments: Namespace) -> tuple[Study, list[Change]]:
@@ -109,10 +115,15 @@ def read_file(path: Path, arguments: Namespace) -> tuple[Study, list[Change]]:
     return reading.study, []
 
 
-def load_piles(arguments: Namespace) -> Piles:
+def load_scope(arguments: Namespace) -> Scope:
     study = load_study(arguments)
-    note(*omissions(study))
-    return Piles.of(study)
+    scope = scope_of(Piles.of(study))
+    note(*omissions(study), *scope.notes(CHOOSE_A_DECK))
+    return scope
+
+
+def load_piles(arguments: Namespace) -> Piles:
+    return load_scope(arguments).piles
 
 
 def _import_options(arguments: Namespace) -> ImportOptions:

@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> None:
     piles, options = load_piles(arguments), StrategyOptions(arguments.groups, arguments.seed)
     result = find_strategies(piles, options)
     firmness = None if arguments.no_firmness or result.count == 1 else firmness_of(piles, options)
-    note(result.verdict, *result.notes)
+    note(result.verdict.text, *result.notes)
     if arguments.json:
         print_json(
             {
@@ -34,7 +34,8 @@ def run(arguments: Namespace) -> None:
                 "suggested": result.suggestion.count,
                 "atypical": result.names(result.grouping.atypical),
                 "firmness": firmness,
-                "typicality": result.grouping.typicality,
+                "typicality": result.typicality,
+                "evidence": result.verdict.evidence,
             }
         )
     else:

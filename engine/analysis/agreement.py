@@ -28,11 +28,12 @@ class Agreement:
     measure: str
     participants: tuple[str, ...]
     values: Array
+    persons: Array
 
     @property
     def between_people(self) -> Array:
-        """The known values, off the diagonal."""
-        values = self.values[np.triu_indices(len(self.values), 1)]
+        """The known values, but for those between one person's own sorts."""
+        values = self.values[np.triu(self.persons[:, None] != self.persons)]
         return values[~np.isnan(values)]
 
     def table(self) -> Table:
@@ -134,7 +135,7 @@ def compare_all(
 def adjusted_rand(piles: Piles, *, progress: Progress = no_progress) -> Agreement:
     piles.require()
     values = compare_all(piles.codes, Crossing.adjusted_rand, progress)
-    return Agreement("adjusted Rand", piles.participants, values)
+    return Agreement("adjusted Rand", piles.participants, values, piles.persons)
 
 
 @remembered
@@ -142,7 +143,7 @@ def edit_distance(piles: Piles, *, progress: Progress = no_progress) -> Agreemen
     """The fewest cards to move, to turn one sort into the other."""
     piles.require()
     values = compare_all(piles.codes, Crossing.edit_distance, progress)
-    return Agreement("edit distance", piles.participants, values)
+    return Agreement("edit distance", piles.participants, values, piles.persons)
 
 
 MEASURES = {"adjusted Rand": adjusted_rand, "edit distance": edit_distance}

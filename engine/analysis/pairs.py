@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from engine.analysis.indicators import indicator_blocks
-from engine.model.piles import Array, Piles, remembered
+from engine.model.piles import Array, Piles, read_only, remembered
 from engine.model.progress import Progress, no_progress
 from engine.model.settings import Options
 from engine.model.tables import Table, square_table
@@ -46,9 +46,10 @@ class PairCounts:
     def similarity(self) -> Array:
         """NaN where nobody recorded both cards."""
         undefined = np.full(self.together.shape, np.nan)
-        return np.divide(
+        shares = np.divide(
             self.together, self.recorded, undefined, where=self.recorded > 0, dtype="d"
         )
+        return read_only(shares)
 
     def verdicts(self, unlike_below: float, alike_above: float) -> Array:
         """Indices into VERDICTS, and NaN where similarity is."""

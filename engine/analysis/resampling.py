@@ -1,5 +1,7 @@
 """Drawing, dividing and shuffling by person: one person's sorts always go together."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.model.piles import Array, Piles
@@ -51,3 +53,6 @@ class Shuffler:
         sources = np.empty_like(dealt)
         np.put_along_axis(sources, dealt, self._slots, axis=1)
         return np.take_along_axis(self._piles.codes, sources[self._piles.persons].T, axis=0)
+
+    def piles(self, random: np.random.Generator) -> Piles:
+        return replace(self._piles, codes=self.codes(random), memory={})

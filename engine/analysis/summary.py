@@ -35,11 +35,12 @@ def omissions(study: Study, most_names: int = 6) -> list[str]:
     for card in study.cards:
         if card.left_out:
             left_out.setdefault(("card", card.left_out), []).append(card.id)
-    return [
+    sentences = [
         f"Left out: {counted(len(ids), noun)} ({listed(ids, most_names)}){_because(reason)}."
         for (noun, reason), ids in left_out.items()
         if ids
-    ] + [filter_sentence(study)] * bool(study.only)
+    ]
+    return [*sentences, filter_sentence(study)] if study.only else sentences
 
 
 def filter_sentence(study: Study) -> str:
@@ -48,7 +49,8 @@ def filter_sentence(study: Study) -> str:
         "sorts": f"{len(study.analysed):,} of {counted(len(whole.analysed), 'sort')}",
         "cards": f"{len(study.analysed_cards):,} of {counted(len(whole.analysed_cards), 'card')}",
     }
-    shown = " and ".join(dict.fromkeys(counts[only.roster] for only in study.only))
+    rosters = {only.roster for only in study.only}
+    shown = " and ".join(text for name, text in counts.items() if rosters & {name, "decks"})
     return f"Filtered to {shown}: only {', and '.join(map(str, study.only))}."
 
 

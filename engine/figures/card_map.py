@@ -6,10 +6,12 @@ import numpy as np
 
 from engine.analysis.maps.chosen import MapDetails
 from engine.analysis.maps.ellipses import Ellipses
+from engine.analysis.maps.loadings import RarePiles
 from engine.analysis.maps.mca import CardMap, LambdaCurves
 from engine.analysis.maps.suggest_lambda import LambdaSuggestion
+from engine.figures.colours import category_colour
 from engine.figures.map_layers import Layers, MapView
-from engine.figures.pictures import Chart, Charts, Scatter, Series
+from engine.figures.pictures import Chart, Charts, Scatter, Scatters, Series
 
 
 def map_scatter(
@@ -51,6 +53,24 @@ def map_scatter(
     )
 
 
+def map_picture(
+    result: CardMap, view: MapView, layers: Layers, ellipses: Ellipses | None = None
+) -> Scatter | Scatters:
+    """What the Map page shows. The ellipses are those of its first two axes."""
+    first = map_scatter(result, view, layers, ellipses)
+    if not view.beside:
+        return first
+    return Scatters((first, map_scatter(result, view.next_axes, layers)))
+
+
+def rare_pile_chart(rare: RarePiles, lam: float) -> Chart:
+    series = tuple(
+        Series(rare.lambdas, 100 * shares, "line", category_colour(place), f"axis {axis + 1}")
+        for place, (axis, shares) in enumerate(zip(rare.axes, rare.shares.T, strict=True))
+    )
+    return Chart("λ", "Rare piles (%)", series, ((lam, ""),))
+
+
 def curve_charts(curves: LambdaCurves, lam: float) -> Charts:
     properties = {
         "Total variance": curves.total_variance,
@@ -73,5 +93,5 @@ def scree_chart(details: MapDetails) -> Chart:
 
 def suggestion_chart(suggestion: LambdaSuggestion) -> Chart:
     curve = Series(suggestion.lambdas, suggestion.held_out, "line and points")
-    mark = (suggestion.best, f"best: {suggestion.best:g}")
-    return Chart("λ", "Mean η² of held-out participants", (curve,), (mark,))
+    marks = () if suggestion.best is None else ((suggestion.best, f"{suggestion.best:g}"),)
+    return Chart("λ", "Mean η² of held-out participants", (curve,), marks)

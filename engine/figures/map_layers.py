@@ -42,12 +42,23 @@ class MapView(Options):
     overlay: str = ""  # one of `overlay_choices`
     photos: bool = False
     ellipses: bool = False
+    beside: bool = False  # whether the next two axes are drawn too
     seed: int = DEFAULT_SEED  # of the ellipses, and of the folds that suggest λ
 
     @property
     def axes(self) -> tuple[int, int]:
         """Counted from 0."""
         return self.x_axis - 1, self.y_axis - 1
+
+    @property
+    def next_axes(self) -> "MapView":
+        last = max(self.x_axis, self.y_axis)
+        return replace(self, x_axis=last + 1, y_axis=last + 2)
+
+    @property
+    def shown(self) -> tuple[int, ...]:
+        """Every axis that is drawn, counted from 0."""
+        return self.axes + self.next_axes.axes if self.beside else self.axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +81,7 @@ class Layers:
 def map_options(study: Study) -> MapOptions:
     """With as many axes as the view needs."""
     view = options_of(study, MapView)
-    return replace(options_of(study, MapOptions), axes=max(view.x_axis, view.y_axis))
+    return replace(options_of(study, MapOptions), axes=max(view.shown) + 1)
 
 
 def colour_choices(study: Study) -> list[tuple[str, str]]:
@@ -80,7 +91,7 @@ def colour_choices(study: Study) -> list[tuple[str, str]]:
 
 
 def overlay_choices(piles: Piles) -> list[tuple[str, str]]:
-    labels = [("Commonest labels", "labels")] * has_labels(piles)
+    labels = [("Commonest labels", "labels")] if has_labels(piles) else []
     sorts = zip(piles.participants, piles.keys, strict=True)
     people = [(f"Piles of {name}", PARTICIPANT + key) for name, key in sorts]
     fixed = [("None", ""), ("Consensus piles", "consensus"), ("Everyone's piles", "all")]

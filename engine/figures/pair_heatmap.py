@@ -36,7 +36,7 @@ def _view(piles: Piles, options: PairOptions) -> tuple[Array, Scale]:
     counts = count_pairs(piles)
     if options.view == "counts":
         together = np.where(counts.recorded > 0, counts.together, np.float32("nan"))
-        return together, Scale("Participants who put the pair together", 0, piles.m)
+        return together, Scale(f"{piles.noun.capitalize()}s with the pair together", 0, piles.m)
     if options.view == "three-way":
         verdicts = counts.verdicts(options.unlike_below, options.alike_above)
         return verdicts, Scale("", stops=(APART, DISPUTED, TOGETHER), categories=VERDICTS)

@@ -150,6 +150,17 @@ class Scatter(Picture):
 
 
 @dataclass(frozen=True, eq=False)
+class Scatters(Picture):
+    """Side by side, with one key."""
+
+    scatters: tuple[Scatter, ...]
+
+    @property
+    def has_photos(self) -> bool:
+        return self.scatters[0].has_photos
+
+
+@dataclass(frozen=True, eq=False)
 class Series:
     x: Array  # for bars, their centres, evenly spaced
     y: Array

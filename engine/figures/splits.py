@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.analysis.rough.check import Check
+from engine.analysis.rough.check import Check, ShuffledCheck
 from engine.analysis.rough.deck import SmallerDeck
 from engine.analysis.search.all_splits import Survey
 from engine.figures.colours import CATEGORIES
@@ -20,24 +20,27 @@ def support_distribution(survey: Survey, marks: Sequence[tuple[float, str]] = ()
     return Chart("Support", "% of splits", (bars,), tuple(marks))
 
 
-def accuracy_chart(check: Check) -> Chart:
+def accuracy_chart(check: Check, shuffled: ShuffledCheck | None = None) -> Chart:
     papers = check.column("mean_dcoeff"), check.column("accuracy")
     # Each training half has its own attributes, so the held-out figure stands at its bin's middle.
     held_out = check.column("from") + 0.025, check.column("held_out_accuracy")
     guessing = np.array([0.5, 1]), np.full(2, check.baseline)
     kept = np.isfinite(papers[1])
     spread = check.column("accuracy_sd")[kept]
-    series = (
+    series = [
         Series(papers[0][kept], papers[1][kept], "line and points", name="paper's", errors=spread),
         Series(*held_out, "line and points", CATEGORIES[1], "held out"),
         Series(*guessing, "line", CATEGORIES[2], "guessing"),
-    )
-    return Chart("Dcoeff", "Accuracy", series)
+    ]
+    if shuffled:
+        series.append(Series(held_out[0], shuffled.by_bin, "points", CATEGORIES[3], "shuffled"))
+    return Chart("Dcoeff", "Accuracy", tuple(series))
 
 
 def deck_chart(deck: SmallerDeck) -> Chart:
     steps = np.rint(deck.random_accuracies / DECK_STEP).astype(int)
     counts = np.bincount(steps, minlength=round(1 / DECK_STEP) + 1)
     bars = Series(np.arange(len(counts)) * DECK_STEP, counts, "bars")
-    marks = () if deck.accuracy is None else ((deck.accuracy, "chosen deck"),)
+    named = ((deck.accuracy, "chosen deck"), (deck.shuffled_accuracy, "in shuffled sorts"))
+    marks = tuple((accuracy, name) for accuracy, name in named if accuracy is not None)
     return Chart("Held-out accuracy", "Random decks", (bars,), marks)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from engine.model.errors import PilewiseError
 from engine.model.study import Only, Study
-from engine.model.text import listed, plain
+from engine.model.text import counted, listed, plain
 
 Filtered = Literal["sorts", "cards"]
 
@@ -22,10 +22,21 @@ def filter_choices(study: Study, roster: Filtered) -> dict[str, Counter[str]]:
 
 
 def with_values(study: Study, roster: Filtered, attribute: str, values: set[str]) -> Study:
-    """With no values, the attribute no longer filters."""
-    others = [o for o in study.only if (o.roster, o.attribute) != (roster, attribute)]
+    """With no values, the attribute no longer filters. The decks may change, so none is chosen."""
+    others = [o for o in _without_deck(study) if (o.roster, o.attribute) != (roster, attribute)]
     chosen = [Only(roster, attribute, frozenset(values))] if values else []
     return replace(study, only=(*others, *chosen))
+
+
+def with_deck(study: Study, number: int) -> Study:
+    """One of several separate decks, from 1 for the largest."""
+    count = len(study.decks)
+    if not 1 <= number <= max(1, count):
+        raise PilewiseError(
+            f"There is no deck {number}: the sorts are of {counted(count, 'deck')}."
+        )
+    chosen = [Only("decks", "deck", frozenset([str(number)]))] if count > 1 else []
+    return replace(study, only=(*_without_deck(study), *chosen))
 
 
 def values_of(study: Study, roster: Filtered, attribute: str) -> set[str]:
@@ -49,9 +60,19 @@ def narrowed(study: Study, attribute: str, value: str) -> Study:
 
 
 def without_stale_filters(study: Study) -> Study:
-    """A filter goes with its attribute."""
-    kept = tuple(o for o in study.only if o.attribute in filter_choices(study, o.roster))
+    """A filter goes with its attribute, or its deck."""
+
+    def holds(only: Only) -> bool:
+        if only.roster == "decks":
+            return len(study.decks) > 1 and study.chosen_deck is not None
+        return only.attribute in filter_choices(study, only.roster)
+
+    kept = tuple(filter(holds, study.only))
     return study if kept == study.only else replace(study, only=kept)
+
+
+def _without_deck(study: Study) -> list[Only]:
+    return [only for only in study.only if only.roster != "decks"]
 
 
 def _meant(text: str, names: list[str]) -> list[str]:

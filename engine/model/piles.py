@@ -1,7 +1,8 @@
 """The piles matrix: all that an analysis sees of a study."""
 
+import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -13,6 +14,7 @@ from engine.model.study import Card, Participant, Pile, Sitting, Sort, Study
 from engine.model.text import counted
 
 UNRECORDED = -1
+RESULTS_KEPT = 4  # of each analysis: a page's, the report's, and those just before
 Array = NDArray[Any]
 
 
@@ -29,7 +31,7 @@ class Piles:
     labels: tuple[tuple[str, ...], ...]  # by participant, then by pile; "" where there is none
     persons: Array  # by sort, from 0 without gaps
     keys: tuple[str, ...]  # the sorts'
-    memory: dict[object, tuple[object, Any]] = field(default_factory=dict, repr=False)
+    memory: dict[object, list[tuple[object, Any]]] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, study: Study) -> "Piles":
@@ -121,6 +123,11 @@ class Piles:
         """Fewer than `m` where someone sorted more than once."""
         return int(self.persons.max(initial=-1)) + 1
 
+    @property
+    def noun(self) -> str:
+        """What a sentence calls a column."""
+        return "participant" if self.people == self.m else "sort"
+
     @cached_property
     def recorded(self) -> NDArray[np.bool_]:
         return self.codes != UNRECORDED
@@ -174,17 +181,38 @@ Result = TypeVar("Result")
 def remembered(
     analysis: Callable[Concatenate[Piles, Arguments], Result],
 ) -> Callable[Concatenate[Piles, Arguments], Result]:
-    """Keep an analysis's latest result with its piles, so that it can never outlive them.
+    """Keep an analysis's last few results with its piles, so that they can never outlive them.
 
-    Pass `progress` by keyword: it is no part of the question.
+    Callers share a result, so its arrays are read-only. `progress` is no part of the question.
     """
+    signature = inspect.signature(analysis)
 
     @wraps(analysis)
     def recall(piles: Piles, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        question = (args, {name: value for name, value in kwargs.items() if name != "progress"})
-        latest = piles.memory.get(analysis)
-        if latest is None or latest[0] != question:
-            latest = piles.memory[analysis] = (question, analysis(piles, *args, **kwargs))
-        return latest[1]
+        bound = signature.bind(piles, *args, **kwargs)
+        bound.apply_defaults()
+        question = [value for name, value in bound.arguments.items() if name != "progress"][1:]
+        entry = next((e for e in piles.memory.get(analysis, ()) if e[0] == question), None)
+        entry = entry or (question, read_only(analysis(piles, *args, **kwargs)))
+        # A new list each time, since another thread may be reading the old one.
+        others = [other for other in piles.memory.get(analysis, ()) if other[0] != question]
+        piles.memory[analysis] = [entry, *others][:RESULTS_KEPT]
+        return entry[1]
 
     return recall
+
+
+def read_only(result: Result) -> Result:
+    """Locks every array in it."""
+    parts: Iterable[object] = ()
+    if isinstance(result, np.ndarray):
+        result.setflags(write=False)
+    elif isinstance(result, tuple | list) and result and not isinstance(result[0], str):
+        parts = result
+    elif isinstance(result, dict):
+        parts = result.values()
+    elif is_dataclass(result) and not isinstance(result, Piles):
+        parts = list(vars(result).values())
+    for part in parts:
+        read_only(part)
+    return result

@@ -1,7 +1,7 @@
 """Options of the analyses, kept in the study so that page and report agree."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import astuple, dataclass, fields, replace
 from typing import Any, ClassVar, TypeVar
 
 from engine.model.study import Study
@@ -11,9 +11,21 @@ DEFAULT_SEED = 1
 
 @dataclass(frozen=True)
 class Options:
-    """Subclasses give every field a default, and use only numbers, text, None and tuples."""
+    """Every field has a default, and is a number, text, None, a tuple or a Variant."""
 
     key: ClassVar[str]  # its name in the study file
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One of several kinds of value that an option takes. A file holds its tag, then its fields."""
+
+    tag: ClassVar[str]
+    kinds: ClassVar[dict[str, type["Variant"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        if "tag" in vars(cls):
+            Variant.kinds[cls.tag] = cls
 
 
 SomeOptions = TypeVar("SomeOptions", bound=Options)
@@ -21,19 +33,39 @@ SomeOptions = TypeVar("SomeOptions", bound=Options)
 
 def options_of(study: Study, kind: type[SomeOptions]) -> SomeOptions:
     """A stored value of the wrong type gives way to the default."""
-    stored, defaults = study.settings.get(kind.key, {}), vars(kind())
-    values = {name: _frozen(stored[name]) for name in defaults if name in stored}
-    return kind(**{k: v for k, v in values.items() if _sort_of(v) == _sort_of(defaults[k])})
+    kept, defaults = study.settings.get(kind.key, {}), vars(kind())
+    values = {name: _read(kept[name], defaults[name]) for name in defaults if name in kept}
+    return kind(**values)
 
 
 def with_options(study: Study, options: Options) -> Study:
-    settings: Mapping[str, Mapping[str, Any]] = {**study.settings, options.key: asdict(options)}
+    settings: Mapping[str, Mapping[str, Any]] = {**study.settings, options.key: stored(options)}
     return replace(study, settings=settings)
+
+
+def stored(options: Options) -> dict[str, Any]:
+    """As a file holds them."""
+    return {
+        name: (value.tag, *astuple(value)) if isinstance(value, Variant) else value
+        for name, value in vars(options).items()
+    }
+
+
+def _read(value: Any, default: object) -> Any:
+    value = _frozen(value)
+    if not isinstance(default, Variant):
+        return value if _sort_of(value) == _sort_of(default) else default
+    match value:
+        case (str(tag), *parts) if tag in Variant.kinds:
+            kind = Variant.kinds[tag]
+            if list(map(type, parts)) == [type(field.default) for field in fields(kind)]:
+                return kind(*parts)
+    return default
 
 
 def _frozen(value: Any) -> Any:
     """JSON gives lists back for tuples."""
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
 
 
 def _sort_of(value: object) -> type:

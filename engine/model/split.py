@@ -16,6 +16,7 @@ class Split:
     name: str
     zeros: tuple[str, ...]
     ones: tuple[str, ...]
+    picked: bool = False  # by the user, and not yet taken up by the Rules page
 
     @classmethod
     def from_bits(cls, name: str, bits: ArrayLike, participants: Sequence[str]) -> "Split":

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from engine.model import keys
+from engine.model.decks import Deck, separate_decks
 from engine.model.errors import PilewiseError, TooLarge
 from engine.model.lineage import Lineage
 from engine.model.procedure import Procedure
@@ -180,11 +181,13 @@ class KeptSplit:
 class Only:
     """A filter. It is a view: no file holds it, and it is no undo step."""
 
-    roster: Literal["sorts", "cards"]
+    roster: Literal["sorts", "cards", "decks"]
     attribute: str
-    values: frozenset[str]
+    values: frozenset[str]  # for decks, one number from 1
 
     def __str__(self) -> str:
+        if self.roster == "decks":
+            return f"deck {min(self.values)}"
         values = listed([value or "empty" for value in sorted(self.values)]).replace(", ", " or ")
         return f"{self.roster} whose {self.attribute} is {values}"
 
@@ -246,16 +249,35 @@ class Study:
     @property
     def analysed(self) -> list[SortRow]:
         """The sorts that the analyses use."""
-        rows = (row for row in self.rows if row.sort.finished and not row.left_out)
-        return [row for row in rows if not self.only or self._passes("sorts", row.details)]
+        rows, deck = self._passing_sorts(), self.chosen_deck
+        return [rows[place] for place in deck.sorts] if deck else rows
 
     @property
     def analysed_cards(self) -> list[Card]:
-        return [c for c in self.cards if not c.left_out and self._passes("cards", c.attributes)]
+        cards, deck = self._passing_cards(), self.chosen_deck
+        return [card for card in cards if card.id in deck.cards] if deck else cards
+
+    @cached_property
+    def decks(self) -> list[Deck]:
+        """Among the cards and sorts that pass the other filters."""
+        cards = {card.id for card in self._passing_cards()}
+        return separate_decks(cards.intersection(r.sort.placed()) for r in self._passing_sorts())
+
+    @property
+    def chosen_deck(self) -> Deck | None:
+        number = next((int(min(o.values)) for o in self.only if o.roster == "decks"), 0)
+        return self.decks[number - 1] if number and number <= len(self.decks) else None
 
     @property
     def unfinished(self) -> list[SortRow]:
         return [row for row in self.rows if not row.sort.finished]
+
+    def _passing_sorts(self) -> list[SortRow]:
+        rows = (row for row in self.rows if row.sort.finished and not row.left_out)
+        return [row for row in rows if not self.only or self._passes("sorts", row.details)]
+
+    def _passing_cards(self) -> list[Card]:
+        return [c for c in self.cards if not c.left_out and self._passes("cards", c.attributes)]
 
     def _passes(self, roster: str, details: Mapping[str, str]) -> bool:
         filters = (only for only in self.only if only.roster == roster)

@@ -14,6 +14,7 @@ from PIL import Image
 
 import resources
 from engine import __version__
+from engine.analysis.rough.choice import Choice, title_of
 from engine.figures.export import FigureOptions, render
 from engine.model.errors import PilewiseError
 from engine.model.files import replacing
@@ -29,12 +30,7 @@ PIXELS_PER_CM = 96 / 2.54
 PHOTO_PIXELS = 40
 LONGEST_CELL = 2_000
 LETTERS_ACROSS = 110
-_NAMES = {
-    "lam": "λ",
-    "standardized": "standardised",
-    "slides_scale": "unit loadings",
-    "distatis": "DISTATIS on the Map page",
-}
+_NAMES = {"lam": "λ", "standardized": "standardised", "beside": "next two axes"}
 _ZERO_IS_AUTOMATIC = ("clusters", "smallest_class")
 
 
@@ -47,7 +43,7 @@ def report_html(
     progress: Progress = no_progress,
 ) -> str:
     """`piles` may be the study's own, to reuse the results that they remember."""
-    job = Job(study, piles or Piles.of(study), tables_only=False)
+    job = Job(study, piles or Piles.of(study), tables_only=False, photos=photos)
     sections: dict[str, list[dict[str, Any]]] = {}
     methods: dict[Method, None] = {}
     figures, tables = count(1), count(1)
@@ -155,13 +151,15 @@ def _photo(photo: bytes | None) -> dict[str, Any] | None:
 
 def _settings(job: Job) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     for key, options in job.settings.items():
-        values = asdict(options).items()
+        values = vars(options).items()
         shown = ((name, None if name in _ZERO_IS_AUTOMATIC and not v else v) for name, v in values)
-        texts = ((name, spelled(_setting(value), job.study)) for name, value in shown)
+        texts = ((name, spelled(_setting(value, job.study), job.study)) for name, value in shown)
         yield key, [(_NAMES.get(name, name.replace("_", " ")), text) for name, text in texts]
 
 
-def _setting(value: object) -> str:
+def _setting(value: object, study: Study) -> str:
+    if isinstance(value, Choice):
+        return title_of(study, value)
     match value:
         case bool():
             return "yes" if value else "no"
@@ -169,10 +167,6 @@ def _setting(value: object) -> str:
             return "automatic"
         case "" | ():
             return "none"
-        case ("strategy", int(place)):
-            return f"group {place + 1} against the rest"
-        case (only,):
-            return _setting(only)
         case tuple():
-            return f"({', '.join(map(_setting, value))})"
+            return ", ".join(map(str, value))
     return str(value)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from engine.analysis.scope import Scope, scope_of
 from engine.figures.pictures import Picture
 from engine.model.piles import Piles
 from engine.model.progress import Progress, no_progress, stage
@@ -47,10 +48,19 @@ Part = Text | Figure | Listing | Method
 @dataclass
 class Job:
     study: Study
-    piles: Piles
+    whole: Piles  # all that the study has in use
     tables_only: bool
+    photos: bool = False
     progress: Progress = no_progress  # of the present section
     settings: dict[str, Options] = field(default_factory=dict)
+
+    @property
+    def scope(self) -> Scope:
+        return scope_of(self.whole)
+
+    @property
+    def piles(self) -> Piles:
+        return self.scope.piles
 
     def options(self, kind: type[SomeOptions]) -> SomeOptions:
         """Whatever a section asks for here is listed under Settings."""

@@ -87,12 +87,18 @@ def _with_settings(study: Study, settings: dict[str, dict[str, Any]]) -> Study:
     kind, _, name = (view := settings.get("map view", {})).get("overlay", "").partition(":")
     if kind == "participant":
         view["overlay"] = f"participant:{key_of(name)}" if key_of(name) else ""
+    if "distatis" in (card_map := settings.get("map", {})):
+        card_map["method"] = "distatis" if card_map.pop("distatis") else "mca"
+    if "slides_scale" in card_map:
+        card_map["scale"] = "loadings" if card_map.pop("slides_scale") else "usual"
     splits: dict[str, KeptSplit] = {}
     for place in ("first", "second"):
         match (rules := settings.get("rules", {})).get(place):
+            case []:
+                rules[place] = ["nothing"]
             case ["fixed", name, *classes]:
                 zeros, ones = (tuple(filter(None, map(key_of, names))) for names in classes)
-                rules[place] = ["fixed", name, list(zeros), list(ones)]
+                rules[place] = ["fixed", list(zeros), list(ones)]
                 if name == "Ticked by hand":
                     key = derived_key(SPLIT, *zeros, "against", *ones)
                     splits[key], rules[place] = KeptSplit(name, (zeros, ones), key), ["kept", key]

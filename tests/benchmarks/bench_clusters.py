@@ -16,7 +16,7 @@ JOBS = {
     "consensus": consensus,
     "MCA ellipses, 1,000 resamples": confidence_ellipses,
     "DISTATIS ellipses, 1,000 resamples": lambda piles: confidence_ellipses(
-        piles, MapOptions(distatis=True)
+        piles, MapOptions(method="distatis")
     ),
     "ellipses at λ = 0.9, 200 resamples": lambda piles: confidence_ellipses(piles, MapOptions(0.9)),
     "consensus with stability": stability,

@@ -7,7 +7,11 @@ from engine.analysis.maps.ellipses import confidence_ellipses
 from engine.analysis.maps.mca import MapOptions
 from engine.examples.simulation import simulate
 
-METHODS = {"MCA": MapOptions(), "λ = 0.9": MapOptions(0.9), "DISTATIS": MapOptions(distatis=True)}
+METHODS = {
+    "MCA": MapOptions(),
+    "λ = 0.9": MapOptions(0.9),
+    "DISTATIS": MapOptions(method="distatis"),
+}
 POPULATION = 600
 
 

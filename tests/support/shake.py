@@ -53,11 +53,11 @@ def visible(page, *kinds):
 
 
 def plain(value):
-    """A picture as something that compares. A drag keeps each axis's sign, so signs are dropped."""
+    """A picture as something that compares."""
     if isinstance(value, np.ndarray) and value.dtype.kind in "UO":
         return value.tolist()
     if isinstance(value, np.ndarray):
-        return np.nan_to_num(np.abs(value.astype(float)), nan=-1)
+        return np.nan_to_num(value.astype(float), nan=-1e9)
     if is_dataclass(value):
         return plain([v for name, v in vars(value).items() if name in value.__dataclass_fields__])
     return list(map(plain, value)) if isinstance(value, tuple | list) else value

@@ -68,6 +68,30 @@ def random_piles(cards, participants, seed=0, piles=4, unrecorded=0.0):
     return Piles.from_codes(np.where(random.random(codes.shape) < unrecorded, -1, codes))
 
 
+def agreeing_piles(cards, participants, seed=0, piles=4, slips=0.15):
+    """Everyone makes the same piles, but for some cards that land anywhere."""
+    random = np.random.default_rng(seed)
+    noise = random.integers(piles, size=(cards, participants))
+    ideal = np.arange(cards)[:, None] % piles
+    return Piles.from_codes(np.where(random.random(noise.shape) < slips, noise, ideal))
+
+
+def with_loners(seed, participants=24):
+    """Three loose piles, and two cards that take MCA's first axes by often being left alone."""
+    codes = agreeing_piles(30, participants, seed, piles=3, slips=0.45).codes.copy()
+    alone = np.random.default_rng([seed, 1]).random((2, participants)) < 0.6
+    codes[:2] = np.where(alone, [[3], [4]], codes[:2])
+    return Piles.from_codes(codes)
+
+
+def two_decks():
+    """Six people sorted 12 cards, and five others sorted 9 other cards."""
+    codes = np.full((21, 11), -1)
+    codes[:9, :5] = agreeing_piles(9, 5, 1, piles=3, slips=0.05).codes
+    codes[9:, 5:] = agreeing_piles(12, 6, 2, piles=3, slips=0.05).codes
+    return Piles.from_codes(codes)
+
+
 def small_piles(cards=(2, 7), participants=(2, 6), gaps=True):
     """A Hypothesis strategy."""
     shapes = st.tuples(st.integers(*cards), st.integers(*participants))

@@ -26,6 +26,7 @@ POINT_AT_A_CELL = "Point at a cell to see its two cards, and click to keep them 
 class PairsPage(AnalysisPage):
     title = "Pairs"
     hint = "Each cell is a pair of cards. The brighter it is, the more people put the two together."
+    follows = (PairOptions,)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -61,7 +62,7 @@ class PairsPage(AnalysisPage):
         self._thresholds.setVisible(options.view == "three-way")
         self.unlike.setMaximum(options.alike_above)
         self.alike.setMinimum(options.unlike_below)
-        self.compute(
+        self.area.compute(
             lambda progress: pair_heatmap(piles, options, progress=progress),
             self.heatmap.set_picture,
         )

@@ -47,9 +47,7 @@ class Climber:
         counts = seen.sum(axis=0)
         agreeing = (np.add.reduceat(np.einsum("ij,ij->j", table, table), self.starts) - counts) / 2
         joined = (np.einsum("ij,ij->j", seen, seen) - counts) / 2
-        return Partition(
-            groups, table, seen, agreeing, joined, float(self._score(agreeing, joined))
-        )
+        return Partition(groups, table, seen, agreeing, joined, float(self.score(agreeing, joined)))
 
     def climb(self, now: Partition) -> Partition:
         """Move cards and merge groups for as long as it helps."""
@@ -66,7 +64,7 @@ class Climber:
                 return now
             now = self.climb(better)
 
-    def _score(self, agreeing: Array, joined: Array) -> Array:
+    def score(self, agreeing: Array, joined: Array) -> Array:
         """Adjusted Rand is 1 - disagreeing pairs / those expected by chance. Worked in place."""
         expected = joined * (1 - 2 * self.chance)
         expected += self.own
@@ -100,7 +98,7 @@ class Climber:
         agreeing = cells.take(self.numbers + (targets * width)[:, None])
         agreeing -= cells.take(self.numbers + (now.groups * width)[:, None])
         joined = (now.seen[targets] - now.seen[now.groups] + 1) * self.recorded
-        score = self._score(now.agreeing + self.recorded + agreeing, now.joined + joined)
+        score = self.score(now.agreeing + self.recorded + agreeing, now.joined + joined)
         return np.where(targets == now.groups, 0, score - now.score)
 
     def _move(self, now: Partition, targets: Array) -> Partition | None:

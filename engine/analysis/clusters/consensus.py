@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis.chance import beats_chance
 from engine.analysis.clusters.climbing import Climber, Partition
+from engine.analysis.indicators import own_order
 from engine.analysis.resampling import bootstrap
+from engine.analysis.scope import linked_parts
 from engine.model.errors import NotEnoughData, TooLarge
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress
@@ -51,7 +52,6 @@ class Stability:
 
     piles: Array  # the mean Jaccard index with the most similar pile of a resample's consensus
     cards: Array  # how often the card is in that most similar pile; NaN for a card in no pile
-    beats_chance: bool  # in a small deck even piles of pure noise often come back well
 
 
 @remembered
@@ -72,8 +72,8 @@ def consensus(
         progress((starts + done) / (starts + kicks))
     best = climber.polish(best)
     pile = np.full(piles.n, -1)
-    _, first_cards = np.unique(best.groups, return_index=True)
-    pile[rows] = first_cards.argsort().argsort()[best.groups]
+    pile[rows] = _parted(best.groups, usable)
+    pile[pile >= 0] = _by_first_appearance(pile[pile >= 0])
     return Consensus(piles.cards, pile, best.score)
 
 
@@ -106,11 +106,14 @@ def stability(
         progress(done / STABILITY_RESAMPLES)
     cards = np.full(piles.n, np.nan)
     cards[rows] = stayed / np.maximum(1, present)
-    return Stability(jaccard / STABILITY_RESAMPLES, cards, beats_chance(piles, seed))
+    return Stability(jaccard / STABILITY_RESAMPLES, cards)
 
 
 def _comparable(piles: Piles) -> tuple[Array, Piles]:
-    """The participants who recorded a pair, and the rows of the cards that they recorded."""
+    """The participants who recorded a pair, and the rows of the cards that they recorded.
+
+    Cards and piles are put in an order of their own, so that the deck's cannot steer the search.
+    """
     piles.require()
     people = piles.recorded.sum(axis=0) > 1
     if not people.any():
@@ -120,8 +123,27 @@ def _comparable(piles: Piles) -> tuple[Array, Piles]:
             "The consensus needs the most piles in one sort, times the piles in all sorts, to be "
             f"at most {MOST_TABLE_CELLS:,}. Here it is {cells:,}."
         )
-    rows = np.flatnonzero(piles.recorded[:, people].any(axis=1))
-    return rows, piles.subset(rows, people)
+    rows = own_order(piles)
+    rows = rows[piles.recorded[rows][:, people].any(axis=1)]
+    codes = piles.codes[rows][:, people]
+    for sort in codes.T:
+        sort[sort >= 0] = _by_first_appearance(sort[sort >= 0])
+    return rows, Piles.from_codes(codes, persons=piles.persons[people])
+
+
+def _by_first_appearance(groups: Array) -> Array:
+    _, first, numbers = np.unique(groups, return_index=True, return_inverse=True)
+    return first.argsort().argsort()[numbers]
+
+
+def _parted(groups: Array, piles: Piles) -> Array:
+    """The score is blind to joining cards that nobody saw together, so take such piles apart."""
+    parted, fresh = np.arange(piles.n), piles.n
+    for group in np.unique(groups):
+        members = np.flatnonzero(groups == group)
+        for rows, _ in linked_parts(piles.recorded[members]):
+            parted[members[rows]], fresh = fresh, fresh + 1
+    return parted
 
 
 def _effort(piles: Piles) -> tuple[int, int]:

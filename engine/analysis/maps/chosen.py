@@ -1,11 +1,13 @@
-"""The map by either method, and what helps to read it."""
+"""The map by any method, and what helps to read it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.analysis.maps.distatis import DistatisMap, compromise_of, distatis
-from engine.analysis.maps.mca import CardMap, MapOptions, continuum_of, design_of, map_cards
+from engine.analysis.maps.distatis import DistatisMap
+from engine.analysis.maps.mca import CardMap, MapOptions
+from engine.analysis.maps.methods import method_of
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress
 from engine.model.tables import Table, make_table
@@ -14,9 +16,19 @@ SCREE_AXES = 10
 
 
 def chosen_map(piles: Piles, options: MapOptions, *, progress: Progress = no_progress) -> CardMap:
-    if options.distatis:
-        return distatis(piles, options.axes, progress=progress)
-    return map_cards(piles, options, progress=progress)
+    return method_of(options).place(piles, options, progress)
+
+
+def pull_of_one_card(found: CardMap, options: MapOptions, shown: Iterable[int]) -> str:
+    """Empty unless a card takes over half of a shown axis."""
+    sentence = found.dominated(shown)
+    if sentence and can_raise_lambda(options):
+        return f"{sentence} At λ = 1, small piles pull less."
+    return sentence
+
+
+def can_raise_lambda(options: MapOptions) -> bool:
+    return method_of(options).has_lambda and options.lam < 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +62,7 @@ class MapDetails:
             {
                 "participant": self.participants,
                 **({"weight": found.weights} if isinstance(found, DistatisMap) else {}),
-                **_by_axis("η²", found.discrimination, axes),
+                **by_axis("η²", found.discrimination, axes),
                 "cards": self.cards_recorded,
             }
         )
@@ -60,8 +72,8 @@ class MapDetails:
         return make_table(
             {
                 "card": self.card_map.cards,
-                **_by_axis("contrib.", self.contribution + blank, axes),
-                **_by_axis("cos²", self.quality + blank, axes),
+                **by_axis("contrib.", self.contribution + blank, axes),
+                **by_axis("cos²", self.quality + blank, axes),
             }
         )
 
@@ -70,25 +82,12 @@ class MapDetails:
 def map_details(
     piles: Piles, options: MapOptions = MapOptions(), *, progress: Progress = no_progress
 ) -> MapDetails:
-    wanted = replace(options, axes=max(SCREE_AXES, options.axes), slides_scale=False)
+    wanted = replace(options, axes=max(SCREE_AXES, options.axes), scale="usual", flipped=())
     found = chosen_map(piles, wanted, progress=progress)
-    # Each method splits a matrix into Σ eigenvalue z zᵀ; cos² is one term's part of its diagonal.
-    parts = found.eigenvalues * found.unit_axes**2
-    if options.distatis:
-        x = design_of(piles, False)
-        whole = x.diagonal(compromise_of(piles).pile_weights(x))
-    elif options.lam == 0:
-        x = design_of(piles, options.standardized)
-        whole = x.diagonal(x.pile_weights)
-    else:
-        continuum = continuum_of(piles, options.standardized)
-        shrinkage = continuum.shrinkage(options.lam)
-        parts /= ((continuum.basis.T @ found.unit_axes) ** 2 / shrinkage[:, None]).sum(axis=0)
-        shrunk = continuum.basis * shrinkage
-        whole = np.einsum("ij,ij->i", shrunk @ continuum.projector, shrunk)
+    parts, whole = method_of(options).diagonals(piles, options, found)
     quality = np.divide(parts, whole[:, None], np.zeros_like(parts), where=whole[:, None] > 1e-12)
     return MapDetails(piles.participants, piles.recorded.sum(axis=0), found, quality)
 
 
-def _by_axis(name: str, values: Array, axes: tuple[int, ...]) -> dict[str, Array]:
+def by_axis(name: str, values: Array, axes: tuple[int, ...]) -> dict[str, Array]:
     return {f"{name} {axis + 1}": values[:, axis] for axis in axes if axis < values.shape[1]}

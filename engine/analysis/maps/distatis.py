@@ -12,6 +12,7 @@ from engine.analysis.agreement import Crossing, compare_all
 from engine.analysis.centred import Indicators
 from engine.analysis.eigen import leading_eigenvectors, steady_signs
 from engine.analysis.maps.mca import CardMap, design_of, stretched
+from engine.analysis.scope import has_sub_decks
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress
 
@@ -56,8 +57,9 @@ def distatis(piles: Piles, axes: int = 2, *, progress: Progress = no_progress) -
     x, compromise = design_of(piles, False), compromise_of(piles, progress=progress)
     pile_weights = compromise.pile_weights(x)
     values, unit = leading_eigenvectors(
-        lambda z: x.to_cards(pile_weights[:, None] * x.to_piles(z)), piles.n, axes
+        lambda z: x.to_cards(pile_weights[:, None] * x.to_piles(z)), piles.n, axes + 1
     )
+    values, following, unit = values[:axes], float(values[axes:].sum()), unit[:, :axes]
     unit = unit * steady_signs(unit)
     return DistatisMap(
         piles.cards,
@@ -67,6 +69,8 @@ def distatis(piles: Piles, axes: int = 2, *, progress: Progress = no_progress) -
         unit,
         x.between(unit),
         x.seen.mean(axis=1),
+        following,
+        has_sub_decks(piles),
         compromise.weights,
     )
 

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.analysis.chance import beats_chance
+from engine.analysis.chance import against_chance
 from engine.analysis.maps.chosen import chosen_map
 from engine.analysis.maps.mca import MapOptions
-from engine.analysis.maps.resampled import Resampler
+from engine.analysis.maps.methods import method_of
 from engine.analysis.resampling import bootstrap, people_among
+from engine.analysis.verdict import Verdict
 from engine.model.errors import NotEnoughData
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
@@ -20,11 +21,13 @@ from engine.model.settings import DEFAULT_SEED
 from engine.model.text import listed
 
 LEVEL = 0.95
-RESAMPLES = 1000
-RESAMPLES_WITH_LAMBDA = 200  # each of these needs a factorisation of its own
 FEWEST_PARTICIPANTS = 5
 POOLED_PARTICIPANTS = 3  # without them, coverage in small simulated studies is near 90%
 OUTLINE_POINTS = 49
+HOW_TO_READ = (
+    "Ellipses that do not touch are evidence about that one pair, if you chose it beforehand. "
+    "Among all pairs, some lie apart by chance."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,7 @@ class Ellipses:
     shapes: Array  # cards by 2 by 2
     recorders: Array  # per card, how many participants recorded it
     resamples: int
-    beats_chance: bool
+    chance: Verdict
 
     @property
     def drawn(self) -> Array:
@@ -58,12 +61,12 @@ class Ellipses:
         return outlines * (points * self.centres).sum(axis=0) / (self.centres**2).sum(axis=0)
 
     def notes(self) -> list[str]:
-        notes = []
-        if not self.beats_chance:
-            notes.append(
-                "These sorts agree no more than random ones might, so every ellipse reaches the "
-                "centre. The map does not show that any two cards differ."
-            )
+        notes = [HOW_TO_READ]
+        if not self.chance.is_clear:
+            notes = [
+                "Since the sorts do not clearly agree, every ellipse reaches the centre. The map "
+                "does not show that any two cards differ."
+            ]
         minor, major = np.linalg.eigvalsh(self.shapes[self.drawn].sum(axis=0))
         if minor < 1e-4 * major:
             notes.append(
@@ -90,17 +93,17 @@ def confidence_ellipses(
 ) -> Ellipses:
     if piles.people < FEWEST_PARTICIPANTS:
         raise NotEnoughData(f"Ellipses need the sorts of at least {FEWEST_PARTICIPANTS} people.")
-    options, shown = replace(options, axes=max(axes) + 1, slides_scale=False), list(axes)
+    options, shown = replace(options, axes=max(axes) + 1, scale="usual", flipped=()), list(axes)
     found = chosen_map(piles, options, progress=stage(progress, 0, 0.1))
     if len(found.eigenvalues) < options.axes or axes[0] == axes[1]:
         raise NotEnoughData("Ellipses need a map with two axes.")
     centres, random = found.coordinates[:, shown], np.random.default_rng(seed)
-    count = resamples or (RESAMPLES_WITH_LAMBDA if options.ridged else RESAMPLES)
+    resampler = method_of(options).resampler(options)(piles, options, shown, random)
+    count = resamples or resampler.resamples
     times = bootstrap(piles, count, random)
     # Cards that few recorded have little say in the rotation.
     target = centres * found.recorded_share[:, None] ** 2
     errors, present, done = np.zeros((piles.n, count, 2), np.float32), np.zeros(piles.n), 0
-    resampler = Resampler(piles, options, shown, random)
     for maps, seen in resampler.maps(times, found.unit_axes[:, shown]):
         left, _, right = np.linalg.svd(maps.mT @ target)
         batch = (maps @ (left @ right) - centres) * seen[..., None]
@@ -112,9 +115,9 @@ def confidence_ellipses(
     shapes = _shapes(errors, present, recorders)
     # Rotation makes small decks look steady even on noise. Where "no card differs from another"
     # cannot be rejected, a confidence region has to hold that map too: every card at the centre.
-    if not (real := beats_chance(piles, seed, progress=stage(progress, 0.9, 1))):
+    if not (chance := against_chance(piles, progress=stage(progress, 0.9, 1))).is_clear:
         shapes += centres[:, :, None] * centres[:, None, :]
-    return Ellipses(piles.cards, centres, shapes, recorders, count, real)
+    return Ellipses(piles.cards, centres, shapes, recorders, count, chance)
 
 
 def _shapes(errors: Array, present: Array, recorders: Array) -> Array:

@@ -4,15 +4,17 @@ X holds the centred pile indicators and P the sum of the participants' projector
 z = Xu, with u an eigenvector of ((1 - λ) XᵀX + λ I)⁻¹ XᵀPX.
 """
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from engine.analysis.centred import Indicators
 from engine.analysis.eigen import NEGLIGIBLE, leading_eigenvectors, steady_signs
 from engine.analysis.indicators import indicator_blocks
+from engine.analysis.scope import has_sub_decks
 from engine.model.errors import NotEnoughData, PilewiseError
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
@@ -23,6 +25,15 @@ from engine.model.text import listed
 # The curves change fastest just below 1, where the ridge constant λ / (1 - λ) explodes.
 CURVE_LAMBDAS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99,
                  0.995, 0.998, 1)  # fmt: skip
+# Each axis takes its sign from the last of these below its λ, and so on down to MCA.
+SIGN_LAMBDAS = (0, 0.6, 0.85, 0.95, 0.985, 0.997)
+SCALES = {
+    "usual": "each axis's mean square is its mean η²",
+    "loadings": "the loadings u have length 1",
+    "axes": "each axis z has length 1",
+}
+NEAR_TIE = 0.95  # the weaker axis's eigenvalue over the stronger's
+FEWEST_TO_DOMINATE = 5  # among fewer cards, one nearly always has half of an axis
 
 
 @dataclass(frozen=True)
@@ -31,12 +42,9 @@ class MapOptions(Options):
     lam: float = 0.0
     standardized: bool = False
     axes: int = 2
-    slides_scale: bool = False  # |u| = 1, in place of FactoMineR's scale
-    distatis: bool = False  # the other method, to which only `axes` applies: see chosen.py
-
-    @property
-    def ridged(self) -> bool:
-        return self.lam > 0 and not self.distatis
+    scale: str = "usual"  # one of SCALES
+    method: str = "mca"  # one of `methods.METHODS`; the others ignore λ, standardized and scale
+    flipped: tuple[int, ...] = ()  # axes, from 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +58,8 @@ class CardMap:
     unit_axes: Array  # z / |z|
     discrimination: Array  # η², participants by axes
     recorded_share: Array  # per card, of the participants
+    next_eigenvalue: float  # of the first axis that is not here, or 0
+    sub_decks: bool
 
     @property
     def drawn(self) -> Array:
@@ -59,24 +69,56 @@ class CardMap:
     def hollow(self) -> Array:
         return self.recorded_share < 1
 
-    def aligned_with(self, previous: "CardMap") -> "CardMap":
-        """The same map, with no axis flipped since the previous λ."""
-        signs = steady_signs(self.unit_axes, previous.unit_axes)
+    def with_signs(self, signs: Array) -> Self:
         return replace(self, coordinates=self.coordinates * signs, unit_axes=self.unit_axes * signs)
 
-    def notes(self, axes_wanted: int) -> list[str]:
-        notes = []
+    def flipped(self, axes: Collection[int]) -> Self:
+        """`axes` count from 1."""
+        numbers = np.arange(1, len(self.eigenvalues) + 1)
+        return self.with_signs(np.where(np.isin(numbers, list(axes)), -1, 1))
+
+    def dominated(self, shown: Iterable[int]) -> str:
+        """Names any card that takes over half of one of these axes, which count from 0."""
+        if self.drawn.sum() < FEWEST_TO_DOMINATE:
+            return ""
+        parts = self.unit_axes**2
+        takers = [
+            f"{self.cards[parts[:, axis].argmax()]} alone takes {parts[:, axis].max():.0%} of "
+            f"axis {axis + 1}"
+            for axis in sorted(set(shown))
+            if axis < parts.shape[1] and parts[:, axis].max() > 0.5 + 1e-9
+        ]
+        return f"{', and '.join(takers)}." if takers else ""
+
+    def notes(self, shown: Iterable[int]) -> list[str]:
+        """`shown` are axes, from 0."""
+        notes, axes, count = [], set(shown), len(self.eigenvalues)
         if unseen := [self.cards[row] for row in np.flatnonzero(~self.drawn)]:
             notes.append(f"Not drawn, since nobody recorded them: {listed(unseen)}.")
-        values = self.eigenvalues[:axes_wanted]
-        if len(values) < axes_wanted:
-            many = "axis" if len(values) == 1 else "axes"
-            notes.append(f"These sorts have only {len(values)} {many}.")
-        if len(tied := np.flatnonzero(np.isclose(values[1:], values[:-1], rtol=1e-7))):
+        if count <= max(axes):
+            notes.append(f"These sorts have only {count} {'axis' if count == 1 else 'axes'}.")
+        if self.sub_decks:
             notes.append(
-                f"Axes {tied[0] + 1} and {tied[0] + 2} are equally strong, as when groups of cards "
-                "were never joined. Any rotation of the two is as good: read distances, not axes."
+                "People sorted sub-decks that overlap only in part, which bends this map. Trust it "
+                "only for cards that were often in one sort."
             )
+        return notes + self._ties(axes)[:1]
+
+    def _ties(self, shown: set[int]) -> list[str]:
+        values, notes = np.append(self.eigenvalues, self.next_eigenvalue), []
+        for axis, ratio in enumerate(values[1:] / values[:-1]):
+            pair, both = shown & {axis, axis + 1}, f"Axes {axis + 1} and {axis + 2}"
+            if len(pair) == 2 and ratio > 1 - 1e-7:
+                notes.append(
+                    f"{both} are equally strong, as when groups of cards were never joined. Any "
+                    "rotation of the two is as good: read distances, not axes."
+                )
+            elif len(pair) == 1 and ratio >= NEAR_TIE:
+                hidden = axis + 2 if axis in pair else axis + 1
+                notes.append(
+                    f"{both} are nearly equally strong, so look at axis {hidden} too: other "
+                    "participants could well swap them."
+                )
         return notes
 
     def table(self) -> Table:
@@ -185,23 +227,57 @@ def continuum_of(
 def map_cards(
     piles: Piles, options: MapOptions = MapOptions(), *, progress: Progress = no_progress
 ) -> CardMap:
+    """The piles and options alone settle each axis's sign, so every output has the same."""
     if not 0 <= options.lam <= 1:
         raise PilewiseError(f"λ lies between 0 and 1, and {options.lam:g} does not.")
-    design = design_of(piles, options.standardized)
-    if options.lam == 0 and not options.slides_scale:
-        values, z = leading_eigenvectors(design.project, piles.n, options.axes)
+    design, count = design_of(piles, options.standardized), options.axes
+    if options.lam == 0 and options.scale != "loadings":
+        values, z = _mca_axes(piles, options.standardized, count)
         total = design.trace
     else:
         continuum = continuum_of(piles, options.standardized, progress=progress)
-        values, z, total = continuum.solve(options.lam, options.axes)
-    z = z * steady_signs(z)
+        values, z, total = continuum.solve(options.lam, count + 1)
+    values, following, z = values[:count], float(values[count:].sum()), z[:, :count]
+    z = z * steady_signs(z, _guide(piles, options))
     unit = z / np.linalg.norm(z, axis=0)
-    discrimination = design.between(unit)
-    scaled = z if options.slides_scale else unit * np.sqrt(piles.n * discrimination.mean(axis=0))
-    share = design.seen.mean(axis=1)
+    discrimination, share = design.between(unit), design.seen.mean(axis=1)
+    usual = unit * np.sqrt(np.count_nonzero(share) * discrimination.mean(axis=0))
+    scaled = {"loadings": z, "axes": unit}.get(options.scale, usual)
     return CardMap(
-        piles.cards, stretched(scaled, share), values, values / total, unit, discrimination, share
-    )
+        piles.cards,
+        stretched(scaled, share),
+        values,
+        values / total,
+        unit,
+        discrimination,
+        share,
+        following,
+        has_sub_decks(piles),
+    ).flipped(options.flipped)
+
+
+@remembered
+def _mca_axes(piles: Piles, standardized: bool, count: int) -> tuple[Array, Array]:
+    """With one axis to spare."""
+    values, z = leading_eigenvectors(design_of(piles, standardized).project, piles.n, count + 1)
+    return values, z * steady_signs(z)
+
+
+def _guide(piles: Piles, options: MapOptions) -> Array:
+    """Axes to agree with in sign, so that none flips as λ moves."""
+    if options.lam < SIGN_LAMBDAS[1]:
+        return _mca_axes(piles, options.standardized, options.axes)[1]
+    step = np.searchsorted(SIGN_LAMBDAS, options.lam, "right") - 1
+    return _guides(piles, options.standardized, options.axes)[step]
+
+
+@remembered
+def _guides(piles: Piles, standardized: bool, count: int) -> list[Array]:
+    guides = [_mca_axes(piles, standardized, count)[1]]
+    for lam in SIGN_LAMBDAS[1:]:
+        z = continuum_of(piles, standardized).solve(lam, count)[1]
+        guides.append(z * steady_signs(z, guides[-1]))
+    return guides
 
 
 def stretched(coordinates: Array, recorded_share: Array) -> Array:
@@ -211,16 +287,26 @@ def stretched(coordinates: Array, recorded_share: Array) -> Array:
 
 
 @remembered
+def axes_along(
+    piles: Piles, standardized: bool, count: int, *, progress: Progress = no_progress
+) -> list[Array]:
+    """The first axes at each of CURVE_LAMBDAS, with |u| = 1."""
+    continuum = continuum_of(piles, standardized, progress=stage(progress, 0, 0.6))
+    axes = []
+    for done, lam in enumerate(CURVE_LAMBDAS):
+        axes.append(continuum.solve(lam, count)[1])
+        progress(0.6 + 0.4 * done / len(CURVE_LAMBDAS))
+    return axes
+
+
+@remembered
 def lambda_curves(
     piles: Piles, standardized: bool = False, *, progress: Progress = no_progress
 ) -> LambdaCurves:
     design = design_of(piles, standardized)
-    continuum = continuum_of(piles, standardized, progress=stage(progress, 0, 0.6))
-    axes = []
-    for done, lam in enumerate(CURVE_LAMBDAS):
-        axes.append(continuum.solve(lam, 1)[1])
-        progress(0.6 + 0.4 * done / len(CURVE_LAMBDAS))
-    z = np.hstack(axes)
+    z = np.column_stack(
+        [axes[:, 0] for axes in axes_along(piles, standardized, 1, progress=progress)]
+    )
     total, between = (z**2).sum(axis=0), design.weights @ design.between(z)
     return LambdaCurves(np.array(CURVE_LAMBDAS), total, between, between / total)
 

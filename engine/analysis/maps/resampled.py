@@ -15,10 +15,14 @@ from engine.analysis.maps.distatis import compromise_of
 from engine.analysis.maps.mca import MapOptions, design_of, stretched
 from engine.model.piles import Array, Piles
 
+RESAMPLES = 1000
+RESAMPLES_WITH_LAMBDA = 200  # each of these needs a factorisation of its own
 BATCH_CELLS = 40_000  # per vector; this keeps a batch in the processor's cache
 
 
 class Resampler:
+    """Each method has a subclass."""
+
     def __init__(
         self, piles: Piles, options: MapOptions, shown: list[int], random: np.random.Generator
     ) -> None:
@@ -26,26 +30,50 @@ class Resampler:
         self.x = Indicators(piles, np.float32)
         self.design = design_of(piles, options.standardized)
         self.steps = 13 + 3 * max(shown)
+        self.resamples = RESAMPLES
+        self.batch = max(1, BATCH_CELLS // max(piles.n, len(self.x.owners) // 4))
 
     def maps(self, times: Array, start: Array) -> Iterator[tuple[Array, Array]]:
         """In batches: the shown coordinates, samples by cards by axes, and which cards have any.
 
         `start` is a guess at the axes. It affects how soon they are found, and not what they are.
         """
-        ridge = self.options.ridged
-        method = self._ridge if ridge else self._distatis if self.options.distatis else self._mca
-        if ridge:
-            blocks = indicator_blocks(self.piles)
-            self.xt = np.vstack([self.x.centred(part, block) for part, block in blocks])
-            self.gram = self.xt @ self.xt.T if len(self.xt) < self.piles.n else None
-        size = 1 if ridge else max(1, BATCH_CELLS // max(self.piles.n, len(self.x.owners) // 4))
-        for first in range(0, len(times), size):
-            batch = times[first : first + size].astype(np.float32)
-            scaled, weights = method(batch, start.T.astype(np.float32))
+        for first in range(0, len(times), self.batch):
+            batch = times[first : first + self.batch].astype(np.float32)
+            scaled, weights = self._place(batch, start.T.astype(np.float32))
             share = weights @ self.x.seen.T / np.maximum(1e-20, weights.sum(axis=1, keepdims=True))
             yield stretched(scaled.mT, share), share > 0
 
-    def _distatis(self, times: Array, start: Array) -> tuple[Array, Array]:
+    def _place(self, times: Array, start: Array) -> tuple[Array, Array]:
+        """Each sample's scaled axes, and its participants' weights."""
+        raise NotImplementedError
+
+    def _axes(self, pile_weights: Array, start: Array) -> tuple[Array, Array]:
+        """Of X diag(pile_weights) Xᵀ, for each row of weights."""
+        by_column = np.repeat(pile_weights.T.astype(np.float32), len(start), axis=1)
+
+        def multiply(z: Array) -> Array:
+            columns = np.ascontiguousarray(z.reshape(-1, self.piles.n).T)
+            product = self.x.to_cards(self.x.to_piles(columns) * by_column)
+            return np.ascontiguousarray(product.T).reshape(z.shape)
+
+        return self._solve(multiply, np.tile(start, (len(pile_weights), 1, 1)))
+
+    def _solve(self, multiply: Callable[[Array], Array], start: Array) -> tuple[Array, Array]:
+        values, vectors = many_leading_eigenvectors(multiply, start, self.steps, self.random)
+        shown = np.minimum(self.shown, values.shape[1] - 1)
+        # A sample may have fewer axes than the study. The missing ones have no length.
+        exists = (values[:, shown] > 1e-5 * values[:, :1]) & (shown == self.shown)
+        return values[:, shown], vectors[:, shown] * exists[..., None]
+
+    def _scaled(self, unit: Array, times: Array) -> Array:
+        between = self.x.between(unit.reshape(-1, self.piles.n).T).T.reshape(*unit.shape[:2], -1)
+        cards = self.x.seen.any(axis=1).sum()
+        return unit * np.sqrt(cards * between @ (times / times.sum(1)[:, None])[..., None])
+
+
+class DistatisResampler(Resampler):
+    def _place(self, times: Array, start: Array) -> tuple[Array, Array]:
         compromise = compromise_of(self.piles)
         rv, weights = compromise.rv.astype(np.float32), compromise.weights.astype(np.float32)
         # The power method, on each sample's own RV matrix. It is slower with fewer participants.
@@ -56,11 +84,23 @@ class Resampler:
         values, unit = self._axes((weights * compromise.scales)[:, self.x.owners], start)
         return unit * np.sqrt(np.maximum(0, values))[..., None], weights
 
-    def _mca(self, times: Array, start: Array) -> tuple[Array, Array]:
+
+class McaResampler(Resampler):
+    def _place(self, times: Array, start: Array) -> tuple[Array, Array]:
         _, unit = self._axes(times[:, self.x.owners] * self.design.pile_weights, start)
         return self._scaled(unit, times), times
 
-    def _ridge(self, times: Array, start: Array) -> tuple[Array, Array]:
+
+class RidgeResampler(Resampler):
+    def __init__(
+        self, piles: Piles, options: MapOptions, shown: list[int], random: np.random.Generator
+    ) -> None:
+        super().__init__(piles, options, shown, random)
+        self.resamples, self.batch = RESAMPLES_WITH_LAMBDA, 1
+        self.xt = np.vstack([self.x.centred(*block) for block in indicator_blocks(piles)])
+        self.gram = self.xt @ self.xt.T if len(self.xt) < piles.n else None
+
+    def _place(self, times: Array, start: Array) -> tuple[Array, Array]:
         """With Y = X Ω^½ and P = Y Yᵀ, z = G Y b for an eigenvector b of Yᵀ G Y."""
         from scipy.linalg import cho_factor, cho_solve
 
@@ -91,25 +131,3 @@ class Resampler:
         z = to_axes(b)
         unit = z / np.maximum(1e-20, np.linalg.norm(z, axis=1, keepdims=True))
         return self._scaled(unit[None], times), times
-
-    def _axes(self, pile_weights: Array, start: Array) -> tuple[Array, Array]:
-        """Of X diag(pile_weights) Xᵀ, for each row of weights."""
-        by_column = np.repeat(pile_weights.T.astype(np.float32), len(start), axis=1)
-
-        def multiply(z: Array) -> Array:
-            columns = np.ascontiguousarray(z.reshape(-1, self.piles.n).T)
-            product = self.x.to_cards(self.x.to_piles(columns) * by_column)
-            return np.ascontiguousarray(product.T).reshape(z.shape)
-
-        return self._solve(multiply, np.tile(start, (len(pile_weights), 1, 1)))
-
-    def _solve(self, multiply: Callable[[Array], Array], start: Array) -> tuple[Array, Array]:
-        values, vectors = many_leading_eigenvectors(multiply, start, self.steps, self.random)
-        shown = np.minimum(self.shown, values.shape[1] - 1)
-        # A sample may have fewer axes than the study. The missing ones have no length.
-        exists = (values[:, shown] > 1e-5 * values[:, :1]) & (shown == self.shown)
-        return values[:, shown], vectors[:, shown] * exists[..., None]
-
-    def _scaled(self, unit: Array, times: Array) -> Array:
-        between = self.x.between(unit.reshape(-1, self.piles.n).T).T.reshape(*unit.shape[:2], -1)
-        return unit * np.sqrt(self.piles.n * between @ (times / times.sum(1)[:, None])[..., None])

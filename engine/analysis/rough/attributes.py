@@ -1,11 +1,17 @@
 """The vectors as attributes of a decision table, in bins by how well they discern a split."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.analysis.vectors.bits import ones_in, pack, unpack
-from engine.analysis.vectors.pair_vectors import cards_of_pairs, find_vectors, pairs_of, rate_pairs
+from engine.analysis.vectors.pair_vectors import (
+    Ratings,
+    cards_of_pairs,
+    find_vectors,
+    pairs_of,
+    rate_pairs,
+)
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress
 
@@ -35,6 +41,7 @@ class Attributes:
     values: Array  # participants by attributes: 1 apart, -1 together, 0 unknown
     dcoeffs: Array  # scaled so that the split itself has 1
     guessed: Array  # True where the vector exists only through completion
+    available: int  # the vectors in the bin, of which these are the highest
 
     def __len__(self) -> int:
         return len(self.dcoeffs)
@@ -56,6 +63,25 @@ class Candidates:
     apart: Array
     unknown: Array | None  # only where completions were refused
     guessed: Array
+    incomplete: Ratings  # the vectors that the completions come from
+
+    def for_split(self, bits: Array) -> "Candidates":
+        """Without the split's own pairs, which would only predict themselves.
+
+        That is its vector and its inverse, and the other completions of a pair that gives either.
+        """
+        own = np.zeros(len(self.apart), bool)
+        for side in pack([bits, ~bits]):
+            differences = self.apart ^ side
+            distance = ones_in(differences if self.unknown is None else differences | self.unknown)
+            own |= distance == 0
+            gives_it = (self.incomplete.apart == side & ~self.incomplete.unknown).all(axis=1)
+            gaps = self.incomplete.unknown[gives_it]
+            near = np.flatnonzero(self.guessed & (distance <= ones_in(gaps).max(initial=0)))
+            for gap in gaps:
+                own[near] |= ~(differences[near] & ~gap).any(axis=1)
+        unknown = None if self.unknown is None else self.unknown[~own]
+        return replace(self, apart=self.apart[~own], unknown=unknown, guessed=self.guessed[~own])
 
     def bins(self, bits: Array, seen: Array, progress: Progress = no_progress) -> list[Attributes]:
         """Each bin's highest, judged on the participants that are `seen` and on no others."""
@@ -63,7 +89,7 @@ class Candidates:
         sizes = ones_in(sides).tolist()
         # Counting in halves keeps the mean over an unknown's completions a whole number.
         full, count = 4 * sizes[0] * sizes[1], len(self.apart)
-        own = pack([bits, ~bits])
+        available = np.zeros(20, int)
         kept = [np.empty(0, np.int64) for _ in BIN_STARTS]
         # A score must pass its twentieth's bar, and none passes in the lower half.
         bars = np.full(20, full)
@@ -74,32 +100,28 @@ class Candidates:
             scores = (2 * sizes[0] - zero) * one + zero * (2 * sizes[1] - one)
             homes = np.maximum(19 - 20 * scores // full, 0)
             rows = np.flatnonzero(scores > bars[homes])
-            rows = rows[~self._is_one_of(start + rows, own, scores[rows] == full)]
+            available += np.bincount(homes, minlength=20)
             keys, homes = (full - scores[rows]) * count + start + rows, homes[rows]
             for home in np.flatnonzero(np.bincount(homes)).tolist():
                 kept[home] = np.sort(np.r_[kept[home], keys[homes == home]])[:BIN_SIZE]
                 if len(kept[home]) == BIN_SIZE:
                     bars[home] = full - kept[home][-1] // count
             progress(start / count)
-        return [self._attributes(keys % count, 1 - keys // count / full) for keys in kept]
+        return [
+            self._attributes(keys % max(1, count), 1 - keys // max(1, count) / full, total)
+            for keys, total in zip(kept, available.tolist(), strict=False)
+        ]
 
     def _halves(self, part: slice, side: Array) -> Array:
         """Twice the number on this side who put each pair apart."""
         halves = 2 * _count(self.apart[part], side)
         return halves if self.unknown is None else halves + _count(self.unknown[part], side)
 
-    def _is_one_of(self, rows: Array, vectors: Array, suspects: Array) -> Array:
-        same = (self.apart[rows[suspects], None] == vectors).all(axis=2).any(axis=1)
-        if self.unknown is not None:
-            same &= ~self.unknown[rows[suspects]].any(axis=1)
-        suspects[suspects] = same
-        return suspects
-
-    def _attributes(self, rows: Array, dcoeffs: Array) -> Attributes:
+    def _attributes(self, rows: Array, dcoeffs: Array, available: int) -> Attributes:
         values = 2 * unpack(self.apart[rows], self.m).astype(np.int8) - 1
         if self.unknown is not None:
             values[unpack(self.unknown[rows], self.m)] = 0
-        return Attributes(values.T, dcoeffs, self.guessed[rows])
+        return Attributes(values.T, dcoeffs, self.guessed[rows], available)
 
 
 def _count(words: Array, mask: Array) -> Array:
@@ -113,17 +135,18 @@ def _count(words: Array, mask: Array) -> Array:
 @remembered
 def find_candidates(piles: Piles, *, progress: Progress = no_progress) -> Candidates:
     vectors = find_vectors(piles, progress=progress)
-    shuffled = np.random.default_rng(0).permutation
+    shuffled, observed = np.random.default_rng(0).permutation, vectors.observed
+    unknowns = ones_in(observed.unknown)
+    completed = (unknowns > 0) & (not vectors.refusal)
+    incomplete = Ratings(observed.apart[completed], observed.unknown[completed])
     if not vectors.refusal:
         kinds = (vectors.recorded, ~vectors.recorded)
         order = np.concatenate([shuffled(np.flatnonzero(kind)) for kind in kinds])
-        return Candidates(piles.m, vectors.words[order], None, ~vectors.recorded[order])
-    observed = vectors.observed
-    unknowns = ones_in(observed.unknown)
+        return Candidates(piles.m, vectors.words[order], None, ~vectors.recorded[order], incomplete)
     kinds = (unknowns == 0, (unknowns > 0) & (unknowns < piles.m))
     order = np.concatenate([shuffled(np.flatnonzero(kind)) for kind in kinds])
     guessed = np.zeros(len(order), bool)
-    return Candidates(piles.m, observed.apart[order], observed.unknown[order], guessed)
+    return Candidates(piles.m, observed.apart[order], observed.unknown[order], guessed, incomplete)
 
 
 def pairs_behind(piles: Piles, values: Array, most: int = 1) -> list[Pair]:

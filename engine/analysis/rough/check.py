@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from engine.analysis.resampling import deal_folds
-from engine.analysis.rough.attributes import BIN_STARTS, Attributes, find_candidates
+from engine.analysis.rough.attributes import BIN_STARTS, Attributes, Candidates, find_candidates
 from engine.analysis.rough.reducts import QUICK, find_reducts
 from engine.analysis.rough.rules import count_rules, votes
 from engine.model.errors import NotEnoughData
-from engine.model.piles import Array, Piles
+from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import DEFAULT_SEED
 from engine.model.tables import Table, make_table
@@ -20,6 +20,7 @@ REPEATS = 10
 REDUCTS = 10
 HEADINGS = {
     "from": "bin",
+    "vectors": "vectors",
     "attributes": "attributes",
     "mean_dcoeff": "mean Dcoeff",
     "accuracy": "accuracy",
@@ -62,18 +63,28 @@ class Bin:
         spread = float(np.std(accuracies, ddof=len(accuracies) > 1)) if accuracies else None
         return {
             "from": self.start,
+            "vectors": self.attributes.available,
             "attributes": len(self.attributes),
-            "mean_dcoeff": _mean(self.attributes.dcoeffs.tolist()),
-            "accuracy": _mean(accuracies),
+            "mean_dcoeff": mean_of(self.attributes.dcoeffs.tolist()),
+            "accuracy": mean_of(accuracies),
             "accuracy_sd": spread,
-            "held_out_accuracy": _mean([trial.accuracy for trial in self.held_out]),
-            "reduct_length": _mean([trial.reduct_length for trial in self.trials]),
-            "rules": _mean([trial.rules for trial in self.trials]),
-            "coverage": _mean([trial.coverage for trial in self.trials]),
-            "held_out_coverage": _mean([trial.coverage for trial in self.held_out]),
+            "held_out_accuracy": mean_of([trial.accuracy for trial in self.held_out]),
+            "reduct_length": mean_of([trial.reduct_length for trial in self.trials]),
+            "rules": mean_of([trial.rules for trial in self.trials]),
+            "coverage": mean_of([trial.coverage for trial in self.trials]),
+            "held_out_coverage": mean_of([trial.coverage for trial in self.held_out]),
             "held_out_halvings": len(self.held_out),
             "completed_only": int(self.attributes.guessed.sum()),
         }
+
+
+@dataclass(frozen=True, eq=False)
+class ShuffledCheck:
+    """See shuffled.py."""
+
+    by_bin: Array  # held-out accuracy, NaN where no halving filled the bin
+    accuracy: float
+    baseline: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,14 +108,17 @@ class Check:
         values = [bin.figures[key] for bin in self.bins]
         return np.array(values, float if None in values else None)
 
-    def table(self) -> Table:
-        return make_table({heading: self.column(key) for key, heading in HEADINGS.items()})
+    def table(self, shuffled: ShuffledCheck | None = None) -> Table:
+        table = make_table({heading: self.column(key) for key, heading in HEADINGS.items()})
+        if shuffled is not None:
+            table.insert(list(HEADINGS).index("held_out_accuracy") + 1, "shuffled", shuffled.by_bin)
+        return table
 
     @property
     def summary(self) -> str:
         ones = int(self.bits.sum())
-        papers = _mean([trial.accuracy for bin in self.bins for trial in bin.trials])
-        held_out = _mean([trial.accuracy for bin in self.bins for trial in bin.held_out])
+        papers = mean_of([trial.accuracy for bin in self.bins for trial in bin.trials])
+        held_out = mean_of([trial.accuracy for bin in self.bins for trial in bin.held_out])
         scores = {"the paper's way": papers, "held out": held_out}
         means = ", ".join(f"{v:.2f} {way}" for way, v in scores.items() if v is not None)
         return (
@@ -135,25 +149,41 @@ class Check:
 def check_split(
     piles: Piles, bits: Array, seed: int = DEFAULT_SEED, *, progress: Progress = no_progress
 ) -> Check:
+    return _check(piles, tuple(np.asarray(bits, bool).tolist()), seed, progress=progress)
+
+
+@remembered
+def _check(piles: Piles, classes: tuple[bool, ...], seed: int, *, progress: Progress) -> Check:
     piles.require_people(4)
-    bits = np.asarray(bits, bool)
+    bits, random = np.array(classes), np.random.default_rng(seed)
     if bits.all() or not bits.any():
         raise NotEnoughData("A split needs a participant in each of its classes.")
-    candidates = find_candidates(piles, progress=stage(progress, 0, 0.15))
+    candidates = find_candidates(piles, progress=stage(progress, 0, 0.15)).for_split(bits)
     chosen = candidates.bins(bits, np.ones(piles.m, bool), stage(progress, 0.15, 0.2))
     bins = [Bin(start, table, [], []) for start, table in zip(BIN_STARTS, chosen, strict=True)]
-    random = np.random.default_rng(seed)
     edges = np.linspace(0.2, 1, 2 * REPEATS + 1)
     for repeat in range(REPEATS):
         start, middle, end = edges[2 * repeat : 2 * repeat + 3]
-        training = _halve(piles, bits, random)
-        afresh = candidates.bins(bits, training, stage(progress, start, middle))
+        training = halve(piles, bits, random)
+        afresh = held_out_trials(candidates, bits, training, stage(progress, start, middle))
         for place, (bin, held_out) in enumerate(zip(bins, afresh, strict=True)):
-            for attributes, trials in ((bin.attributes, bin.trials), (held_out, bin.held_out)):
-                if len(attributes):
-                    trials.append(run_trial(attributes.values, bits, training))
-                progress(middle + (end - middle) * place / len(bins))
+            if held_out:
+                bin.held_out.append(held_out)
+            if len(bin.attributes):
+                bin.trials.append(run_trial(bin.attributes.values, bits, training))
+            progress(middle + (end - middle) * place / len(bins))
     return Check(piles, bits, bins, candidates.unknown is not None)
+
+
+def held_out_trials(
+    candidates: Candidates, bits: Array, training: Array, progress: Progress
+) -> list[Trial | None]:
+    """For each bin, as the training half alone fills it."""
+    trials = []
+    for attributes in candidates.bins(bits, training, stage(progress, 0, 0.5)):
+        trials.append(run_trial(attributes.values, bits, training) if len(attributes) else None)
+        progress(0.5 + 0.5 * len(trials) / len(BIN_STARTS))
+    return trials
 
 
 def run_trial(values: Array, bits: Array, training: Array) -> Trial:
@@ -165,15 +195,15 @@ def run_trial(values: Array, bits: Array, training: Array) -> Trial:
     # A tied vote counts as half right, which is what tossing a coin would score.
     right = (np.sign(lead[covered]) + 1) / 2
     return Trial(
-        _mean(right.tolist()),
+        mean_of(right.tolist()),
         float(covered.mean()),
-        _mean(reducts.members.sum(axis=1).tolist()),
+        mean_of(reducts.members.sum(axis=1).tolist()),
         count_rules(known, reducts.members),
         reducts.exhaustive,
     )
 
 
-def _halve(piles: Piles, bits: Array, random: np.random.Generator) -> Array:
+def halve(piles: Piles, bits: Array, random: np.random.Generator) -> Array:
     """A random training half. One that holds a single class teaches nothing, and is redrawn."""
     while True:
         training = deal_folds(piles, 2, random) == 1
@@ -181,6 +211,6 @@ def _halve(piles: Piles, bits: Array, random: np.random.Generator) -> Array:
             return training
 
 
-def _mean(values: Sequence[float | None]) -> float | None:
+def mean_of(values: Sequence[float | None]) -> float | None:
     present = [value for value in values if value is not None]
     return sum(present) / len(present) if present else None

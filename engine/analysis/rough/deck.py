@@ -4,9 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.analysis.chance import against_chance
+from engine.analysis.indicators import together_share
 from engine.analysis.resampling import deal_folds, people_among
 from engine.analysis.rough.deck_order import order_cards
-from engine.analysis.rough.deck_score import classified, likeness, together_share
+from engine.analysis.rough.deck_score import classified, likeness
+from engine.analysis.scope import scope_of
+from engine.analysis.verdict import Verdict
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import DEFAULT_SEED
@@ -16,6 +20,7 @@ from engine.model.tables import Table, make_table
 FOLDS, ROUNDS = 5, 2
 RANDOM_DECKS = 20
 SMALLEST_CLASS = 3  # so that two are left to learn from when one is held out
+LEAST_LEAD = 0.05  # over the mean of the random decks
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,25 +28,46 @@ class SmallerDeck:
     cards: tuple[str, ...]  # the most telling first
     accuracy: float | None  # on participants who were not used to choose the deck
     random_accuracies: Array
+    chance: Verdict
+    shuffled_accuracy: float | None = None  # see shuffled.py
 
     def table(self) -> Table:
         return make_table({"rank": np.arange(1, len(self.cards) + 1), "card": self.cards})
 
     def scores(self) -> Table:
         decks = ["chosen", *(f"random {n + 1}" for n in range(len(self.random_accuracies)))]
-        return make_table({"deck": decks, "accuracy": [self.accuracy, *self.random_accuracies]})
+        scores = [self.accuracy, *self.random_accuracies]
+        if self.shuffled_accuracy is not None:
+            decks, scores = [*decks, "chosen, in shuffled sorts"], [*scores, self.shuffled_accuracy]
+        return make_table({"deck": decks, "accuracy": scores})
 
     @property
-    def sentence(self) -> str:
-        if self.accuracy is None:
-            return f"Testing the deck takes at least {SMALLEST_CLASS} participants in each class."
-        others = self.random_accuracies
+    def figures(self) -> str:
+        others, shuffled = self.random_accuracies, ""
+        if self.shuffled_accuracy is not None:
+            shuffled = f" In shuffled sorts it classifies {self.shuffled_accuracy:.0%}."
         return (
             f"A deck of {len(self.cards)} chosen this way classifies {self.accuracy:.0%} of the "
-            f"participants who were not used to choose it. {len(others)} random decks of that "
-            f"size average {others.mean():.0%} ({others.min():.0%} to {others.max():.0%}). "
-            "Both classes count equally, so guessing scores 50%."
+            f"sorts that were not used to choose it.{shuffled} {len(others)} random decks of that "
+            f"size average {others.mean():.0%} ({others.min():.0%} to {others.max():.0%}), and "
+            "guessing scores 50%."
         )
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.accuracy is None:
+            text = f"Testing the deck takes at least {SMALLEST_CLASS} people in each class."
+            return Verdict("unknown", text)
+        others = self.random_accuracies
+        as_good = np.count_nonzero(others >= self.accuracy - 1e-9)
+        if as_good > 1 or self.accuracy < others.mean() + LEAST_LEAD:
+            text = "It does not clearly beat random decks, so any cards would do as well."
+            return Verdict("none", text)
+        if not self.chance.is_clear:
+            return Verdict("none", f"{self.chance.text} So any cards would do as well.")
+        if as_good or self.accuracy <= (self.shuffled_accuracy or 0):
+            return Verdict("weak", "It beats most random decks, but that could be chance.")
+        return Verdict("clear", "These cards keep the split better than random ones.")
 
     def as_study(self, study: Study) -> Study:
         """These cards with their photos and attributes, in deck order, ready to be sorted anew."""
@@ -60,26 +86,45 @@ def smaller_deck(
     progress: Progress = no_progress,
 ) -> SmallerDeck:
     piles.require(participants=2)
+    if scope_of(piles).unseen:  # they have no pairs to lose, and so would never be dropped
+        piles = piles.subset(piles.recorded.any(axis=1))
     bits, size = np.asarray(bits, bool), max(2, min(size, piles.n))
     order, folds = _orders(piles, tuple(bits.tolist()), seed, progress=stage(progress, 0, 0.6))
     cards = tuple(piles.cards[row] for row in order[:size])
+    chance = against_chance(piles, progress=stage(progress, 0.6, 0.7))
     if not folds:
-        return SmallerDeck(cards, None, np.empty(0))
-
-    trainings = [training for training, _ in folds]
-    random = np.random.default_rng(seed)
+        return SmallerDeck(cards, None, np.empty(0), chance)
+    trainings, random = [training for training, _ in folds], np.random.default_rng(seed)
     tests = [(own[:size], [training]) for training, own in folds]
     tests += [(random.permutation(piles.n)[:size], trainings) for _ in range(RANDOM_DECKS)]
+    scores = _scores(piles, bits, tests, stage(progress, 0.7, 1)) / ROUNDS
+    return SmallerDeck(cards, float(scores[: len(folds)].sum()), scores[len(folds) :], chance)
+
+
+def deck_accuracy(
+    piles: Piles, bits: Array, size: int, seed: int, progress: Progress
+) -> float | None:
+    """The accuracy alone, from one round of folds."""
+    trainings = _trainings(piles, bits, 1, seed)
+    orders = _order_for_each(piles, bits, trainings, stage(progress, 0, 0.9))
+    tests = [(own[:size], [training]) for own, training in zip(orders, trainings, strict=True)]
+    return float(_scores(piles, bits, tests, stage(progress, 0.9, 1)).sum()) if tests else None
+
+
+def _scores(
+    piles: Piles, bits: Array, tests: list[tuple[Array, list[Array]]], progress: Progress
+) -> Array:
+    """Each test is a deck and its training sets. A whole round of folds sums to an accuracy."""
     # Each class counts equally, so that a deck gains nothing by favouring the larger.
-    weights = 1 / (2 * ROUNDS * np.where(bits, bits.sum(), (~bits).sum()))
+    weights = 1 / (2 * np.where(bits, bits.sum(), (~bits).sum()))
     scores = np.zeros(len(tests))
-    for place, (deck, its_trainings) in enumerate(tests):
-        start, codes = 0.6 + 0.4 * place / len(tests), piles.codes[deck]
-        alike = likeness(codes, stage(progress, start, start + 0.4 / len(tests)))
+    for place, (deck, trainings) in enumerate(tests):
+        codes = piles.codes[deck]
+        alike = likeness(codes, stage(progress, place / len(tests), (place + 1) / len(tests)))
         shares = together_share(codes)
-        for training in its_trainings:
+        for training in trainings:
             scores[place] += weights[~training] @ classified(alike, shares, bits, training)
-    return SmallerDeck(cards, float(scores[: len(folds)].sum()), scores[len(folds) :])
+    return scores
 
 
 @remembered
@@ -88,13 +133,24 @@ def _orders(
 ) -> tuple[Array, list[tuple[Array, Array]]]:
     """The cards' order for everyone, and for each training set. It serves every size of deck."""
     bits = np.array(classes)
-    sets, random = [np.ones(piles.m, bool)], np.random.default_rng(seed)
-    if people_among(piles, np.array([bits, ~bits])).min() >= SMALLEST_CLASS:
-        for _ in range(ROUNDS):
-            fold = deal_folds(piles, FOLDS, random, bits)
-            sets += [fold != held_out for held_out in np.unique(fold)]
+    sets = [np.ones(piles.m, bool), *_trainings(piles, bits, ROUNDS, seed)]
+    orders = _order_for_each(piles, bits, sets, progress)
+    return orders[0], list(zip(sets[1:], orders[1:], strict=True))
+
+
+def _trainings(piles: Piles, bits: Array, rounds: int, seed: int) -> list[Array]:
+    if people_among(piles, np.array([bits, ~bits])).min() < SMALLEST_CLASS:
+        return []
+    random = np.random.default_rng(seed)
+    deals = [deal_folds(piles, FOLDS, random, bits) for _ in range(rounds)]
+    return [fold != held_out for fold in deals for held_out in np.unique(fold)]
+
+
+def _order_for_each(
+    piles: Piles, bits: Array, sets: list[Array], progress: Progress
+) -> list[Array]:
     orders = []
     for place, training in enumerate(sets):
         step = stage(progress, place / len(sets), (place + 1) / len(sets))
         orders.append(order_cards(piles.subset(columns=training), bits[training], step))
-    return orders[0], list(zip(sets[1:], orders[1:], strict=True))
+    return orders

@@ -7,8 +7,7 @@ a few people happened to keep together, and such a deck does worse than a random
 
 import numpy as np
 
-from engine.analysis.indicators import indicator_blocks, pile_owners
-from engine.analysis.rough.deck_score import together_share
+from engine.analysis.indicators import indicator_blocks, pile_owners, together_share
 from engine.model.piles import Array, Piles
 from engine.model.progress import Progress, no_progress, stage
 

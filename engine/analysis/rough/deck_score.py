@@ -2,21 +2,13 @@
 
 import numpy as np
 
+from engine.analysis.indicators import together_share
 from engine.analysis.vectors.bits import blocks
 from engine.model.piles import Array
 from engine.model.progress import Progress, no_progress
 
 # How much the sheer share of pairs put together counts beside their pattern, at the most.
 SHARE_WEIGHT = 0.5
-
-
-def together_share(codes: Array) -> Array:
-    """For each participant, the share of their recorded pairs that they put together."""
-    width, m = int(codes.max(initial=0)) + 2, codes.shape[1]
-    cells = (codes + 1 + width * np.arange(m)).ravel()
-    sizes = np.bincount(cells, minlength=width * m).reshape(m, width)[:, 1:]
-    cards = sizes.sum(axis=1)
-    return (sizes * (sizes - 1)).sum(axis=1) / np.maximum(cards * (cards - 1), 1)
 
 
 def likeness(codes: Array, progress: Progress = no_progress) -> Array:

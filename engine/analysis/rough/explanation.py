@@ -51,7 +51,7 @@ class Explanation:
         guesses = " Some of their ratings are guesses." if any(p.guessed for p in pairs) else ""
         return (
             f"With {counted(len(pairs), 'pair')} and {counted(len(rules), 'rule')}, {placed} "
-            f"participants meet a rule that holds for their class alone.{guesses}"
+            f"{self.check.piles.noun}s meet a rule that holds for their class alone.{guesses}"
         )
 
 

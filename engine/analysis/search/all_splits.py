@@ -23,6 +23,7 @@ MAX_EXACT = 32  # participants
 MAX_LISTED_BITS = 5_000_000  # splits times participants
 FINE_BINS = 2**14  # between a support of 0 and of 1
 SAMPLE = 10_000
+NO_EVIDENCE = "Any sorts have a best split, shuffled ones too, so this is no evidence of groups."
 
 
 @dataclass(frozen=True)

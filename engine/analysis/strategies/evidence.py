@@ -17,6 +17,10 @@ LEAST_SEPARATION = 0.78  # people spread evenly along a line, with no gap at all
 SHARP_SEPARATION = 0.9
 MOST_OVERLAP = 0.63
 MOST_OVERLAP_IF_SHARP = 0.85
+LEAST_COMPARABLE = 0.5
+# For the weaker verdict, "possibly two groups".
+MOST_OVERLAP_IF_POSSIBLE = 0.35
+STANDARD_ERRORS = 3  # of the mean association, above 0
 
 
 @dataclass(frozen=True)
@@ -28,12 +32,21 @@ class Evidence:
     separation: float  # the between-groups share, on the line through the two centres
     prominence: float  # the same, in the plane in which they differ most
     overlap: float  # association between the groups, over that within them
+    comparable: float = 1  # the cards in common between the groups, over those within them
+
+    @property
+    def is_suggestive(self) -> bool:
+        """Short of distinct, but worth a look."""
+        gap = self.separation >= LEAST_SEPARATION and self.overlap <= MOST_OVERLAP_IF_POSSIBLE
+        return gap and self.comparable >= LEAST_COMPARABLE
 
     @property
     def doubt(self) -> str:
         """Why the two are not distinct, or nothing."""
         if not self.people:
             return f"a group would have fewer than {SMALLEST_GROUP} people"
+        if self.comparable < LEAST_COMPARABLE:
+            return "the groups would differ in which cards they were given"
         m, sharp = min(self.people, LARGEST_CLOUD), self.separation >= SHARP_SEPARATION
         if self.overlap > (MOST_OVERLAP_IF_SHARP if sharp else MOST_OVERLAP):
             return "people would agree with another group nearly as well as with their own"
@@ -50,6 +63,7 @@ def weigh(likeness: Likeness, grouping: Grouping) -> Evidence:
     if grouping.count < 2 or min(map(likeness.people_in, members.T)) < SMALLEST_GROUP:
         return Evidence(0, CHANCE, 0, 0, 1)
     overlaps, found = _overlaps(likeness, members), []
+    comparable = _comparable(likeness, members)
     for pair in sorted(combinations(range(grouping.count), 2), key=lambda pair: -overlaps[pair]):
         people = np.flatnonzero(members[:, pair].any(axis=1))
         chance = CHANCE_AMONG_SEVERAL if 12 <= len(people) < members.sum() else CHANCE
@@ -60,10 +74,25 @@ def weigh(likeness: Likeness, grouping: Grouping) -> Evidence:
         along = (points @ step).var() / max(TINY, step @ step)
         separation, prominence = between / (np.array([along, points.var(axis=0).sum()]) + 1e-9)
         size = likeness.people_in(people)
-        found.append(Evidence(size, chance, separation, prominence, float(overlaps[pair])))
+        figures = separation, prominence, overlaps[pair], comparable[pair]
+        found.append(Evidence(size, chance, *map(float, figures)))
         if found[-1].doubt:
             return found[-1]
     return min(found, key=lambda evidence: evidence.separation)
+
+
+def share_something(likeness: Likeness) -> bool:
+    """Whether the mean association stands clear of 0."""
+    values = likeness.values[np.triu(likeness.trust > 0)]
+    people = likeness.people_in(likeness.trust.sum(axis=1) > 0)
+    pairs = min(len(values), people * (people - 1) // 2)
+    return bool(values.mean() > STANDARD_ERRORS * values.std() / pairs**0.5)
+
+
+def _comparable(likeness: Likeness, members: Array) -> Array:
+    others = (likeness.persons[:, None] != likeness.persons).astype(float)
+    means = members.T @ likeness.trust @ members / np.maximum(1, members.T @ others @ members)
+    return means / np.maximum(TINY, np.sqrt(np.outer(means.diagonal(), means.diagonal())))
 
 
 def _overlaps(likeness: Likeness, members: Array) -> Array:

@@ -66,7 +66,6 @@ class Likeness:
 class Grouping:
     groups: Array  # from 0, largest first; an atypical participant has the nearest
     atypical: Array
-    typicality: Array  # mean association with the rest of one's group
 
     @property
     def count(self) -> int:
@@ -116,9 +115,8 @@ def divide(likeness: Likeness, count: int, random: np.random.Generator) -> Group
     closeness = likeness.mean_with(members)
     groups = closeness.argmax(axis=1)
     groups[core] = found
-    typicality = closeness[np.arange(m), groups]
     unknown = ~members.any(axis=1) & ~likeness.trust.any(axis=1)
-    return Grouping(groups, cut_off | unknown | _strays(likeness, members, groups), typicality)
+    return Grouping(groups, cut_off | unknown | _strays(likeness, members, groups))
 
 
 def _strays(likeness: Likeness, members: Array, groups: Array) -> Array:

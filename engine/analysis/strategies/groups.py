@@ -5,9 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
+from engine.analysis.agreement import adjusted_rand
+from engine.analysis.chance import against_chance
 from engine.analysis.eigen import steady_signs
-from engine.analysis.strategies.evidence import Evidence, weigh
+from engine.analysis.strategies.evidence import Evidence, share_something, weigh
 from engine.analysis.strategies.fit import SMALLEST_GROUP, Grouping, Likeness, bearings, divide
+from engine.analysis.verdict import Verdict
 from engine.model.errors import NotEnoughData, PilewiseError
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
@@ -18,6 +21,8 @@ from engine.model.text import counted, listed
 
 MOST_GROUPS = 12
 MOST_SUGGESTED = 6
+# With fewer people, or fewer cards in a sort, real groups are often missed.
+ENOUGH_PEOPLE, ENOUGH_CARDS = 20, 25
 
 
 @dataclass(frozen=True)
@@ -31,10 +36,46 @@ class StrategyOptions(Options):
 class Suggestion:
     groupings: dict[int, Grouping]  # by the number of groups
     evidence: dict[int, Evidence]  # from two groups up
+    chance: Verdict
+    share_something: bool
+    people: int
+    cards: int  # in the median sort
+
+    def doubt(self, count: int) -> str:
+        """Why there are not that many distinct groups, or nothing."""
+        if self.evidence[count].doubt or self.chance.is_clear:
+            return self.evidence[count].doubt
+        return "the sorts do not clearly agree more than random ones"
 
     @property
     def count(self) -> int:
-        return max((k for k, evidence in self.evidence.items() if not evidence.doubt), default=1)
+        return max((count for count in self.evidence if not self.doubt(count)), default=1)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.count > 1:
+            return Verdict("clear", f"The sorts fall into {self.count} distinct groups.")
+        if not self.evidence or self.people < 2 * SMALLEST_GROUP:
+            least = f"that takes {2 * SMALLEST_GROUP} people"
+            return Verdict(
+                "unknown", f"The study is too small to tell if there are groups: {least}."
+            )
+        if self.chance.evidence == "none":
+            return Verdict("none", f"{self.chance.text} They give no good reason for any group.")
+        if self.share_something and self.evidence[2].is_suggestive:
+            return Verdict(
+                "weak",
+                f"Possibly two groups: they share little, but {self.doubt(2)}. A single group "
+                "sometimes looks like this, so confirm them with new participants.",
+            )
+        text = f"The data gives no good reason for more than one group: {self.doubt(2)}."
+        if self.people >= ENOUGH_PEOPLE and self.cards >= ENOUGH_CARDS:
+            return Verdict("none", text)
+        return Verdict(
+            "unknown",
+            f"{text} But the study is too small to tell: with {self.people:,} people and "
+            f"{counted(self.cards, 'card')} to a sort, real groups are often missed.",
+        )
 
     def table(self) -> Table:
         rows = self.evidence.values()
@@ -42,7 +83,7 @@ class Suggestion:
             name: np.array([getattr(row, name) if row.people else np.nan for row in rows], float)
             for name in ("separation", "prominence", "overlap")
         }
-        verdicts = [f"no: {row.doubt}" if row.doubt else "yes" for row in rows]
+        verdicts = [f"no: {doubt}" if doubt else "yes" for doubt in map(self.doubt, self.evidence)]
         return make_table({"groups": list(self.evidence), **measures, "distinct": verdicts})
 
 
@@ -54,6 +95,8 @@ class Strategies:
     asked: int | None
     suggestion: Suggestion
     positions: Array  # participants by two axes
+    typicality: Array  # mean adjusted Rand with the other people of one's group
+    noun: str
 
     @property
     def count(self) -> int:
@@ -68,7 +111,7 @@ class Strategies:
     def order(self) -> Array:
         """By group, the most typical first, and the atypical last."""
         found = self.grouping
-        return np.lexsort([-found.typicality.round(9), found.groups, found.atypical])
+        return np.lexsort([-self.typicality.round(9), found.groups, found.atypical])
 
     def names(self, chosen: Array) -> list[str]:
         return [self.participants[column] for column in np.flatnonzero(chosen)]
@@ -86,12 +129,8 @@ class Strategies:
         ]
 
     @property
-    def verdict(self) -> str:
-        count, evidence = self.suggestion.count, self.suggestion.evidence
-        if count > 1:
-            return f"The participants fall into {count} distinct groups."
-        reason = evidence[2].doubt if evidence else f"it takes {2 * SMALLEST_GROUP} people to tell"
-        return f"The data gives no good reason for more than one group: {reason}."
+    def verdict(self) -> Verdict:
+        return self.suggestion.verdict
 
     @property
     def notes(self) -> list[str]:
@@ -102,7 +141,7 @@ class Strategies:
             notes.append(f"You asked for {counted(self.count, 'group')}, so read them with care.")
         if odd := self.names(self.grouping.atypical):
             fate = "placed in the nearest group" if self.asked else "set apart"
-            notes.append(f"Atypical, and {fate}: participant{'s' * (len(odd) > 1)} {listed(odd)}.")
+            notes.append(f"Atypical, and {fate}: {counted(len(odd), self.noun)} ({listed(odd)}).")
         return notes
 
     def table(self, firmness: Array | None = None) -> Table:
@@ -111,7 +150,7 @@ class Strategies:
                 "participant": self.participants,
                 "group": self.group,
                 **({} if firmness is None else {"firmness": firmness}),
-                "typicality": self.grouping.typicality,
+                "typicality": self.typicality,
                 "piles": self.pile_counts,
                 "atypical": self.grouping.atypical,
             }
@@ -133,14 +172,16 @@ def likeness_of(piles: Piles, *, progress: Progress = no_progress) -> Likeness:
 @remembered
 def suggest_groups(piles: Piles, seed: int, *, progress: Progress = no_progress) -> Suggestion:
     likeness = likeness_of(piles, progress=stage(progress, 0, 0.5))
-    most = min(MOST_SUGGESTED, max(1, piles.m // SMALLEST_GROUP))
+    most = min(MOST_SUGGESTED, max(1, piles.people // SMALLEST_GROUP))
     groupings, evidence = {}, {}
     for count in range(1, most + 1):
-        progress(0.5 + 0.5 * (count - 1) / most)
+        progress(0.5 + 0.3 * (count - 1) / most)
         groupings[count] = divide(likeness, count, np.random.default_rng(seed))
         if count > 1:
             evidence[count] = weigh(likeness, groupings[count])
-    return Suggestion(groupings, evidence)
+    chance = against_chance(piles, progress=stage(progress, 0.8, 1))
+    cards = int(np.median(piles.recorded.sum(axis=0)))
+    return Suggestion(groupings, evidence, chance, share_something(likeness), piles.people, cards)
 
 
 @remembered
@@ -150,7 +191,7 @@ def find_strategies(
     if options.groups is not None and not 1 <= options.groups <= MOST_GROUPS:
         raise PilewiseError(f"The number of groups is 1 to {MOST_GROUPS}, not {options.groups}.")
     piles.require(cards=3, participants=max(2, options.groups or 0))
-    suggestion = suggest_groups(piles, options.seed, progress=stage(progress, 0, 0.9))
+    suggestion = suggest_groups(piles, options.seed, progress=stage(progress, 0, 0.7))
     likeness, count = likeness_of(piles), options.groups or suggestion.count
     grouping = suggestion.groupings.get(count) or divide(
         likeness, count, np.random.default_rng(options.seed)
@@ -162,7 +203,17 @@ def find_strategies(
         options.groups,
         suggestion,
         _positions(likeness, grouping),
+        _typicality(piles, grouping, stage(progress, 0.7, 1)),
+        piles.noun,
     )
+
+
+def _typicality(piles: Piles, grouping: Grouping, progress: Progress) -> Array:
+    """Association would not do: someone who leaves nearly every card alone subdivides everyone."""
+    values = adjusted_rand(piles, progress=progress).values
+    peers = grouping.members.T[grouping.groups] & (piles.persons[:, None] != piles.persons)
+    peers &= ~np.isnan(values)
+    return np.where(peers, values, 0).sum(axis=1) / np.maximum(1, peers.sum(axis=1))
 
 
 def _positions(likeness: Likeness, grouping: Grouping) -> Array:

@@ -5,12 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.analysis.vectors.bits import blocks, merge_equal, ones_in, pack, unpack, word_count
+from engine.analysis.vectors.bits import (
+    blocks,
+    id_words,
+    merge_equal,
+    ones_in,
+    pack,
+    unpack,
+    word_count,
+)
 from engine.model.errors import TooLarge
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.tables import Table, make_table
-from engine.model.text import listed
+from engine.model.text import counted, listed
 
 MAX_COMPLETIONS = 5_000_000
 # Both keep the arrays of words to what a laptop holds.
@@ -28,10 +36,12 @@ class Ratings:
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
+    cards: tuple[str, ...]
     m: int
     observed: Ratings  # the distinct vectors before completion
     words: Array  # the distinct vectors after it; only the fully recorded, if it was refused
     pair_counts: Array
+    examples: Array  # one of each vector's pairs, with the fewest unknowns: see `cards_of_pairs`
     recorded: Array  # False for a vector that exists only through completion
     refusal: str  # why no completions were made, if so
 
@@ -46,6 +56,21 @@ class Vectors:
     @property
     def balanced_count(self) -> int:
         return int((self.smaller_class == self.m // 2).sum())
+
+    @cached_property
+    def with_inverse(self) -> int:
+        """How many vectors have their inverse among the others."""
+        words = self.words[np.isin(self.m - self.ones, self.ones)]
+        distinct = len(merge_equal(id_words(words, self.m))[1]) if len(words) else 0
+        return 2 * (len(words) - distinct)
+
+    @property
+    def sentence(self) -> str:
+        return (
+            f"The pairs give {counted(len(self.words), 'distinct vector')}: "
+            f"{self.balanced_count:,} balanced, and {self.with_inverse:,} whose inverse is also "
+            "present."
+        )
 
     @property
     def best_balance(self) -> int:
@@ -79,8 +104,10 @@ def rate_pairs(piles: Piles, *, progress: Progress = no_progress) -> Ratings:
 
 
 @remembered
-def observed_vectors(piles: Piles, *, progress: Progress = no_progress) -> tuple[Ratings, Array]:
-    """The distinct vectors before completion, and how many pairs each has."""
+def observed_vectors(
+    piles: Piles, *, progress: Progress = no_progress
+) -> tuple[Ratings, Array, Array]:
+    """The distinct vectors before completion, how many pairs each has, and its first pair."""
     pairs = rate_pairs(piles, progress=stage(progress, 0, 0.5))
     if piles.recorded.all():
         keys = pairs.apart
@@ -90,13 +117,13 @@ def observed_vectors(piles: Piles, *, progress: Progress = no_progress) -> tuple
         keys = np.hstack([pairs.apart, pairs.unknown])
     order, starts = merge_equal(keys)
     progress(1)
-    first = order[starts]
-    return Ratings(pairs.apart[first], pairs.unknown[first]), np.diff(starts, append=len(order))
+    first, counts = np.minimum.reduceat(order, starts), np.diff(starts, append=len(order))
+    return Ratings(pairs.apart[first], pairs.unknown[first]), counts, first
 
 
 @remembered
 def find_vectors(piles: Piles, *, progress: Progress = no_progress) -> Vectors:
-    observed, pair_counts = observed_vectors(piles, progress=stage(progress, 0, 0.5))
+    observed, pair_counts, first = observed_vectors(piles, progress=stage(progress, 0, 0.5))
     unknowns = ones_in(observed.unknown)
     whole = unknowns == 0
     limit = min(MAX_COMPLETIONS, MAX_COMPLETION_WORDS // word_count(piles.m))
@@ -104,18 +131,29 @@ def find_vectors(piles: Piles, *, progress: Progress = no_progress) -> Vectors:
     if too_many or whole.all():
         refusal = _refusal(piles, limit) if too_many else ""
         words = observed.apart[whole]
-        return Vectors(piles.m, observed, words, pair_counts[whole], whole[whole], refusal)
+        return Vectors(
+            piles.cards,
+            piles.m,
+            observed,
+            words,
+            pair_counts[whole],
+            first[whole],
+            whole[whole],
+            refusal,
+        )
 
     words, sources = _complete(observed, unknowns, piles.m)
     progress(0.7)
     order, starts = merge_equal(words)
     progress(0.9)
-    sources = sources[order]
+    sources, pairs = sources[order], int(pair_counts.sum())
     return Vectors(
+        piles.cards,
         piles.m,
         observed,
         words[order[starts]],
         np.add.reduceat(pair_counts[sources], starts),
+        np.minimum.reduceat((unknowns * pairs + first)[sources], starts) % pairs,
         np.logical_or.reduceat(whole[sources], starts),
         "",
     )

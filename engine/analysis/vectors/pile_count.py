@@ -4,37 +4,66 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.model.piles import Array, Piles
+from engine.analysis.indicators import together_share
+from engine.analysis.verdict import Verdict
+from engine.model.piles import Array, Piles, remembered
 
 # Even a cut at the median number of piles reaches only about 0.85.
 MOSTLY, PARTLY = 0.6, 0.35
+STANDARD_ERRORS = 2.2  # which the larger of the two correlations seldom reaches for a split by lot
 
 
 @dataclass(frozen=True)
 class PileCountLink:
-    correlation: float | None  # with the log of the pile count; positive if class 1 made more
-    sentence: str
+    correlation: float | None  # positive if class 1 divided the cards more finely
+    verdict: Verdict
 
 
 def follows_pile_count(piles: Piles, bits: Array) -> PileCountLink:
+    """By the number of piles or by the share of pairs joined, whichever it follows more."""
     sorted_any = piles.pile_counts > 0
     counts, bits = piles.pile_counts[sorted_any], np.asarray(bits, bool)[sorted_any]
     if bits.all() or not bits.any():
-        return PileCountLink(None, "There are no two classes whose numbers of piles could differ.")
-    if counts.min() == counts.max():
-        return PileCountLink(None, "Everyone made the same number of piles, so that is no cause.")
-    correlation = float(np.corrcoef(bits, np.log(counts))[0, 1])
+        text = "There are no two classes whose numbers of piles could differ."
+        return PileCountLink(None, Verdict("unknown", text))
+    shares = _shares_joined(piles)[sorted_any]
+    by_count, by_share = _correlation(bits, np.log(counts)), -_correlation(bits, shares)
+    if counts.min() == counts.max() and np.ptp(shares) < 1e-12:
+        text = "Everyone made the same number of piles, so that is no cause."
+        return PileCountLink(None, Verdict("none", text))
+    correlation, name, values, style = by_count, "piles", counts, "g"
+    if abs(by_share) > abs(by_count):
+        correlation, name, values, style = by_share, "pairs joined", shares, ".0%"
     figures = (
-        f"correlation {abs(correlation):.2f}; median piles "
-        f"{np.median(counts[~bits]):g} in class 0 and {np.median(counts[bits]):g} in class 1"
+        f"correlation {abs(correlation):.2f}; median {name} {np.median(values[~bits]):{style}} "
+        f"in class 0 and {np.median(values[bits]):{style}} in class 1"
     )
-    if abs(correlation) >= MOSTLY:
-        sentence = (
-            "This split mostly separates people who made many piles from people who made few "
-            f"({figures}). It may say little about what they sorted by."
+    return PileCountLink(correlation, _verdict(abs(correlation), piles.people, figures))
+
+
+def _verdict(correlation: float, people: int, figures: str) -> Verdict:
+    subject = "how finely people divided the cards"
+    if correlation < PARTLY:
+        return Verdict("none", f"This split has little to do with {subject} ({figures}).")
+    if correlation * (people - 1) ** 0.5 < STANDARD_ERRORS:
+        return Verdict(
+            "unknown",
+            f"This split may follow {subject} ({figures}), but among so few a split by lot often "
+            "does as much.",
         )
-    elif abs(correlation) >= PARTLY:
-        sentence = f"This split partly follows the number of piles ({figures})."
-    else:
-        sentence = f"This split has little to do with the number of piles ({figures})."
-    return PileCountLink(correlation, sentence)
+    if correlation < MOSTLY:
+        return Verdict("weak", f"This split partly follows {subject} ({figures}).")
+    return Verdict(
+        "clear",
+        "This split mostly separates sorts of many small piles from sorts of a few large ones "
+        f"({figures}). It may say little about what people sorted by.",
+    )
+
+
+def _correlation(bits: Array, values: Array) -> float:
+    return float(np.corrcoef(bits, values)[0, 1]) if np.ptp(values) > 1e-12 else 0
+
+
+@remembered
+def _shares_joined(piles: Piles) -> Array:
+    return together_share(piles.codes)

@@ -6,8 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from engine.analysis.vectors.bits import bit_text, id_words, pack, unpack, vector_id
-from engine.analysis.vectors.pair_vectors import Vectors, find_vectors
-from engine.analysis.vectors.support import Pool, find_pool
+from engine.analysis.vectors.pair_vectors import Vectors, cards_of_pairs, find_vectors
+from engine.analysis.vectors.support import Contingency, Pool, find_pool
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import Options
@@ -33,15 +33,29 @@ class Ranking:
     words: Array  # the candidates themselves
     id_order: Array  # each candidate's place if they were sorted by ID
 
+    @property
+    def cards(self) -> tuple[str, ...]:
+        return self.vectors.cards
+
     def __len__(self) -> int:
         return len(self.rows)
 
     def bits(self, place: int) -> Array:
         return unpack(self.words[place], self.vectors.m)
 
+    def name(self, place: int) -> str:
+        return {len(self) - 1: "Min", 0: "Max"}.get(place, f"Vector of rank {place + 1:,}")
+
     def split(self, place: int, participants: tuple[str, ...]) -> Split:
-        name = {len(self) - 1: "Min", 0: "Max"}.get(place, "Vector")
-        return Split.from_bits(f"{name} (rank {place + 1:,})", self.bits(place), participants)
+        return Split.from_bits(self.name(place), self.bits(place), participants)
+
+    def extremes(self) -> tuple[Table, Contingency]:
+        """The paper's Table 4: Max and Min, and how they cross."""
+        table = self.table(np.array([0, len(self) - 1]))[
+            ["ID", "bits", "together", "apart", "support"]
+        ]
+        table.insert(0, "vector", ["Max", "Min"])
+        return table, Contingency.of(self.bits(0), self.bits(-1))
 
     def place_of(self, bits: Array) -> int | None:
         found = np.flatnonzero((self.words == pack(bits)).all(axis=1))
@@ -64,9 +78,11 @@ class Ranking:
         return notes
 
     def table(self, places: Array | slice = slice(None), text: bool = True) -> Table:
-        """Without `text`, ID and bits hold sort keys: a long list is spelt out only as it shows."""
+        """Without `text`, some columns hold sort keys: a long list is spelt out as it shows."""
         rows, vectors = self.rows[places], self.vectors
         bits = unpack(self.words[places], vectors.m) if text else ()
+        first, second = cards_of_pairs(vectors.examples[rows], len(self.cards))
+        cards = np.array(self.cards, object)
         return make_table(
             {
                 "rank": np.arange(1, len(self) + 1)[places],
@@ -77,6 +93,8 @@ class Ranking:
                 "support": self.support[places],
                 "pairs": vectors.pair_counts[rows],
                 "completed only": ~vectors.recorded[rows],
+                "card": cards[first] if text else first,
+                "with": cards[second] if text else second,
             }
         )
 

@@ -43,12 +43,12 @@ class Contingency:
     def ddist(self) -> float:
         return 1 - self.dcoeff
 
-    def table(self) -> Table:
+    def table(self, first: str = "first", second: str = "second") -> Table:
         return make_table(
             {
-                "participants": ["first 0", "first 1", "sum"],
-                "second 0": [self.a, self.b, self.a + self.b],
-                "second 1": [self.c, self.d, self.c + self.d],
+                "participants": [f"{first} 0", f"{first} 1", "sum"],
+                f"{second} 0": [self.a, self.b, self.a + self.b],
+                f"{second} 1": [self.c, self.d, self.c + self.d],
                 "sum": [self.a + self.c, self.b + self.d, self.a + self.b + self.c + self.d],
             }
         )
@@ -83,11 +83,15 @@ class Pool:
         constant = self.size * self.m**2 - self.gram.sum()
         return (form + constant) / (8 * dmax(self.m) * self.size)
 
-    def support(self, splits: Array, progress: Progress = no_progress) -> Array:
-        """For each row of packed splits."""
+    def support(
+        self, splits: Array, progress: Progress = no_progress, unknown: Array | None = None
+    ) -> Array:
+        """For each row of packed splits; with unknowns, the mean over its completions."""
         form, matrix = np.empty(len(splits)), self.gram - self.size
         for part in blocks(len(splits), self.m):
             y = _signs(splits[part], self.m).astype(float)
+            if unknown is not None:
+                y += unpack(unknown[part], self.m)
             form[part] = np.einsum("ij,ij->i", y @ matrix, y)
             progress(part.stop / len(splits))
         return self.support_of_form(form)

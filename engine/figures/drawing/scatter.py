@@ -20,14 +20,46 @@ from engine.figures.drawing.paper import (
     size_in_points,
     text_width,
 )
-from engine.figures.pictures import HOLLOW, Scatter
+from engine.figures.pictures import HOLLOW, Scatter, Scatters
+from engine.model.piles import Array
 
 PILE_TAG = "#fdf0cf"
 
 
 @draw.register
 def _scatter(picture: Scatter, figure: Figure, photos: bool) -> None:
-    axes, tints = figure.add_subplot(), picture.point_colours
+    _scatters(Scatters((picture,)), figure, photos)
+
+
+@draw.register
+def _scatters(picture: Scatters, figure: Figure, photos: bool) -> None:
+    first, photos = picture.scatters[0], photos and picture.has_photos
+    panels = list(
+        zip(
+            picture.scatters,
+            figure.subplots(1, len(picture.scatters), squeeze=False)[0],
+            strict=True,
+        )
+    )
+    for scatter, axes in panels:
+        _plot(scatter, axes)
+    keys = [(text, Line2D([], [], color=c, marker="o", ms=4, ls="")) for text, c in first.legend]
+    if first.hollow is not None and first.hollow.any():
+        keys.insert(0, (HOLLOW, Line2D([], [], c="0.3", mfc="none", marker="o", ms=4, ls="")))
+    add_key(figure, keys)
+    for _ in range(2):  # equal units change the ticks, and the ticks the margins
+        figure.set_layout_engine("constrained")
+        area = np.array(size_in_points(panels[0][1]))
+        room = 0.25 * np.sqrt(area.prod() / len(first.names))
+        radius = float(np.clip(room, 10, 18)) if photos else 2.5
+        for scatter, axes in panels:
+            _equal_units(scatter, axes, area, radius)
+    for scatter, axes in panels:
+        _name_points(scatter, axes, area, radius, photos)
+
+
+def _plot(picture: Scatter, axes: Axes) -> None:
+    tints = picture.point_colours
     axes.axhline(0, color="0.85", linewidth=0.6, zorder=0)
     axes.axvline(0, color="0.85", linewidth=0.6, zorder=0)
     if picture.outlines is not None:
@@ -45,24 +77,21 @@ def _scatter(picture: Scatter, figure: Figure, photos: bool) -> None:
     axes.scatter(
         x, y, s=9 if picture.crowded else 16, facecolors=fills, edgecolors=tints, linewidths=0.9
     )
-    keys = [(text, Line2D([], [], color=c, marker="o", ms=4, ls="")) for text, c in picture.legend]
-    if hollow.any():
-        keys.insert(0, (HOLLOW, Line2D([], [], c="0.3", mfc="none", marker="o", ms=4, ls="")))
-    add_key(figure, keys)
     name_axes(axes, picture.x_label, picture.y_label)
-
-    photos &= picture.has_photos
     low, high = picture.bounds()
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
-    middle, span = (low + high) / 2, high - low
-    for _ in range(2):  # equal units change the ticks, and the ticks the margins
-        figure.set_layout_engine("constrained")
-        area = np.array(size_in_points(axes))
-        radius = float(np.clip(0.25 * np.sqrt(area.prod() / len(tints)), 10, 18)) if photos else 2.5
-        unit = (np.maximum(area - radius, area / 2) / span).min()
-        low, high = middle - area / unit / 2, middle + area / unit / 2
-        axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
 
+
+def _equal_units(picture: Scatter, axes: Axes, area: Array, radius: float) -> None:
+    low, high = picture.bounds()
+    middle, unit = (low + high) / 2, (np.maximum(area - radius, area / 2) / (high - low)).min()
+    low, high = middle - area / unit / 2, middle + area / unit / 2
+    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+
+
+def _name_points(picture: Scatter, axes: Axes, area: Array, radius: float, photos: bool) -> None:
+    low, high = np.transpose([axes.get_xlim(), axes.get_ylim()])
+    unit = area[0] / (high[0] - low[0])
     names = [fitted(name, 0.35 * area[0]) for name in picture.names + picture.overlay_names]
     points = picture.all_points
     on_paper = (points - (low[0], high[1])) * (unit, -unit)
@@ -73,7 +102,11 @@ def _scatter(picture: Scatter, figure: Figure, photos: bool) -> None:
     widths = np.array([text_width(name) for name in names])
     for label in picture.labels(on_paper, widths, LINE_HEIGHT, paper, radius, pictured=pictured):
         x, y = low[0] + label.left / unit, high[1] - (label.top + LINE_HEIGHT / 2) / unit
-        tag = {"fc": PILE_TAG, "ec": "none", "pad": 0.4} if label.point >= len(tints) else None
+        tag = (
+            {"fc": PILE_TAG, "ec": "none", "pad": 0.4}
+            if label.point >= len(picture.names)
+            else None
+        )
         axes.text(x, y, names[label.point], size=LABEL_POINTS, va="center", bbox=tag, zorder=4)
         if label.leader:
             end = low[0] + label.leader[0] / unit, high[1] - label.leader[1] / unit

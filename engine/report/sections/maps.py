@@ -3,58 +3,62 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.analysis.maps.chosen import chosen_map, map_details
+from engine.analysis.chance import doubts_about
+from engine.analysis.maps.chosen import chosen_map, map_details, pull_of_one_card
 from engine.analysis.maps.ellipses import LEVEL, confidence_ellipses
-from engine.analysis.maps.mca import MapOptions, lambda_curves
-from engine.analysis.maps.suggest_lambda import FOLDS, suggest_lambda
-from engine.figures.card_map import curve_charts, map_scatter, scree_chart, suggestion_chart
+from engine.analysis.maps.loadings import pile_loadings, rare_piles
+from engine.analysis.maps.mca import SCALES, MapOptions, lambda_curves
+from engine.analysis.maps.methods import METHODS, method_of
+from engine.analysis.maps.suggest_lambda import LEAST_GAIN, STANDARD_ERRORS, suggest_lambda
+from engine.figures.card_map import (
+    curve_charts,
+    map_picture,
+    rare_pile_chart,
+    scree_chart,
+    suggestion_chart,
+)
 from engine.figures.map_layers import MapView, map_layers, map_options
 from engine.model.errors import PilewiseError
 from engine.report.parts import Figure, Job, Listing, Method, Part, Text, notes
 from engine.report.sources import ABDI, QANNARI
 
-ENDS: dict[float, str] = {0: "multiple correspondence analysis", 1: "the between-groups method"}
-
-
-def continuum(job: Job) -> Iterator[Part]:
-    options = job.options(MapOptions)
-    words = ENDS.get(options.lam, "regularised multiple correspondence analysis")
-    words += ", with each participant's weight divided by their piles" * options.standardized
-    words += f", at λ = {options.lam:g}"
-    text = f"The cards were mapped by {words} (Qannari, Courcoux and Cariou, no date)."
-    return _map(job, "Map", words, Method(text, (QANNARI,)), distatis=False)
-
-
-def distatis(job: Job) -> Iterator[Part]:
-    method = Method("The cards were also mapped by DISTATIS (Abdi and others, 2007).", (ABDI,))
-    words = "DISTATIS, in which typical participants count more"
-    return _map(job, "DISTATIS", words, method, distatis=True)
+SOURCES = {"mca": QANNARI, "distatis": ABDI}
 
 
 def choice_of_lambda(job: Job) -> Iterator[Part]:
-    options, seed = job.options(MapOptions), job.options(MapView).seed
+    options, view = job.options(MapOptions), job.options(MapView)
     curves = lambda_curves(job.piles, options.standardized, progress=job.step(0, 0.3))
     caption = "Axis 1 against λ. The dashed line is the λ in use."
     yield Figure(caption, lambda: curve_charts(curves, options.lam), 5)
     yield Listing("Axis 1 against λ", curves.table())
-    found = suggest_lambda(job.piles, options.standardized, seed, progress=job.step(0.3, 1))
-    caption = f"Axes 1 and 2 describe participants who were left out best at λ = {found.best:g}."
+    rare = rare_piles(job.piles, options.standardized, view.axes, progress=job.step(0.3, 0.4))
+    yield Text(rare.sentence)
+    if rare.shares.any():
+        caption = "The rare piles' share of each axis's between-groups variance, against λ."
+        yield Figure(caption, lambda: rare_pile_chart(rare, options.lam), 5)
+    yield Listing("Rare piles against λ", rare.table())
+    found = suggest_lambda(job.piles, options.standardized, view.seed, progress=job.step(0.4, 1))
+    yield Text(found.verdict.text)
+    caption = "How well axes 1 and 2 describe people who were left out of the map."
     yield Figure(caption, lambda: suggestion_chart(found), 6)
     yield Listing("Suggested λ", found.table())
     yield Method(
-        f"In {FOLDS}-fold cross-validation over participants, the mean η² on the first two axes "
-        f"was highest at λ = {found.best:g}."
+        f"Values of λ were compared by the mean η² on the first two axes, in "
+        f"{found.folds.max() + 1}-fold cross-validation over participants. A gain over λ = 0 "
+        f"counted from {LEAST_GAIN:g} and {STANDARD_ERRORS:g} standard errors."
     )
 
 
-def _map(job: Job, name: str, words: str, method: Method, distatis: bool) -> Iterator[Part]:
-    piles, view, shown = job.piles, job.options(MapView), map_options(job.study)
-    options = replace(shown, distatis=distatis)
+def by_method(key: str, job: Job) -> Iterator[Part]:
+    piles, view, method = job.piles, job.options(MapView), METHODS[key]
+    is_on_the_page = method is method_of(job.options(MapOptions))
+    options = replace(map_options(job.study), method=key)
     found = chosen_map(piles, options, progress=job.step(0, 0.2))
-    yield from notes(found.notes(options.axes))
-    ellipses, caption = None, f"The cards, by {words}."
+    pull = pull_of_one_card(found, options, view.shown)
+    yield from notes(filter(None, [*doubts_about(piles, "map"), *found.notes(view.shown), pull]))
+    ellipses, caption = None, f"The cards, by {method.words(options)}."
     # Resampling is slow, so only the method that the Map page shows gets ellipses.
-    if view.ellipses and options == shown and not job.tables_only:
+    if view.ellipses and is_on_the_page and not job.tables_only:
         try:
             step = job.step(0.2, 0.8)
             ellipses = confidence_ellipses(piles, options, view.axes, view.seed, progress=step)
@@ -64,22 +68,46 @@ def _map(job: Job, name: str, words: str, method: Method, distatis: bool) -> Ite
             yield Text(str(error), "note")
     yield Figure(
         caption,
-        lambda: map_scatter(
+        lambda: map_picture(
             found, view, map_layers(job.study, piles, progress=job.step(0.8, 0.9)), ellipses
         ),
-        14,
+        9 if view.beside else 14,
     )
-    yield Listing(f"{name} coordinates", found.table())
-    details = map_details(piles, options, progress=job.step(0.9, 1))
-    yield Figure("The share of each axis.", lambda: scree_chart(details), 5)
-    yield Listing(f"{name} axes", details.axis_table(), "The first axes.", rows=10)
-    caption = f"Each participant's {'weight, and ' * distatis}discrimination (η²) on each axis."
-    yield Listing(f"{name} participants", details.participant_table(view.axes), caption)
-    caption = "Each card's contribution to an axis, and its quality of fit (cos²)."
-    yield Listing(f"{name} cards", details.card_table(view.axes), caption * (piles.n <= 40))
-    yield method
+    yield Listing(f"{method.section} coordinates", found.table())
+    yield from _details(job, options, view)
+    text = f"The cards were mapped by {method.words(options)} ({method.authors})"
+    scale = (
+        f", scaled so that {SCALES.get(options.scale, SCALES['usual'])}"
+        if method.has_lambda
+        else ""
+    )
+    yield Method(f"{text}{scale}.", (SOURCES[key],))
+    if not piles.recorded.all():
+        yield Method(
+            "In the maps, each sort was centred over the cards that it recorded, and a card's "
+            "coordinates were divided by the share of sorts that recorded it."
+        )
     if ellipses:
         yield Method(
             f"On that map, {LEVEL:.0%} confidence ellipses came from {ellipses.resamples:,} "
-            "bootstrap resamples of the participants, each mapped afresh and rotated onto it."
+            "bootstrap resamples of the participants, each mapped afresh and rotated onto it. "
+            "They were not corrected for the number of pairs."
         )
+
+
+def _details(job: Job, options: MapOptions, view: MapView) -> Iterator[Part]:
+    piles, name = job.piles, method_of(options).section
+    details = map_details(piles, options, progress=job.step(0.9, 0.95))
+    yield Figure("The share of each axis.", lambda: scree_chart(details), 5)
+    yield Listing(f"{name} axes", details.axis_table(), "The first axes.", rows=10)
+    people = details.participant_table(view.shown)
+    weight = "weight, and " if "weight" in people else ""
+    caption = f"Each {piles.noun}'s {weight}discrimination (η²) on each axis."
+    yield Listing(f"{name} participants", people, caption)
+    caption = "Each card's contribution to an axis, and its quality of fit (cos²)."
+    yield Listing(f"{name} cards", details.card_table(view.shown), caption if piles.n <= 40 else "")
+    if method_of(options).has_lambda:
+        loadings = pile_loadings(piles, options, progress=job.step(0.95, 1))
+        caption = "The piles that drive the axes: their share of each, and their loadings u."
+        table = loadings.table(view.shown, None if job.tables_only else 10)
+        yield Listing(f"{name} loadings", table, caption)

@@ -12,7 +12,7 @@ def heatmap(job: Job) -> Iterator[Part]:
     counts = count_pairs(piles, progress=job.step(0, 0.5))
     person = piles.participants[piles.column_of(options.participant) or 0]
     shown = {
-        "counts": "How many participants put each pair of cards together",
+        "counts": f"How many {piles.noun}s have each pair of cards together",
         "three-way": f"Pairs that are unlike (similarity below {options.unlike_below:g}), alike "
         f"(above {options.alike_above:g}) or disputed",
         "participant": f"The pairs that {person} put together",
@@ -23,6 +23,6 @@ def heatmap(job: Job) -> Iterator[Part]:
         yield Listing("Pair counts", counts.table(counts=True))
         yield Listing("Similarity", counts.table())
     yield Method(
-        "The similarity of two cards was the share of participants who put them in one pile, "
-        "among those for whom both were recorded."
+        "The similarity of two cards was the share of sorts that had them in one pile, among those "
+        "in which both were recorded."
     )

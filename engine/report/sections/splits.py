@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from engine.analysis.search.all_splits import SearchOptions, search_splits
+from engine.analysis.search.all_splits import NO_EVIDENCE, SearchOptions, search_splits
+from engine.analysis.vectors.importance import MEANING, MOST_UNKNOWN, important_pairs
 from engine.analysis.vectors.pile_count import follows_pile_count
 from engine.analysis.vectors.ranking import VectorOptions, rank_vectors
 from engine.figures.dcoeff_histogram import dcoeff_histogram
@@ -26,17 +27,23 @@ def vectors(job: Job) -> Iterator[Part]:
     ranking = rank_vectors(job.piles, options, progress=job.step(0, 0.7))
     found = ranking.vectors
     yield Text(
-        f"The pairs give {counted(len(found.words), 'distinct vector')}, with "
-        f"{found.balanced_count:,} balanced. A vector has a bit for each participant, in the "
-        "study's order: 0 for together and 1 for apart."
+        f"{found.sentence} A vector has a bit for each {job.piles.noun}, in the study's order: 0 "
+        "for together and 1 for apart."
     )
     yield from notes(ranking.notes)
     yield Method(
         "Following Hepting and Almestadi (2013), each pair of cards was coded as a vector of one "
-        "bit per participant. A split of the participants was scored by its support: its mean "
+        "bit per sort. A split of the sorts was scored by its support: its mean "
         f"discernibility coefficient (Dcoeff) with {POOLS[options.pool]}.",
         (HEPTING,),
     )
+    if found.refusal:
+        yield Method(
+            "Unknown ratings were too many to complete, so only fully recorded vectors were "
+            "candidates, and each Dcoeff was averaged over the possible completions."
+        )
+    elif not job.piles.recorded.all():
+        yield Method("A vector with unknown ratings was a candidate in each of its completions.")
     if not len(ranking):
         return
     most = MOST_VECTORS if job.tables_only else 10
@@ -46,10 +53,27 @@ def vectors(job: Job) -> Iterator[Part]:
         f"{ranking.support[0]:.3f} (Max) to {ranking.support[-1]:.3f} (Min)."
     )
     yield Listing(name, _fitted(job, ranking.table(slice(most))), caption)
+    if len(ranking) > 1:
+        extremes, crossing = ranking.extremes()
+        caption = f"Max and Min. Their Dcoeff with each other is {crossing.dcoeff:.3f}."
+        yield Listing("Max and Min", _fitted(job, extremes), caption)
+        caption = f"How many {job.piles.noun}s are in each class of Max and of Min."
+        yield Listing("Max against Min", crossing.table("Max", "Min"), caption)
     yield Figure(
         "The pool's vectors, by their Dcoeff with Max.",
         lambda: dcoeff_histogram(ranking.pool, ranking.bits(0)),
         6,
+    )
+
+
+def pairs_by_importance(job: Job) -> Iterator[Part]:
+    found = important_pairs(job.piles, job.options(VectorOptions).pool, progress=job.progress)
+    yield Text(MEANING)
+    yield from notes(found.notes)
+    yield Listing("Important pairs", found.table(), "The most important pairs.", 10, 2)
+    yield Method(
+        f"Pairs that at least {1 - MOST_UNKNOWN:.0%} of the sorts recorded were ranked by the "
+        "support of their vectors."
     )
 
 
@@ -61,13 +85,15 @@ def every_split(job: Job) -> Iterator[Part]:
     yield from notes(search.notes)
     yield Listing("Best splits", _fitted(job, best.table()), f"{survey.heading}.", rows=20)
     link = follows_pile_count(piles, best.bits[0])
-    yield Text(f"The first has a support of {best.support[0]:.4f}. {link.sentence}")
+    yield Text(
+        f"The first has a support of {best.support[0]:.4f}. {NO_EVIDENCE} {link.verdict.text}"
+    )
     yield Figure(
         "The distribution of support over the splits.",
         lambda: support_distribution(survey, [(best.support[0], "best")]),
         6,
     )
-    caption = "The share of the best splits in which each participant keeps their side."
+    caption = f"The share of the best splits in which each {piles.noun} stays on one side."
     yield Listing("Who keeps their side", best.loyalty_table(), caption)
     yield Listing("Worst splits", search.worst.table())
     yield Listing("Distribution of support", survey.table())

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from engine.analysis.agreement import MEASURES, AgreementOptions
 from engine.analysis.maps.mca import MapOptions
+from engine.analysis.strategies import evidence
 from engine.analysis.strategies.detail import firmness_of, group_map, telling_pairs
+from engine.analysis.strategies.fit import SMALLEST_GROUP
 from engine.analysis.strategies.groups import Strategies, StrategyOptions, find_strategies
 from engine.figures.card_map import map_scatter
 from engine.figures.map_layers import Layers
@@ -31,7 +33,7 @@ def agreement(job: Job) -> Iterator[Part]:
     found, (words, source) = MEASURES[measure](piles, progress=job.step(0, 0.5)), CITED[measure]
     if len(others := found.between_people):
         yield Text(
-            f"Between two participants, {measure} is {others.mean():.3g} on average, and runs "
+            f"Between two people's sorts, {measure} is {others.mean():.3g} on average, and runs "
             f"from {others.min():.3g} to {others.max():.3g}."
         )
     yield Method(f"Two sorts were compared by {words}, on the cards that both recorded.", (source,))
@@ -45,44 +47,60 @@ def groups(job: Job) -> Iterator[Part]:
     result = find_strategies(piles, options, progress=job.step(0, 0.2))
     several = result.count > 1
     firmness = firmness_of(piles, options, progress=job.step(0.2, 0.5)) if several else None
-    yield Text(result.verdict)
+    yield Text(result.verdict.text)
     yield from notes(result.notes)
-    caption = "The participants. They lie close when they sort on the same features."
+    caption = f"The {piles.noun}s. They lie close when they sort on the same features."
     yield Figure(caption, lambda: participant_map(result), 10)
-    caption = "The groups, where 0 is none. Typicality is the mean association with one's group."
-    caption += " Firmness is how often one lands in it again under resampling." * several
+    caption = "The groups, where 0 is none. Typicality is the mean adjusted Rand with one's group."
+    if several:
+        caption += " Firmness is how often one lands in it again under resampling."
     yield Listing("Strategies", result.table(firmness).iloc[result.order], caption)
     if result.suggestion.evidence:
         caption = "The evidence for each number of groups, on its two least distinct groups."
         yield Listing("Number of groups", result.suggestion.table(), caption)
-    number = (
-        "was set beforehand"
-        if options.groups
-        else (
-            "was the largest at which every two groups were more distinct than cuts of simulated "
-            "single groups"
-        )
-    )
-    yield Method(
-        "Participants were grouped by k-means on the directions of their principal-axis loadings, "
-        "from a matrix of chance-corrected Cramér's V² between sorts, which discounts differences "
-        f"in the number of piles. The number of groups ({result.count}) {number}."
-        + " Firmness came from regrouping subsamples of the cards and participants."
-        * several
-    )
+    yield from map(Method, _methods(result))
     for group in range(result.count if several else 0):
         start = 0.5 + 0.5 * group / result.count
         yield from _group(job, result, group, job.step(start, start + 0.5 / result.count))
 
 
+def _methods(result: Strategies) -> Iterator[str]:
+    yield (
+        "Sorts were grouped by k-means on the directions of their principal-axis loadings, from a "
+        "matrix of chance-corrected Cramér's V² on the cards that both sorts recorded, which "
+        "discounts differences in the number of piles."
+    )
+    yield (
+        "Two groups counted as distinct if the between-groups share of the variance was at least "
+        f"{evidence.LEAST_SEPARATION:g} and above what all but {evidence.CHANCE:.0%} of simulated "
+        f"single groups give ({evidence.CHANCE_AMONG_SEVERAL:.0%} among three or more groups), "
+        f"and if their association with each other was at most {evidence.MOST_OVERLAP:g} of that "
+        f"within them ({evidence.MOST_OVERLAP_IF_SHARP:g} if the share reached "
+        f"{evidence.SHARP_SEPARATION:g}). Failing that, a share of {evidence.LEAST_SEPARATION:g} "
+        f"with an association of at most {evidence.MOST_OVERLAP_IF_POSSIBLE:g} counted as possibly "
+        "two groups."
+    )
+    how = "set by hand" if result.asked else "the largest at which every two groups were distinct"
+    yield f"The number of groups ({result.count}) was {how}."
+    if odd := int(result.grouping.atypical.sum()):
+        fate = "placed in the nearest group" if result.asked else "set aside from the groups"
+        yield (
+            f"Atypical sorts ({odd:,} of {len(result.participants):,}), which shared little with "
+            f"any group or would have formed one of fewer than {SMALLEST_GROUP} people, were "
+            f"{fate}; they stayed in every other analysis."
+        )
+    if result.count > 1:
+        yield "Firmness came from regrouping subsamples of the cards and participants."
+
+
 def _group(job: Job, result: Strategies, group: int, progress: Progress) -> Iterator[Part]:
     name, members = f"Group {group + 1}", result.names(result.grouping.members[:, group])
-    yield Text(f"{name}: {counted(len(members), 'participant')}", "heading")
+    yield Text(f"{name}: {counted(len(members), result.noun)}", "heading")
     yield Text(f"{listed(members, 100)}.")
     pairs = telling_pairs(job.piles, result, group, progress=stage(progress, 0, 0.5))
     caption = (
-        f"The pairs that most tell {name.lower()} from the others, with the share of people who "
-        "put them together here and elsewhere."
+        f"The pairs that most tell {name.lower()} from the others, with the share of sorts that "
+        "have them together here and elsewhere."
     )
     yield Listing(f"{name} telling pairs", pairs.table(), caption, rows=8, card_columns=2)
     try:

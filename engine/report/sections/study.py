@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine import __version__
+from engine.analysis.chance import CLEAR, SHUFFLES, WEAK, against_chance
+from engine.analysis.scope import described
 from engine.analysis.summary import count_study, omissions, people_and_sorts
 from engine.model.moves import moves_table
 from engine.model.tables import make_table
@@ -15,6 +17,15 @@ from engine.report.parts import Job, Listing, Method, Part, Text, notes
 def overview(job: Job) -> Iterator[Part]:
     piles, counts = job.piles, count_study(job.piles)
     yield from notes(omissions(job.study))
+    yield from notes(
+        job.scope.notes("For a report on another, choose it under Filter, or add --deck.")
+    )
+    if len(job.scope.decks) > 1:
+        decks = {
+            "deck": range(1, len(job.scope.decks) + 1),
+            "holds": [*map(described, job.scope.decks)],
+        }
+        yield Listing("Decks", make_table(decks), "The separate decks.")
     yield Listing("Summary", make_table({k: [v] for k, v in counts.items()}), "What was analysed.")
     piles.require(cards=1)
     made, gaps = piles.pile_counts, ~piles.recorded
@@ -30,6 +41,7 @@ def overview(job: Job) -> Iterator[Part]:
         )
     yield Text(f"{sorting} {missing}")
     yield Method(f"{sorting} {missing} The data was analysed with Pilewise {__version__}.")
+    yield from map(Method, _exclusions(job))
     if piles.people < piles.m:
         yield Method(
             "Each sort entered the analyses separately. Wherever participants were resampled, "
@@ -37,13 +49,30 @@ def overview(job: Job) -> Iterator[Part]:
         )
     if len(moved := moves_table(job.study)):
         yield Listing("Moves on screen", moved)
+    if piles.n > 1:
+        chance = against_chance(piles, progress=job.progress)
+        yield Text(chance.text, "" if chance.is_clear else "note")
+        yield Method(
+            f"Agreement beyond chance was tested by shuffling each person's cards up to {SHUFFLES} "
+            "times, and comparing the leading eigenvalues of the pile indicators. It counted as "
+            f"clear at p ≤ {CLEAR:g} and as weak at p ≤ {WEAK:g}; unless it was clear, no pile was "
+            "called stable and no groups distinct."
+        )
     people = {"participant": piles.participants, "piles": made, "unrecorded": gaps.sum(axis=0)}
     table = make_table(people).sort_values("unrecorded", ascending=False, kind="stable")
-    order = ", those with most unrecorded cards first" * bool(gaps.any())
-    yield Listing("Piles per participant", table, f"The participants{order}.")
+    order = ", those with most unrecorded cards first" if gaps.any() else ""
+    yield Listing("Piles per participant", table, f"The {piles.noun}s{order}.")
     if gaps.any():
         cards = make_table({"card": piles.cards, "unrecorded for": gaps.sum(axis=1)})
         cards = cards[gaps.any(axis=1)].sort_values(
             "unrecorded for", ascending=False, kind="stable"
         )
-        yield Listing("Unrecorded cards", cards, "Cards that are unrecorded for some participants.")
+        yield Listing("Unrecorded cards", cards, f"Cards that some {piles.noun}s lack.")
+
+
+def _exclusions(job: Job) -> Iterator[str]:
+    if (count := len(job.scope.decks)) > 1:
+        yield f"This was the largest of {count} separate decks, which had no card in common."
+    if job.scope.unseen:
+        yield f"That is without {counted(len(job.scope.unseen), 'card')} that nobody recorded."
+    yield from omissions(job.study)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.analysis.chance import beats_chance
+from engine.analysis.chance import against_chance
 from engine.analysis.clusters.consensus import stability
 from engine.analysis.maps.ellipses import confidence_ellipses
 from engine.analysis.maps.suggest_lambda import suggest_lambda
@@ -47,8 +47,8 @@ def test_a_shuffle_keeps_gaps_pile_sizes_and_a_persons_own_agreement():
 
 def test_agreeing_with_oneself_does_not_beat_chance():
     noise = [repeated(random_piles(20, 6, seed), 3) for seed in range(8)]
-    assert sum(map(beats_chance, noise)) <= 1
-    assert all(beats_chance(Piles.from_codes(piles.codes)) for piles in noise)
+    assert sum(against_chance(piles).is_clear for piles in noise) <= 1
+    assert all(against_chance(Piles.from_codes(piles.codes)).is_clear for piles in noise)
 
 
 def test_a_repeated_sort_makes_nothing_look_surer():

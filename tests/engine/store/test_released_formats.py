@@ -3,7 +3,8 @@
 import io
 import json
 import shutil
-from dataclasses import asdict
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,9 @@ from PIL import Image
 
 import engine.figures.export
 import engine.report.contents  # noqa: F401  (these two load every kind of options)
+from engine.analysis.maps.mca import MapOptions
+from engine.analysis.rough.choice import Nothing, Picked, RulesOptions
+from engine.model import settings
 from engine.model.desk import EntryOptions
 from engine.model.settings import Options, options_of
 from engine.model.split import Split
@@ -85,7 +89,7 @@ def test_every_setting_still_has_its_option(file):
     kinds, study = {kind.key: kind for kind in Options.__subclasses__()}, file.study
     assert len(study.settings) == 11
     for key, stored in study.settings.items():
-        read = json.loads(json.dumps(asdict(options_of(study, kinds[key]))))
+        read = json.loads(json.dumps(settings.stored(options_of(study, kinds[key]))))
         assert {name: read[name] for name in stored} == stored
 
 
@@ -95,3 +99,20 @@ def test_settings_that_named_people_or_held_decisions(file):
     assert study.name_of(study.settings["pairs"]["participant"]) == "P02"
     assert Split.of(study, split) == Split("Ticked by hand", ("P01", "P02"), ("P03", "P04"))
     assert study.merged_labels == (("ronde", "round"),)
+
+
+def test_settings_that_were_renamed_or_retyped_still_take_effect(file):
+    assert options_of(file.study, MapOptions) == MapOptions(0.95, True, 2, "loadings", "mca")
+    changed = {
+        "map": {"slides_scale": False, "distatis": True},
+        "rules": {"first": ["fixed", "Max (rank 1)", ["P01"], ["P02", "P03"]], "second": []},
+    }
+    path = shutil.copy(Path(__file__).with_name("format-1.pilewise"), file.path.with_stem("other"))
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("DELETE FROM settings")
+        rows = [(name, json.dumps(values)) for name, values in changed.items()]
+        database.executemany("INSERT INTO settings VALUES (?, ?)", rows)
+    study = StudyFile.open(Path(path)).study
+    one, *others = (study.row[name].key for name in ("P01", "P02", "P03"))
+    assert options_of(study, MapOptions) == MapOptions(method="distatis")
+    assert options_of(study, RulesOptions) == RulesOptions(Picked((one,), tuple(others)), Nothing())

@@ -14,7 +14,7 @@ from engine.examples.simulation import simulate
 from engine.model.edits import leave_out
 from engine.model.piles import Piles
 from tests.support.driver import LEFT, PLAIN
-from tests.support.studies import DEGENERATE, beer_study, random_piles
+from tests.support.studies import DEGENERATE, beer_study, random_piles, with_loners
 from ui import theme
 from ui.pages.map import page as map_page
 
@@ -38,7 +38,7 @@ def test_dragging_redraws_live_without_flips_or_covered_labels(app):
         QTest.mouseMove(slider, QPoint(x, y))
         app.settle()
         points, lam = page.scatter.picture.points, page.lam.box.value()
-        assert abs(points) == pytest.approx(abs(map_cards(page.piles, MapOptions(lam)).coordinates))
+        assert points == pytest.approx(map_cards(page.piles, MapOptions(lam)).coordinates)
         assert ((points * before).sum(axis=0) > 0).all()
         assert page.details.curves.picture.charts[0].marks[0][0] == lam
         boxes = list(page.scatter.label_boxes.values())
@@ -72,11 +72,11 @@ def test_distatis_with_weights_follows_the_choice_of_participants(app):
     app.settle()
     expected = distatis(app.document.piles)
     assert page.details.participants.table()["weight"].tolist() == pytest.approx(expected.weights)
-    assert abs(page.scatter.picture.points) == pytest.approx(abs(expected.coordinates))
+    assert page.scatter.picture.points == pytest.approx(expected.coordinates)
 
 
 def test_suggesting_and_using_a_lambda(app):
-    page = app.open(simulate(20, 12).piles, "Map")
+    page = app.open(with_loners(0), "Map")
     app.press("Suggest λ")
     best = suggest_lambda(page.piles).best
     app.press(f"Use λ = {best:g}")
@@ -87,13 +87,14 @@ def test_ellipses_follow_lambda_and_warn_of_noise(app):
     page = app.open(random_piles(9, 12), "Map")
     app.click(page.ellipses)
     assert "no more than random" in page.messages.text
+    assert "reaches the centre" in page.notes.text
     QTest.keyClick(page.lam.slider, Qt.Key.Key_End)
     app.settle()
     picture = page.scatter.picture
     assert picture.outlines[:, :-1].mean(axis=1) == pytest.approx(picture.points)
     app.click(page.ellipses)
     assert page.scatter.picture.outlines is None
-    assert not page.messages.text
+    assert "ellipse" not in page.notes.text
 
 
 def test_photos_colours_and_overlay(app):

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget
 
 from engine.analysis.rough.check import check_split
-from engine.analysis.rough.choice import RulesOptions
+from engine.analysis.rough.choice import ByAttribute, RulesOptions
 from engine.analysis.search.all_splits import search_splits
 from engine.analysis.vectors.ranking import rank_vectors
 from engine.examples.simulation import simulate
@@ -22,7 +22,7 @@ PILES = SIMULATION.piles
 
 
 def shows(view, piles, bits):
-    return view.currentIndex() == 1 and np.allclose(
+    return view.area.showing_content and np.allclose(
         view.table.table()["held\nout"],
         check_split(piles, bits).column("held_out_accuracy"),
         equal_nan=True,
@@ -53,12 +53,12 @@ def test_it_offers_the_best_split_strategies_and_attributes_and_keeps_the_choice
     app.choose(page.first, "The best of all splits")
     assert shows(page.accuracy[0], PILES, search_splits(PILES).best.bits[0])
     app.choose(page.first, "Group 1 (class 0) against the rest")
-    assert len(set(page.accuracy[0].check.bits == SIMULATION.strategy)) == 1
+    assert len(set(page.accuracy[0].checked.check.bits == SIMULATION.strategy)) == 1
     app.choose(page.first, "hand: <b> against left")
     answered = np.arange(16) % 3 > 0
     assert shows(page.accuracy[0], PILES.subset(columns=answered), np.arange(10) % 2 == 1)
     app.document.store_settings()
-    assert options_of(app.stored(), RulesOptions).first == ("attribute", "hand: <b> against left")
+    assert options_of(app.stored(), RulesOptions).first == ByAttribute("hand: <b> against left")
 
 
 def test_a_split_is_ticked_by_keyboard_and_survives_reopening(app):
@@ -110,7 +110,7 @@ def test_a_reduct_shows_its_pairs_and_rules_and_its_bin_exports(app):
     app.click(view.save)
     rows = np.loadtxt(app.chosen_path.read_text().splitlines()[-16:])
     assert np.array_equal(rows[:, :-1], view.explanation.bin.attributes.values > 0)
-    assert np.array_equal(rows[:, -1], view.check.bits)
+    assert np.array_equal(rows[:, -1], view.checked.check.bits)
 
 
 def test_a_smaller_deck_becomes_a_new_study_but_never_replaces_the_open_one(app):
@@ -133,7 +133,7 @@ def test_a_smaller_deck_becomes_a_new_study_but_never_replaces_the_open_one(app)
 def test_an_incomplete_design_is_checked_with_the_best_split(app):
     page = app.open(simulate(40, 30, unrecorded=600).piles, "Rules")
     assert "unknowns" in page.accuracy[0].summary.text()
-    assert "no Min" in page.accuracy[1].message.text()
+    assert "no Min" in page.accuracy[1].area.message.text()
 
 
 @pytest.mark.parametrize("name", ["no participants", "everyone makes one pile", "identical sorts"])
@@ -142,4 +142,7 @@ def test_degenerate_studies_are_explained_on_every_tab(app, name):
     for tab in range(3):
         page.tabs.setCurrentIndex(tab)
         app.settle()
-    assert "No other vector" in page.reducts[0].message.text() or "no finished" in page.empty.text()
+    assert (
+        "No other vector" in page.reducts[0].area.message.text()
+        or "no finished" in page.empty.text()
+    )

@@ -9,6 +9,7 @@ from engine.model import edits
 from engine.model.piles import Piles
 from tests.support.driver import CTRL, LEFT
 from tests.support.studies import DEGENERATE, random_piles
+from ui.pages.vectors.ranked_list import ID_COLUMN
 
 
 def ids(table):
@@ -33,9 +34,10 @@ def test_the_list_is_ranked_sorted_filtered_and_pooled(app, beer):
     page = app.open(beer, "Vectors")
     assert ids(page.list) == ["182", "361", "181", "158"]
     header = page.list.horizontalHeader()
-    app.click(header, QPoint(header.sectionViewportPosition(1) + 15, 8))
+    page.list.scrollTo(page.list.model().index(0, ID_COLUMN))
+    app.click(header, QPoint(header.sectionViewportPosition(ID_COLUMN) + 15, 8))
     assert ids(page.list) == ["158", "181", "182", "361"]
-    app.choose(page.pool, "Balanced")
+    app.choose(page.pool, "Balanced: as the paper's figures")
     assert page.list.table().support.tolist() == pytest.approx([0.72, 0.68, 0.76, 0.72])
     enter(app, page.balance, 1)
     everything = len(ids(page.list))
@@ -86,7 +88,7 @@ def test_subdividing_searches_one_class_and_its_split_reaches_the_rules(app):
     inner = search_splits(piles.subset(columns=ones)).best
     assert ids(every.splits) == inner.table().ID.tolist()
     app.press("Check on Rules")
-    assert app.page.accuracy[0].check.piles.participants == inner.piles.participants
+    assert app.page.accuracy[0].checked.check.piles.participants == inner.piles.participants
     app.visit("Vectors")
     app.press("Back")
     assert ids(every.splits) == before
@@ -116,7 +118,7 @@ def test_a_long_search_is_cancelled_and_the_list_is_still_there(app, qtbot):
     qtbot.waitUntil(page.progress.isVisible)
     QTest.mouseClick(page.progress.cancel_button, LEFT)
     app.settle(2)
-    assert "Cancelled" in page.every.message.text()
+    assert "Cancelled" in page.every.area.message.text()
     QTest.keyClick(page.tabs.tabBar(), Qt.Key.Key_Left)
     app.settle()
     assert page.list.isVisible()
@@ -125,4 +127,4 @@ def test_a_long_search_is_cancelled_and_the_list_is_still_there(app, qtbot):
 @pytest.mark.parametrize("name", ["one participant", "nothing recorded", "two cards"])
 def test_degenerate_studies_get_a_list_or_an_explanation(app, name):
     every = every_split(app, Piles.from_codes(DEGENERATE[name]))
-    assert "at least 2" in every.message.text() or "splits has more" in every.standing.text()
+    assert "at least 2" in every.area.message.text() or "splits has more" in every.standing.text()

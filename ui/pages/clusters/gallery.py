@@ -98,7 +98,11 @@ def _items(result: ConsensusPiles, cards: Mapping[str, Card]) -> list[Item]:
         tip = f"{result.heading(pile)}\n{labels_text(labels, 30)}".strip()
         items.append(Item(pile, result.heading(pile), tip, labels=labels_text(labels, 10)))
         for name in result.members(pile):
-            tip = f"{name}\nStays in this pile in {kept[name]:.0%} of resamples" if kept else name
+            tip = name
+            if result.homeless[pile]:
+                tip += "\nMost people put it with other cards, but they disagree on which"
+            elif kept:
+                tip += f"\nStays in this pile in {kept[name]:.0%} of resamples"
             items.append(Item(pile, name, tip, cards[name]))
     return items
 

@@ -6,20 +6,18 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
-from engine.analysis.clusters.consensus import TOO_FEW_TO_RESAMPLE
 from engine.analysis.clusters.consensus_piles import ConsensusPiles, consensus_piles
 from engine.analysis.clusters.pile_labels import has_labels
 from engine.analysis.clusters.tree import ClusterOptions, Dendrogram, dendrogram
 from engine.figures.card_tree import tree_picture
-from engine.model.piles import Piles
+from engine.model.progress import Progress
 from engine.model.tables import Table
-from engine.model.text import counted
 from ui.page import AnalysisPage
 from ui.pages.clusters.gallery import PileGallery
 from ui.pages.clusters.merge_dialog import MergeDialog
 from ui.pages.clusters.tree_view import TreeView
 from ui.session import Session
-from ui.widgets.basics import button, captioned, choice, column, label, splitter
+from ui.widgets.basics import button, captioned, choice, column, label, splitter, tooltip
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons
 
@@ -33,22 +31,25 @@ class ClustersPage(AnalysisPage):
         "Cards that join early in the tree were often put together; drag the line to cut it. "
         "The consensus agrees best with everyone, whatever the cut."
     )
+    follows = (ClusterOptions,)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.tree: Dendrogram | None = None
-        self._shown_piles: Piles | None = None  # those that the gallery is of
-        self._merges = self.document.study.merged_labels
-        self._consensus_runner = self.new_runner()
         self.linkage = self.bind(choice("Linkage", LINKAGES), ClusterOptions, "linkage")
         self.count = QSpinBox(minimum=1)
         self.count.setKeyboardTracking(False)
         self.count.valueChanged.connect(self._cut_near)
+        self.best_cut = button(
+            "Best cut",
+            lambda: self._cut_into(0),
+            "Cut where the clusters agree best with the sorts",
+        )
         self.every_name = button("Show every name", lambda: self.tree_view.show_every_name())
         self.merge = button("Merge labels…", self._merge_labels, "Count several spellings as one")
         self.add_controls(
             captioned("Linkage", self.linkage),
-            captioned("Clusters", self.count),
+            captioned("Clusters", self.count, self.best_cut),
             self.every_name,
             self.merge,
         )
@@ -59,32 +60,39 @@ class ClustersPage(AnalysisPage):
             view.picked.connect(lambda cards, name: self.document.select_cards(*cards, title=name))
         tools = zoom_buttons(self.tree_view)
         tree = Panel("Dendrogram", self.tree_view, tools, table=self._cluster_table)
-        self.summary = label(role="muted")
+        self.cut_summary, self.summary = label(role="muted"), label(role="muted")
+        self.summary.setToolTip(tooltip(STABILITY))
         piles = Panel("Consensus sort", self.gallery, table=self._consensus_table)
-        self.set_content(splitter((tree, 1), (column(piles, self.summary, grow=piles), 1)))
+        self.consensus = self.new_area(column(piles, self.summary, grow=piles))
+        self.set_content(
+            splitter((column(tree, self.cut_summary, grow=tree), 1), (self.consensus, 1))
+        )
 
     def analyse(self) -> None:
         piles, options = self.piles, self.document.options(ClusterOptions)
-        self.compute(
-            lambda progress: dendrogram(piles, options.linkage, progress=progress), self._show_tree
-        )
         merges = self.document.study.merged_labels
-        if not (
-            self._consensus_runner.busy and self._shown_piles is piles and merges == self._merges
-        ):
-            self._merges = merges
-            self._find_consensus()
+        self.merge.setVisible(has_labels(piles))
+        if self.area.is_current and self.tree and self.tree.linkage == options.linkage:
+            self._draw_tree()  # at once, since the cut may be under the pointer
+        self.area.compute(
+            lambda progress: dendrogram(piles, options.linkage, progress=progress),
+            self._show_tree,
+            question=(piles, options.linkage),
+        )
+
+        def find(resample: bool, progress: Progress) -> ConsensusPiles:
+            return consensus_piles(piles, options, resample, merges, progress=progress)
+
+        def show_and_resample(result: ConsensusPiles) -> None:
+            self._show_consensus(result)
+            self.consensus.refine(partial(find, True), self._show_consensus)
+
+        question = (piles, options.seed, merges, self.document.study.cards)
+        self.consensus.compute(partial(find, False), show_and_resample, question=question)
 
     def show_selection(self) -> None:
         self.tree_view.mark(self.document.selection.cards)
         self.gallery.mark(self.document.selection.cards)
-
-    def on_cancelled(self) -> None:
-        if self.showing_content and self.tree and self.tree.linkage == self.linkage.currentData():
-            self._say("Cancelled.")
-            self.messages.put("consensus", "Cancelled.", "note", ("Start again", self.refresh))
-        else:
-            super().on_cancelled()
 
     def _show_tree(self, tree: Dendrogram) -> None:
         self.tree = tree
@@ -94,7 +102,10 @@ class ClustersPage(AnalysisPage):
 
     def _draw_tree(self) -> None:
         assert self.tree
-        picture = tree_picture(self.tree, self.document.options(ClusterOptions).clusters)
+        wanted = self.document.options(ClusterOptions).clusters
+        picture = tree_picture(self.tree, wanted)
+        self.cut_summary.setText(self.tree.sentence(wanted))
+        self.best_cut.setEnabled(wanted > 0)
         self.tree_view.set_picture(picture)
         with QSignalBlocker(self.count):
             self.count.setMaximum(len(picture.names))
@@ -113,48 +124,13 @@ class ClustersPage(AnalysisPage):
 
     def _cut_into(self, count: int) -> None:
         self.document.change_options(ClusterOptions, clusters=count)
-        self._draw_tree()
 
-    def _find_consensus(self) -> None:
-        """The piles first, and then their stability, which takes longer."""
-        piles, options = self.piles, self.document.options(ClusterOptions)
-        merges = self.document.study.merged_labels
-        self.messages.put("consensus", "")
-        self.merge.setVisible(has_labels(piles))
-
-        def find(resample: bool) -> None:
-            self._consensus_runner.run(
-                lambda progress: consensus_piles(
-                    piles, options, resample, merges, progress=progress
-                ),
-                partial(show, resample),
-                lambda error: self._say(str(error)),
-            )
-
-        def show(resampled: bool, result: ConsensusPiles) -> None:
-            self.gallery.show_piles(result, self.document.study.card)
-            if resampled:
-                chance = result.stability and not result.stability.beats_chance
-                self.messages.put(
-                    "consensus", " ".join(result.notes()) if chance else "", "warning"
-                )
-                self._say(STABILITY if result.stability else TOO_FEW_TO_RESAMPLE)
-            else:
-                self._say("Resampling the participants…")
-                find(True)
-
-        if self._shown_piles is not piles:
-            self._shown_piles = piles
-            self.gallery.show_piles(None, {})
-            self._say("Working…")
-        find(bool(self.gallery.result))
-
-    def _say(self, text: str) -> None:
-        if result := self.gallery.result:
-            found = result.consensus
-            agreement = f"mean adjusted Rand {found.mean_adjusted_rand:.3f}"
-            text = f"{counted(found.count, 'pile')}, {agreement}. {text}"
-        self.summary.setText(text)
+    def _show_consensus(self, result: ConsensusPiles) -> None:
+        self.gallery.show_piles(result, self.document.study.card)
+        doubtful = not result.chance.is_clear
+        self.messages.put("chance", result.verdict.text if doubtful else "", "warning")
+        verdict = result.verdict.text if result.resampled and not doubtful else ""
+        self.summary.setText(f"{result.sentence} {verdict}".strip())
 
     def _merge_labels(self) -> None:
         dialog = MergeDialog(self, self.piles, self.document.study.merged_labels)

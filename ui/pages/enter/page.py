@@ -41,6 +41,7 @@ COMPLETE = "Complete: safe to shuffle"
 
 class EnterPage(Page):
     title = "Enter"
+    follows = (EntryOptions,)
     hint = "Type or scan one card at a time, and end each line with Enter."
 
     def __init__(self, session: Session) -> None:
@@ -125,7 +126,8 @@ class EnterPage(Page):
 
     def on_shown(self) -> None:
         self._news, self._finishing = "", False
-        self.refresh()  # the Study page may have put another person on the desk
+        super().on_shown()
+        self._show_status()
         self.take_focus()
 
     def ask_participant(self) -> None:
@@ -251,10 +253,9 @@ class EnterPage(Page):
         self._say(reason, "error", self._status()[2])
 
     def _switch(self) -> None:
-        self.document.set_options(EntryOptions(self.who.currentData()))
         self.line.clear()
         self._news, self._finishing, self._checked = "", False, None
-        self.refresh()
+        self.document.set_options(EntryOptions(self.who.currentData()))
 
     def _sign(self) -> None:
         question = "Your name or initials, for the study's history:"

@@ -35,6 +35,12 @@ class LambdaControl(QWidget):
         for widget in more:
             layout.addWidget(widget)
 
+    def show_value(self, value: float) -> None:
+        """Without a signal."""
+        if value != self.box.value():
+            with QSignalBlocker(self):
+                self.box.setValue(value)
+
     def _on_value(self, value: float) -> None:
         with QSignalBlocker(self.slider):
             self.slider.setValue(round(value * STEPS))

@@ -5,7 +5,18 @@ from collections.abc import Collection, Sequence
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from engine.analysis.rough.choice import BEST, MAX, MIN, NO_SPLIT, Choice
+from engine.analysis.rough.choice import (
+    Best,
+    ByAttribute,
+    Choice,
+    Group,
+    Max,
+    Min,
+    Nothing,
+    Picked,
+    Ticked,
+    title_of,
+)
 from engine.analysis.vectors.splits import attribute_splits
 from engine.model.split import Split
 from engine.model.study import Study
@@ -22,9 +33,9 @@ class SplitChooser(QComboBox):
         super().__init__(minimumContentsLength=24, maxVisibleItems=24)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setAccessibleName(name)
-        self.strategies: list[Split] = []
-        self._first = {NO_SPLIT: "Nothing"} if optional else {}
-        self._fixed: dict[Choice, str] = {}
+        self.groups = 0  # how many splits the strategies give
+        self._first: list[Choice] = [Nothing()] if optional else []
+        self._picked: list[Choice] = []
         self._choices: list[Choice] = []
         self.currentIndexChanged.connect(self.chosen)
 
@@ -33,24 +44,22 @@ class SplitChooser(QComboBox):
         return self._choices[self.currentIndex()]
 
     def offer(self, study: Study, current: Choice) -> None:
-        if current[:1] == ("fixed",):  # it stays on offer, so that one can come back to it
-            self._fixed = {current: f"Kept: {current[1]}"}
-        names = {
-            **self._first,
-            MAX: "Max: the top vector",
-            MIN: "Min: the bottom vector",
-            BEST: "The best of all splits",
-            **{("strategy", place): split.name for place, split in enumerate(self.strategies)},
-            **{("attribute", split.name): split.name for split in attribute_splits(study)},
-            **{("kept", split.key): split.name for split in study.splits},
-            **self._fixed,
-        }
-        if current not in names:
-            names[current] = f"Group {current[1] + 1}" if current[0] == "strategy" else current[1]
-        self._choices = list(names)
-        fill(
-            self, zip(names.values(), range(len(names)), strict=True), self._choices.index(current)
-        )
+        if isinstance(current, Picked):  # it stays on offer, so that one can come back to it
+            self._picked = [current]
+        choices = [
+            *self._first,
+            Max(),
+            Min(),
+            Best(),
+            *map(Group, range(self.groups)),
+            *(ByAttribute(split.name) for split in attribute_splits(study)),
+            *(Ticked(split.key) for split in study.splits),
+            *self._picked,
+            current,
+        ]
+        self._choices = list(dict.fromkeys(choices))
+        items = ((title_of(study, choice), place) for place, choice in enumerate(self._choices))
+        fill(self, items, self._choices.index(current))
 
 
 def tick_by_hand(

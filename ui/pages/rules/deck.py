@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
 from engine.analysis.rough.choice import RulesOptions
-from engine.analysis.rough.deck import SmallerDeck, smaller_deck
+from engine.analysis.rough.deck import SmallerDeck
 from engine.figures.splits import deck_chart
 from engine.store.study_file import StudyFile
 from ui.page import AnalysisPage
@@ -17,20 +17,16 @@ from ui.widgets import dialogs
 from ui.widgets.basics import STRETCH, button, captioned, column, label, row, splitter
 from ui.widgets.panel import Panel
 
-CAUTION = (
-    "If the split itself was found in these sorts, as Max and the strategies are, "
-    "expect less with new participants."
-)
-
 
 class DeckView(SplitView):
     deck: SmallerDeck
 
     def __init__(self, page: AnalysisPage) -> None:
-        super().__init__(page)
         self.size_box = QSpinBox(minimum=2)
         self.size_box.setKeyboardTracking(False)
-        self.size_box.valueChanged.connect(self._resize)
+        self.size_box.valueChanged.connect(
+            lambda size: page.document.change_options(RulesOptions, deck_size=size)
+        )
         self.save = button(
             "Save as a new study…",
             lambda: page.session.attempt(self._save),
@@ -42,31 +38,21 @@ class DeckView(SplitView):
         self._plot = Panel("Beside random decks", self.chart, table=lambda: self.deck.scores())
         body = splitter((self.panel, 3), (self._plot, 2))
         controls = row(captioned("Cards to keep", self.size_box), self.save, STRETCH)
-        self.addWidget(column(controls, self.sentence, label(CAUTION, "muted"), body, grow=body))
+        super().__init__(page, column(controls, self.sentence, body, grow=body))
 
     def present(self) -> None:
-        piles, bits, options = self.check.piles, self.check.bits, self._options()
-        size = options.size_for(piles.n)
+        checked, cards = self.checked, self.checked.check.piles.n
+        size = self.page.document.options(RulesOptions).size_for(cards)
         with QSignalBlocker(self.size_box):
-            self.size_box.setMaximum(piles.n)
+            self.size_box.setMaximum(cards)
             self.size_box.setValue(size)
-        self.compute(
-            lambda progress: smaller_deck(piles, bits, size, options.seed, progress=progress),
-            self._show,
-        )
-
-    def _options(self) -> RulesOptions:
-        return self.page.document.options(RulesOptions)
-
-    def _resize(self, size: int) -> None:
-        self.page.document.change_options(RulesOptions, deck_size=size)
-        self.present()
+        self.area.compute(lambda progress: checked.deck(size, progress), self._show)
 
     def _show(self, deck: SmallerDeck) -> None:
         self.deck = deck
-        self.panel.title.setText(f"{len(deck.cards)} cards for {self.split.name}")
+        self.panel.title.setText(f"{len(deck.cards)} cards for {self.checked.split.name}")
         self.cards.set_cards([self.page.document.study.card[card] for card in deck.cards])
-        self.sentence.setText(deck.sentence)
+        self.sentence.setText(" ".join(self.checked.deck_sentences(deck)))
         self._plot.setVisible(deck.accuracy is not None)
         self.chart.set_picture(deck_chart(deck))
 

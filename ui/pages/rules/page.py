@@ -1,15 +1,17 @@
 """The rough-set check of one or two splits, their rules, and a smaller deck."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QTabWidget
 
-from engine.analysis.rough.choice import NO_SPLIT, RulesOptions, check_chosen, fixed, rules_options
+from engine.analysis.rough.checked import check_chosen
+from engine.analysis.rough.choice import RulesOptions, Ticked, choice_of, rules_options
 from engine.analysis.strategies.groups import StrategyOptions, find_strategies
+from engine.analysis.vectors.ranking import VectorOptions
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, stage
+from engine.model.settings import Options, with_options
 from engine.model.split import Split
 from engine.model.text import apart
 from ui.page import AnalysisPage
@@ -26,12 +28,14 @@ class RulesPage(AnalysisPage):
     title = "Rules"
     hint = (
         "Can a few pairs of cards tell a split's two classes apart? "
-        "Trust the held-out accuracy: the way of Hepting and Almestadi's paper flatters any split."
+        "“Held out” keeps the test half from helping to pick the pairs."
     )
+    follows = (RulesOptions, VectorOptions, StrategyOptions)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._shared: tuple[Split, ...] = ()  # the selected splits, as this page last saw them
+        self._shared: tuple[Split, ...] = ()  # those on show
+        self._options = RulesOptions()  # those last analysed
         self.first = SplitChooser("Split")
         self.second = SplitChooser("Beside it", optional=True)
         self.first.chosen.connect(lambda: self._choose(first=self.first.current))
@@ -52,16 +56,14 @@ class RulesPage(AnalysisPage):
         self.tabs.addTab(splitter(*((view, 1) for view in self.reducts)), "Reduct and rules")
         self.tabs.addTab(self.deck, "Smaller deck")
         self.set_content(self.tabs)
-        self._lister = self.new_runner()
 
     def analyse(self) -> None:
-        self.progress.stop()
         self._adopt_selection()
         study, piles, options = self.document.study, self.piles, rules_options(self.document.study)
         self.first.offer(study, options.first)
         self.second.offer(study, options.second)
-        self.remove.setVisible(options.first[0] == "kept")
-        choices = [choice for choice in (options.first, options.second) if choice != NO_SPLIT]
+        self.remove.setVisible(isinstance(options.first, Ticked))
+        self._options, choices = options, options.choices
 
         def work(progress: Progress) -> list[Outcome]:
             piles.require(participants=4)
@@ -74,54 +76,58 @@ class RulesPage(AnalysisPage):
                     outcomes.append(str(error))
             return outcomes
 
-        self.compute(work, self._present)
+        self.area.compute(work, self._present)
 
-    def on_shown(self) -> None:
-        self.refresh()  # its splits follow the options of Vectors and Strategies
+    def show_options(self, kind: type[Options]) -> None:
+        options = rules_options(self.document.study)
+        resized = (
+            kind is RulesOptions and replace(self._options, deck_size=options.deck_size) == options
+        )
+        if resized and self.area.is_current and self.deck.area.showing_content:
+            self.deck.present()  # its box keeps the focus
+        else:
+            self.refresh()
 
     def show_selection(self) -> None:
-        if self._adopt_selection():
-            self.analyse()
+        """The inspector names the classes of the splits on show."""
+        self._adopt_selection()
+        if self.area.is_current and self.isVisible():
+            self.document.select(replace(self.document.selection, splits=self._shared))
 
-    def _adopt_selection(self) -> bool:
-        """Take up splits that were selected on another page."""
-        splits, before = self.document.selection.splits, self._shared
-        self._shared = splits
-        if not splits or splits == before:
-            return False
-        choices = zip(
-            ("first", "second"), map(partial(fixed, self.document.study), splits), strict=False
-        )
-        self.document.change_options(RulesOptions, **dict(choices))
-        return True
+    def _adopt_selection(self) -> None:
+        """Take up splits that the user picked on another page."""
+        selection = self.document.selection
+        if picked := [split for split in selection.splits if split.picked]:
+            choices = (choice_of(self.document.study, split) for split in picked)
+            self.document.select(replace(selection, splits=()))
+            self._choose(**dict(zip(("first", "second"), choices, strict=False)))
 
     def _present(self, outcomes: list[Outcome]) -> None:
-        for views in (self.accuracy, self.reducts, (self.deck,)):
-            for view, outcome in zip(views, [*outcomes, ""], strict=False):
-                view.set_outcome(outcome)
+        self._shared = tuple(each.split for each in outcomes if not isinstance(each, str))
+        for table in self.accuracy:
+            table.narrow = len(outcomes) == 2
         for views in (self.accuracy, self.reducts):
             views[1].setVisible(len(outcomes) == 2)
-        for table in self.accuracy:
-            table.set_narrow(len(outcomes) == 2)
-        selection = self.document.selection
-        if self.isVisible() and selection.splits == self._shared:
-            self._shared = tuple(each[0] for each in outcomes if not isinstance(each, str))
-            self.document.select(replace(selection, splits=self._shared))
+        for side_by_side in (self.accuracy, self.reducts, (self.deck,)):
+            for view, outcome in zip(side_by_side, [*outcomes, ""], strict=False):
+                view.set_outcome(outcome)
         piles, options = self.piles, self.document.options(StrategyOptions)
-        self._lister.run(
-            lambda progress: find_strategies(piles, options, progress=progress).splits(),
-            self._offer_strategies,
-            lambda error: self._offer_strategies([]),
-        )
 
-    def _offer_strategies(self, splits: list[Split]) -> None:
+        def count_groups(progress: Progress) -> int:
+            try:
+                return len(find_strategies(piles, options, progress=progress).splits())
+            except PilewiseError:
+                return 0
+
+        self.area.refine(count_groups, self._offer_groups)
+
+    def _offer_groups(self, count: int) -> None:
         for chooser in (self.first, self.second):
-            chooser.strategies = splits
+            chooser.groups = count
             chooser.offer(self.document.study, chooser.current)
 
     def _choose(self, **choices: Any) -> None:
         self.document.change_options(RulesOptions, **choices)
-        self.analyse()
 
     def _tick(self) -> None:
         start = self._shared[0].ones if self._shared else ()
@@ -129,11 +135,13 @@ class RulesPage(AnalysisPage):
         (name,) = apart(["Ticked by hand"], taken)
         if split := tick_by_hand(self, self.piles.participants, start, name):
             kept = replace(split, name=apart([split.name], taken)[0]).kept(self.document.study)
-            self.document.change_options(RulesOptions, first=("kept", kept.key))
-            study = self.document.study
+            study = with_options(
+                self.document.study,
+                replace(self.document.options(RulesOptions), first=Ticked(kept.key)),
+            )
             self.document.apply("Tick a split", replace(study, splits=(*study.splits, kept)))
 
     def _remove_split(self) -> None:
         study = self.document.study
-        others = tuple(s for s in study.splits if ("kept", s.key) != self.first.current)
+        others = tuple(s for s in study.splits if Ticked(s.key) != self.first.current)
         self.document.apply("Remove a ticked split", replace(study, splits=others))

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from engine.analysis.rough.explanation import Explanation, explain, pair_table
+from engine.figures.reduct import ReductPicture, reduct_picture
 from engine.formats.rses import write_tab
 from engine.model.text import counted
 from ui.page import AnalysisPage
@@ -34,11 +35,16 @@ class RuleTable(DataTable):
         self.fit_rows()
 
 
+class ReductPairs(PairTable):
+    """It exports as a picture too, with the rules."""
+
+    picture: ReductPicture | None = None
+
+
 class ReductView(SplitView):
     explanation: Explanation
 
     def __init__(self, page: AnalysisPage) -> None:
-        super().__init__(page)
         self.heading, self.sentence = label(role="heading"), label()
         self.bin = choice("Bin", tip="The range of Dcoeff that the pairs are taken from.")
         self.reduct = choice("Reduct", tip="A set of pairs with none to spare. Shortest first.")
@@ -49,28 +55,28 @@ class ReductView(SplitView):
             lambda: page.session.attempt(self._save),
             "Save this bin as a .tab file for the Rough Set Exploration System.",
         )
-        self.pairs, self.rules = PairTable(), RuleTable()
+        self.pairs, self.rules = ReductPairs(), RuleTable()
         self.pairs.source.tips = GUESSED
         self.pairs.pair_selected.connect(page.document.select_cards)
         self.rules.setWordWrap(True)
         self.rules.setVerticalScrollMode(DataTable.ScrollMode.ScrollPerPixel)
-        pairs = Panel("Pairs", self.pairs)
+        pairs = Panel("The reduct's pairs", self.pairs)
         rules = Panel("The reduct's rules", self.rules)
         body = splitter((pairs, 1), (column(self.sentence, rules, grow=rules), 1), vertical=True)
         controls = row(
             captioned("Bin", self.bin), captioned("Reduct", self.reduct), STRETCH, self.save
         )
-        self.addWidget(column(self.heading, controls, body, grow=body))
+        super().__init__(page, column(self.heading, controls, body, grow=body))
 
     def present(self) -> None:
-        self.heading.setText(self.split.name)
-        fill(self.bin, ((bin.name, n) for n, bin in enumerate(self.check.filled_bins)), 0)
+        self.heading.setText(self.checked.split.name)
+        fill(self.bin, ((bin.name, n) for n, bin in enumerate(self.checked.check.filled_bins)), 0)
         self._explain()
 
     def _explain(self) -> None:
-        check = self.check
+        check = self.checked.check
         bin = check.filled_bins[self.bin.currentIndex()] if check.filled_bins else None
-        self.compute(lambda progress: explain(check, bin, progress=progress), self._show)
+        self.area.compute(lambda progress: explain(check, bin, progress=progress), self._show)
 
     def _show(self, explanation: Explanation) -> None:
         self.explanation = explanation
@@ -84,6 +90,8 @@ class ReductView(SplitView):
         pairs, own = self.explanation.pairs(reduct), self.explanation.own_pairs
         roles = ["in the reduct"] * len(pairs) + ["the split itself"] * len(own)
         self.pairs.set_pairs(pair_table(pairs + own).assign(role=roles), self.page.document.study)
+        name, study = self.checked.split.name, self.page.document.study
+        self.pairs.picture = reduct_picture(self.explanation, name, study, reduct)
         self.sentence.setText(self.explanation.sentence(reduct))
         self.rules.set_table(self.explanation.table(reduct))
         header = self.rules.horizontalHeader()
@@ -93,7 +101,8 @@ class ReductView(SplitView):
 
     def _save(self) -> None:
         explanation, session = self.explanation, self.page.session
-        name = f"{session.document.name} - {self.split.name} - bin {explanation.bin.start:.2f}.tab"
+        split, start = self.checked.split.name, explanation.bin.start
+        name = f"{session.document.name} - {split} - bin {start:.2f}.tab"
         if path := dialogs.ask_save_path(self, "Save for RSES", name, "RSES table (*.tab)"):
             names = [pair.name for pair in explanation.attribute_pairs]
             write_tab(path, names, explanation.bin.attributes.values, explanation.check.bits)

@@ -38,9 +38,9 @@ class AgreementTab(Tab):
             agreement = measure(piles, progress=progress)
             return agreement, agreement_heatmap(agreement, result)
 
-        self.body.setVisible(result is self.result)
-        self.result = None
-        self.compute(work, lambda outcome: self._show(result, *outcome))
+        if result is not self.result:
+            self.area.clear()
+        self.area.compute(work, lambda outcome: self._show(result, *outcome))
 
     def mark(self, selection: Selection) -> None:
         self.heatmap.mark(*selection.participants)

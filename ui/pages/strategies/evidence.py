@@ -22,6 +22,7 @@ class EvidenceTab(Tab):
 
     def fill(self, result: Strategies) -> None:
         self.table.set_table(result.suggestion.table())
+        self.area.show_content()
         self.say(
             "Any set of people can be cut into groups. The suggestion is the largest number at "
             "which every two groups are more distinct than chance would make them."

@@ -36,14 +36,14 @@ class GroupTab(Tab):
         self._pair_panel = Panel("Pairs that tell it from the others", self.pairs)
         body = splitter((cards, 6), (self._pair_panel, 7))
         super().__init__(page, body, self.chosen, self.members, self.photos)
-        self.chosen.currentIndexChanged.connect(self.refill)
+        self.chosen.currentIndexChanged.connect(self._refill)
         self.photos.toggled.connect(self._draw)
         self.scatter.picked.connect(lambda cards: self.document.select_cards(*cards))
         self.pairs.pair_selected.connect(self.document.select_cards)
 
     def fill(self, result: Strategies) -> None:
         sizes = enumerate(result.grouping.members.sum(axis=0).tolist())
-        fill(self.chosen, ((f"Group {g + 1} ({counted(n, 'participant')})", g) for g, n in sizes))
+        fill(self.chosen, ((f"Group {g + 1} ({counted(n, result.noun)})", g) for g, n in sizes))
         self.photos.setVisible(any(card.photo for card in self.document.study.cards))
         piles, group = self.page.piles, self.chosen.currentData()
         options = self.document.options(MapOptions)
@@ -55,12 +55,16 @@ class GroupTab(Tab):
             pairs = telling_pairs(piles, result, group, progress=stage(progress, 0.5, 1))
             return found, pairs.table()
 
-        self.body.hide()
+        self.area.clear()
         self.result = result
-        self.compute(work, lambda outcome: self._show(*outcome))
+        self.area.compute(work, lambda outcome: self._show(*outcome))
 
     def mark(self, selection: Selection) -> None:
         self.scatter.mark(selection.cards)
+
+    def _refill(self) -> None:
+        if self.result:
+            self.fill(self.result)
 
     def _show(self, card_map: CardMap, pairs: "Table | None") -> None:
         self.card_map = card_map
@@ -72,8 +76,8 @@ class GroupTab(Tab):
         else:
             self.pairs.set_pairs(pairs, self.document.study)
             self.say(
-                "“Here” and “elsewhere” are the shares of people, in this group and in the others, "
-                "who put the pair together. The map follows the Map page's method and λ."
+                "“Here” and “elsewhere” are the shares of sorts, in this group and in the others, "
+                "that have the pair together. The map follows the Map page's method and λ."
             )
 
     def _draw(self) -> None:

@@ -2,14 +2,15 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from engine.analysis.rough.choice import NO_SPLIT, RulesOptions
+from engine.analysis.agreement import AgreementOptions
+from engine.analysis.maps.mca import MapOptions
+from engine.analysis.rough.choice import Group, RulesOptions
 from engine.analysis.strategies.groups import (
     MOST_GROUPS,
     Strategies,
     StrategyOptions,
     find_strategies,
 )
-from engine.model.errors import PilewiseError
 from ui.page import AnalysisPage
 from ui.pages.strategies.agreement import AgreementTab
 from ui.pages.strategies.evidence import EvidenceTab
@@ -26,6 +27,7 @@ COUNTS = (("Suggested", None), *((str(count), count) for count in range(1, MOST_
 class StrategiesPage(AnalysisPage):
     title = "Strategies"
     hint = "People in one group sort on the same features, however many piles each of them makes."
+    follows = (StrategyOptions, AgreementOptions, MapOptions)  # each group has a map
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -42,34 +44,22 @@ class StrategiesPage(AnalysisPage):
         self.tabs.setAccessibleName("Views of the groups")
         for tab in self._tabs:
             self.tabs.addTab(tab, tab.title)
-        self.tabs.currentChanged.connect(self._fill_tab)
+        self.area.refused.connect(self._forget)
         self.set_content(self.tabs)
 
     def analyse(self) -> None:
-        self.progress.stop()
+        for tab in self._tabs:
+            tab.area.stop()
         self.result = None
         self.to_rules.setEnabled(False)
         piles, options = self.piles, self.document.options(StrategyOptions)
-        self.compute(
+        self.area.compute(
             lambda progress: find_strategies(piles, options, progress=progress), self._present
         )
 
-    def on_shown(self) -> None:
-        super().on_shown()
-        if self.tabs.currentWidget() is self.group:  # its map follows the Map page's options
-            self._fill_tab()
-
-    def explain(self, error: PilewiseError) -> None:
+    def _forget(self) -> None:
         self.messages.put("verdict", "")
         self.count.setItemText(0, COUNTS[0][0])
-        super().explain(error)
-
-    def on_cancelled(self) -> None:
-        if self.result:  # the groups are there, and only a tab's own work was stopped
-            self._tabs[self.tabs.currentIndex()].say("Cancelled.")
-            self.messages.put("cancelled", "Cancelled.", "note", ("Start again", self._fill_tab))
-        else:
-            super().on_cancelled()
 
     def show_selection(self) -> None:
         for tab in self._tabs:
@@ -79,18 +69,12 @@ class StrategiesPage(AnalysisPage):
         self.result, suggested = result, result.suggestion.count
         self.to_rules.setEnabled(result.count > 1)
         self.count.setItemText(0, f"Suggested ({suggested})")
-        verdict = " ".join([result.verdict, *result.notes])
+        verdict = " ".join([result.verdict.text, *result.notes])
         self.messages.put("verdict", verdict, "note" if result.count == suggested else "warning")
-        self._fill_tab()
+        for tab in self._tabs:
+            tab.fill(result)
 
     def _check(self) -> None:
         self.document.select(Selection())
-        self.document.change_options(RulesOptions, first=("strategy", 0), second=NO_SPLIT)
+        self.document.change_options(RulesOptions, first=Group(0))
         self.session.go_to("Rules")
-
-    def _fill_tab(self) -> None:
-        """Only the tab on show is worked out."""
-        self.messages.put("cancelled", "")
-        if self.result:
-            self.progress.stop()
-            self._tabs[self.tabs.currentIndex()].fill(self.result)

@@ -20,9 +20,11 @@ from ui.widgets.basics import choice, fill, splitter
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons
 
+CLOSE = "People lie close when they sort on the same features."
+FIRM = "Below a firmness of about 0.8, someone could as well be in another group."
 TIPS = {
     "firmness": "How often they land in this group again, with some cards and people left out.",
-    "typicality": "Their mean association with the rest of the group: 0 is chance, 1 the most.",
+    "typicality": "Their mean adjusted Rand with the rest of the group: 0 is chance, 1 the most.",
     "atypical": "They share little with any group, or only with one other person.",
 }
 
@@ -49,14 +51,15 @@ class ParticipantsTab(Tab):
         self._draw()
         if result is not earlier:
             self._list(result, None if result.count == 1 else np.full(len(result.group), np.nan))
-        self.say("People lie close when they sort on the same features.")
+        self.area.stop()
+        self.area.show_content()
+        self.say(CLOSE if result.count == 1 else f"{CLOSE} {FIRM}")
         if result.count > 1:
             piles, options = self.page.piles, self.document.options(StrategyOptions)
-            self.compute(
+            self.area.refine(
                 lambda progress: firmness_of(piles, options, progress=progress),
                 lambda firmness: self._list(result, firmness),
             )
-            self.say("Resampling, to see how firm each person is…")
 
     def mark(self, selection: Selection) -> None:
         chosen = set(selection.participants)
@@ -79,10 +82,6 @@ class ParticipantsTab(Tab):
             result.table(firmness).iloc[order],
             {"group": lambda row: str(groups[row] or "–")},
             {"participant": lambda row: QColor(tints[order[row]])},
-        )
-        self.say(
-            "People lie close when they sort on the same features. "
-            "Below a firmness of about 0.8, someone could as well be in another group."
         )
 
     def _select(self, names: list[str]) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from engine.analysis.vectors.pair_vectors import pairs_table
@@ -13,11 +12,10 @@ from engine.model.piles import Piles
 from engine.model.split import Split
 from engine.model.tables import Table
 from engine.model.text import counted
-from ui.document import Document
+from ui.page import AnalysisPage
 from ui.plots.chart import ChartView
 from ui.tables.data_table import DataTable
 from ui.tables.pair_table import PairTable
-from ui.tasks import Runner
 from ui.widgets.basics import STRETCH, column, label, splitter
 from ui.widgets.panel import Panel
 
@@ -26,12 +24,12 @@ MEANING = "Dcoeff is 1 for balanced vectors that divide people alike, and about 
 
 
 class SplitDetail(QStackedWidget):
-    def __init__(self, document: Document, runner: Runner) -> None:
+    """The content of `self.area`."""
+
+    def __init__(self, page: AnalysisPage) -> None:
         super().__init__()
-        self._document, self._runner = document, runner
-        self._shown: tuple[object, ...] = ()
-        self.prompt = label(PROMPT, "muted")
-        self.prompt.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        document = self._document = page.document
+        self.area = page.new_area(self)
         self.pairs, self.histogram, self.contingency = PairTable(), ChartView(), DataTable()
         self.pairs.pair_selected.connect(document.select_cards)
         self._pairs_panel = Panel("Pairs", self.pairs)
@@ -42,36 +40,30 @@ class SplitDetail(QStackedWidget):
         self.contingency.setFixedHeight(5 * self.contingency.verticalHeader().defaultSectionSize())
         table = Panel("Contingency table", self.contingency)
         self._two = column(table, self.names, self.figures, label(MEANING, "muted"), STRETCH)
-        for view in (self.prompt, self._one, self._two):
+        for view in (self._one, self._two):
             self.addWidget(view)
 
     def show_splits(self, piles: Piles, pool: Pool, splits: Sequence[Split]) -> None:
-        if (pool, *splits) == self._shown:
-            return
-        self._shown = (pool, *splits)
-        self._runner.cancel()
         bits = [split.bits(piles.participants) for split in splits]
         if len(bits) == 1:
-            self._runner.run(
+            self.area.compute(
                 lambda _: (pairs_table(piles, bits[0]), dcoeff_histogram(pool, bits[0])),
                 self._show_one,
-                lambda error: self._show_text(str(error)),
+                question=(pool, splits[0], self._document.study.cards),
             )
         elif bits:
+            self.area.stop()
+            self.area.show_content()
             counts = Contingency.of(*bits[:2])
             self.contingency.set_table(counts.table())
             self.names.setText(f"First: {splits[0].name}\nSecond: {splits[1].name}")
             self.figures.setText(f"Dcoeff {counts.dcoeff:.3f}     Ddist {counts.ddist:.3f}")
             self.setCurrentWidget(self._two)
         else:
-            self._show_text(PROMPT)
+            self.area.clear(PROMPT)
 
     def _show_one(self, result: tuple[Table, Chart]) -> None:
         self.pairs.set_pairs(result[0], self._document.study)
         self._pairs_panel.title.setText(f"Its {counted(len(result[0]), 'pair')}")
         self.histogram.set_picture(result[1])
         self.setCurrentWidget(self._one)
-
-    def _show_text(self, text: str) -> None:
-        self.prompt.setText(text)
-        self.setCurrentWidget(self.prompt)

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSpinBox, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
 
 from engine.analysis.search.all_splits import (
+    NO_EVIDENCE,
     Search,
     SearchOptions,
     SplitList,
@@ -36,7 +37,6 @@ class EverySplit(QWidget):
     def __init__(self, page: AnalysisPage) -> None:
         super().__init__()
         self._page, self._document = page, page.document
-        self._searcher, self._placer = page.new_runner(), page.new_runner()
         self._within: list[tuple[str, frozenset[str]]] = []  # each class gone into, and its name
         self._search: Search | None = None
         self._chosen: Split | None = None
@@ -73,14 +73,12 @@ class EverySplit(QWidget):
         spread = Panel("Distribution of support", self.chart, table=self._distribution)
         right = splitter((spread, 1), (self._loyalty, 1), vertical=True)
 
-        self.notes, self.message, self._body = MessageBar(), label(role="muted"), QStackedWidget()
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._body.addWidget(self.message)
-        self._body.addWidget(splitter((left, 5), (right, 3)))
+        self.notes = MessageBar()
+        self.area = page.new_area(splitter((left, 5), (right, 3)))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 6, 0, 0)
         layout.addWidget(self.notes)
-        layout.addWidget(self._body, 1)
+        layout.addWidget(self.area, 1)
 
     @property
     def listed(self) -> SplitList:
@@ -99,19 +97,21 @@ class EverySplit(QWidget):
             self.fewest.setValue(options.fewest)
             self.most.setRange(options.fewest, half)
             self.most.setValue(options.most or half)
-        where = name and f"Within {name}: {counted(piles.m, 'participant')}."
+        where = name and f"Within {name}: {counted(piles.m, piles.noun)}."
         self.notes.put("within", where, "note", ("Back", self._go_back))
-        self._say("Searching…")
+        self.notes.put("search", "")
+        self._search = None
+        self.area.clear()
 
         def work(progress: Progress) -> tuple[Search, dict[str, Table]]:
             search = search_splits(piles, pool, options, progress=progress)
             return search, {"best": search.best.table(), "worst": search.worst.table()}
 
-        self._searcher.run(work, self._present, lambda error: self._say(str(error)))
+        self.area.compute(work, self._present)
 
     def show_selection(self) -> None:
         """Place the selected splits, or else the first of the list, in the distribution."""
-        if self._search is None:
+        if self._search is None or not self.area.showing_content:
             return
         survey, listed, people = self._search.survey, self.listed, self.listed.piles.participants
         in_use = self._page.piles.column.keys()
@@ -130,39 +130,20 @@ class EverySplit(QWidget):
             action.setEnabled(bool(size > 1))
         marks = [(survey.support(split.bits(people)), split.name) for split in splits]
         self.chart.set_picture(support_distribution(survey, marks))
-        link = follows_pile_count(listed.piles, bits).sentence
+        link = follows_pile_count(listed.piles, bits).verdict.text
 
         def place(progress: Progress) -> Standing:
             return survey.standing(bits, progress=progress)
 
         def say(standing: str) -> None:
-            self.standing.setText(f"{chosen.name}. {standing} {link}")
+            self.standing.setText(f"{chosen.name}. {standing} {NO_EVIDENCE} {link}")
 
         say(f"Support {marks[0][0]:.4f}.")
-        self._placer.run(place, lambda found: say(found.sentence), lambda error: say(str(error)))
-
-    def on_cancelled(self) -> None:
-        if self._search is None:
-            self._say("Cancelled.")
-            self.notes.put(
-                "search", "The search was not finished.", "note", ("Start again", self.analyse)
-            )
-
-    def stop(self) -> None:
-        self._search = None
-        self._searcher.cancel()
-        self._placer.cancel()
-
-    def _say(self, text: str) -> None:
-        self.stop()
-        self.notes.put("search", "")
-        self.message.setText(text)
-        self._body.setCurrentIndex(0)
+        self.area.refine(place, lambda found: say(found.sentence))
 
     def _present(self, result: tuple[Search, dict[str, Table]]) -> None:
         self._search, self._tables = result
         self.notes.put("search", " ".join(self._search.notes), "note")
-        self._body.setCurrentIndex(1)
         self._list()
 
     def _list(self) -> None:
@@ -180,13 +161,13 @@ class EverySplit(QWidget):
         return replace(split, name=f"{split.name} within a class") if self._within else split
 
     def _select(self, places: list[int]) -> None:
-        self._document.select(Selection(splits=tuple(map(self._split, places[:2]))))
+        splits = (replace(self._split(place), picked=True) for place in places[:2])
+        self._document.select(Selection(splits=tuple(splits)))
 
     def _set_option(self, field: str, value: int) -> None:
         # The top of the range stays open, so that it grows as participants are added.
         is_open = field == "most" and value == self.most.maximum()
         self._document.change_options(SearchOptions, **{field: None if is_open else value})
-        self.analyse()
 
     def _subdivide(self, side: int) -> None:
         assert self._chosen is not None
@@ -200,8 +181,7 @@ class EverySplit(QWidget):
 
     def _go_to_rules(self) -> None:
         assert self._chosen is not None
-        if self._chosen not in self._document.selection.splits:
-            self._document.select(Selection(splits=(self._chosen,)))
+        self._document.select(Selection(splits=(replace(self._chosen, picked=True),)))
         self._page.session.go_to("Rules")
 
     def _distribution(self) -> "Table | None":

@@ -1,11 +1,15 @@
 """Which splits of the participants the data supports, and which pairs stand behind one."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QSpinBox, QTabWidget
 
+from engine.analysis.search.all_splits import SearchOptions
+from engine.analysis.vectors.importance import MEANING, ImportantPairs, important_pairs
 from engine.analysis.vectors.ranking import Ranking, VectorOptions, places_with, rank_vectors
 from engine.analysis.vectors.support import POOLS
-from engine.model.piles import Piles
 from engine.model.progress import Progress
+from engine.model.settings import Options
 from engine.model.tables import Table
 from engine.model.text import counted, listed
 from ui.page import AnalysisPage
@@ -14,15 +18,22 @@ from ui.pages.vectors.every_split import EverySplit
 from ui.pages.vectors.ranked_list import RankedList
 from ui.selection import Selection
 from ui.session import Session
-from ui.widgets.basics import button, captioned, choice, column, fill, row, splitter
+from ui.tables.pair_table import PairTable
+from ui.widgets.basics import button, captioned, choice, column, fill, label, row, splitter
 from ui.widgets.messages import MessageBar
 from ui.widgets.panel import Panel
 
+POOL_NAMES = {
+    "observed": "Observed",
+    "completed": "Completed",
+    "balanced": "Balanced: as the paper's figures",
+}
 POOL_TIP = (
     "The vectors that support is averaged over.\n"
     "Observed: each recorded vector once. It stays steady when cards are unrecorded.\n"
-    "Completed: each vector after unknowns are filled in both ways, as in the paper.\n"
-    "Balanced: only the vectors that divide the participants in half."
+    "Completed: each vector after unknowns are filled in both ways, as the paper's text has it.\n"
+    "Balanced: only the vectors that divide the participants in half. Only this gives supports "
+    "in the range that Hepting and Almestadi print."
 )
 
 
@@ -32,114 +43,135 @@ class VectorsPage(AnalysisPage):
         "A pair of cards divides people into those who put it together (yellow) and apart "
         "(purple). High support means that many other pairs divide them in the same way."
     )
+    follows = (VectorOptions, SearchOptions)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        pools = choice("Pool", ((name.capitalize(), name) for name in POOLS), POOL_TIP)
+        pools = choice("Pool", ((POOL_NAMES[name], name) for name in POOLS), POOL_TIP)
         self.pool = self.bind(pools, VectorOptions, "pool")
         self.balance = QSpinBox(prefix="at least ", maximum=9999)
         self.balance.setSpecialValueText("most balanced")
         self.balance.setToolTip("The fewest participants that the smaller class may have.")
         self.bind(self.balance, VectorOptions, "smallest_class")
         self.card = choice("Card")
-        self.card.currentIndexChanged.connect(self.analyse)
+        self.card.currentIndexChanged.connect(self._rank)
         self._filters = row(
             captioned("Smaller class", self.balance), captioned("With card", self.card)
         )
         self.every = EverySplit(self)
         self.add_controls(captioned("Pool", self.pool), self._filters, self.every.controls)
-        self._ranked_piles: Piles | None = None
         self.list = RankedList()
         self.list.places_selected.connect(self._select)
         self.max = button("Max", lambda: self._select([0]), "The best supported vector")
         self.min = button("Min", lambda: self._select([self._last]), "The least supported vector")
         self.both = button("Both", lambda: self._select([0, self._last]), "Compare Max with Min")
         self.panel = Panel("Ranked vectors", self.list, self.max, self.min, self.both)
-        self.detail = SplitDetail(self.document, self.new_runner())
-        self.notes = MessageBar()
-        body = splitter((self.panel, 5), (self.detail, 3))
-        ranked = column(self.notes, body, grow=body)
-        ranked.setContentsMargins(0, 6, 0, 0)
+        self.detail = SplitDetail(self)
+        self.notes, self.counts = MessageBar(), label(role="muted")
+        listing = column(self.panel, self.counts, grow=self.panel)
+        body = splitter((listing, 2), (self.detail.area, 1))
+        self.ranked = self.new_area(column(self.notes, body, grow=body))
+        self.ranked.answered.connect(self.show_selection)
+        self.pairs, self.pairs_caption = PairTable(), label(role="muted")
+        self.pairs.source.decimals = 4
+        self.pairs.pair_selected.connect(self.document.select_cards)
+        pairs = Panel("The most important pairs", self.pairs)
+        self.important = self.new_area(column(pairs, self.pairs_caption, grow=pairs))
+        for area in (self.ranked, self.important):
+            area.setContentsMargins(0, 6, 0, 0)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("Which splits")
-        self.tabs.addTab(ranked, "Vectors of pairs")
+        self.tabs.addTab(self.ranked, "Vectors of pairs")
         self.tabs.addTab(self.every, "Every split")
-        self.tabs.currentChanged.connect(self.analyse)
+        self.tabs.addTab(self.important, "Important pairs")
+        self.tabs.currentChanged.connect(self._show_tab)
         self.set_content(self.tabs)
-
-    @property
-    def _searching(self) -> bool:
-        return self.tabs.currentWidget() is self.every
+        self.document.options_changed.connect(self._drop_ranks)
 
     def analyse(self) -> None:
-        self._filters.setVisible(not self._searching)
-        self.every.controls.setVisible(self._searching)
-        if self._searching:
-            self.runner.cancel()
-            self.show_content()
-            self.every.analyse()
-            return
-        self.every.stop()
-        if self._ranked_piles is not self.piles:  # they changed under the other tab
-            self.show_empty("Working…")
-        piles, options = self.piles, self.document.options(VectorOptions)
+        piles, pool = self.piles, self.document.options(VectorOptions).pool
         fill(self.card, [("any", ""), *((card, card) for card in piles.cards)])
-        card = self.card.currentData()
-
-        def work(progress: Progress) -> tuple[Ranking, Table]:
-            ranking = rank_vectors(piles, options, progress=progress)
-            places = places_with(piles, ranking, card) if card else slice(None)
-            return ranking, ranking.table(places, text=False)
-
-        self.compute(work, self._present)
+        self._rank()
+        self.every.analyse()
+        self.important.clear()
+        self.important.compute(
+            lambda progress: important_pairs(piles, pool, progress=progress), self._show_pairs
+        )
+        self.show_content()
+        self._show_tab()
 
     def show_selection(self) -> None:
-        if self._searching:
+        if self.tabs.currentWidget() is self.every:
             self.every.show_selection()
-            return
+        elif self.tabs.currentWidget() is self.ranked and self.ranked.is_current:
+            self._mark_vectors()
+
+    def _show_tab(self) -> None:
+        self._filters.setVisible(self.tabs.currentWidget() is self.ranked)
+        self.every.controls.setVisible(self.tabs.currentWidget() is self.every)
+        self.show_selection()
+
+    def _drop_ranks(self, kind: type[Options]) -> None:
+        """A selected split is named by its rank, which these options change."""
+        if kind is VectorOptions:
+            self.document.select(replace(self.document.selection, splits=()))
+
+    def _rank(self) -> None:
+        piles, options = self.piles, self.document.options(VectorOptions)
+        card = self.card.currentData()
+
+        def work(progress: Progress) -> tuple[Ranking, Table, str]:
+            ranking = rank_vectors(piles, options, progress=progress)
+            places = places_with(piles, ranking, card) if card else slice(None)
+            return ranking, ranking.table(places, text=False), ranking.vectors.sentence
+
+        self.ranked.compute(work, lambda found: self._present(*found))
+
+    def _mark_vectors(self) -> None:
         ranking, selection, piles = self.list.ranking, self.document.selection, self.piles
-        if ranking is None:
-            return
+        assert ranking is not None
         splits = [split for split in selection.splits if split.covers(piles.participants)]
-        self.detail.show_splits(piles, ranking.pool, splits)
         places = [ranking.place_of(split.bits(piles.participants)) for split in splits]
-        lit, note = [place for place in places if place is not None], ""
+        lit, note, instead = [place for place in places if place is not None], "", None
         if len(pair := selection.cards) == 2 and all(card in piles.row for card in pair):
             own = places_with(piles, ranking, *pair).tolist()
-            if own and not set(own) & set(lit):
-                self._select(own[:1], pair)
-                return
-            if not own and not splits:
+            if not own:
                 note = f"The vector of the selected pair ({listed(pair)}) is not among these."
+            elif not set(own) & set(lit):
+                instead = own[0]
+        if instead is not None or (len(ranking) and not splits):
+            split = ranking.split(instead or 0, piles.participants)
+            self.document.select(replace(selection, splits=(split,)))
+            return
         widen = [("List every balance", lambda: self.balance.setValue(1))]
-        self.notes.put("pair", note, "note", *widen * (self.balance.value() != 1))
+        self.notes.put("pair", note, "note", *(widen if self.balance.value() != 1 else []))
+        self.detail.show_splits(piles, ranking.pool, splits)
         self.list.select_places(lit)
-
-    def on_cancelled(self) -> None:
-        if self._searching:  # the other tab must stay within reach
-            self.every.on_cancelled()
-        else:
-            super().on_cancelled()
 
     @property
     def _last(self) -> int:
         return len(self.list.ranking or ()) - 1
 
-    def _present(self, result: tuple[Ranking, Table]) -> None:
-        ranking, table = result
-        self._ranked_piles = self.piles
+    def _present(self, ranking: Ranking, table: Table, counts: str) -> None:
         self.balance.setMaximum(max(self.balance.value(), self.piles.m // 2))
-        self.list.set_ranking(ranking, table)
+        self.list.set_ranking(ranking, table, self.document.study)
+        self.counts.setText(counts)
         self.panel.title.setText(
             f"{len(table):,} of {counted(len(ranking.vectors.words), 'vector')}"
         )
         search = [("Search all splits", lambda: self.tabs.setCurrentWidget(self.every))]
-        self.notes.put("ranking", " ".join(ranking.notes), "warning", *search * (not len(ranking)))
+        self.notes.put(
+            "ranking", " ".join(ranking.notes), "warning", *([] if len(ranking) else search)
+        )
         for each in (self.max, self.min, self.both):
             each.setEnabled(len(ranking) > 0)
 
-    def _select(self, places: list[int], cards: tuple[str, ...] = ()) -> None:
+    def _show_pairs(self, found: ImportantPairs) -> None:
+        self.pairs.set_pairs(found.table(), self.document.study)
+        self.pairs_caption.setText(" ".join([MEANING, *found.notes]))
+
+    def _select(self, places: list[int]) -> None:
         assert self.list.ranking is not None
         chosen = list(dict.fromkeys(places))[-2:]
-        splits = tuple(self.list.ranking.split(p, self.piles.participants) for p in chosen)
-        self.document.select(Selection(cards, splits=splits))
+        splits = (self.list.ranking.split(place, self.piles.participants) for place in chosen)
+        self.document.select(Selection(splits=tuple(replace(s, picked=True) for s in splits)))

@@ -1,26 +1,33 @@
 """The ranked vectors, spelt out only as they scroll into view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QPixmap
 
 from engine.analysis.vectors.bits import bit_text, vector_id
 from engine.analysis.vectors.ranking import Ranking
 from engine.model.piles import Array
+from engine.model.study import Study
 from engine.model.tables import Table
 from ui.tables.bit_strip import BitStrip
 from ui.tables.data_table import DataTable
+from ui.widgets.photos import thumbnail
 
 TIPS = {
     "ID": "A vector and its opposite divide people in the same way, and so share an ID.",
     "bits": "One mark for each participant, in the study's order: yellow together, purple apart.",
     "classes": "How many put the pair together : how many put it apart.",
     "support": "The mean Dcoeff with the vectors of the pool.",
+    "card": "One of the pairs that have this vector.",
     "pairs": "How many pairs of cards have this vector.",
     "guessed": "The vector exists only through completion: no pair was recorded just so.",
 }
-ID_COLUMN, BITS_COLUMN = 1, 2
+SIDES = ("card", "with")
+BITS_COLUMN, ID_COLUMN = 3, 7
+PHOTO_SIDE = 32
 
 
 class RankedList(DataTable):
@@ -28,7 +35,8 @@ class RankedList(DataTable):
 
     def __init__(self) -> None:
         super().__init__(decimals=4, tips=TIPS)
-        self.source.flush_left = ("ID", "bits")
+        self.source.flush_left = ("ID", "bits", "card", "with")
+        self.setIconSize(QSize(PHOTO_SIDE, PHOTO_SIDE))
         self.ranking: Ranking | None = None
         self._places: Array = np.arange(0)
         self.setItemDelegateForColumn(BITS_COLUMN, BitStrip(self))
@@ -36,22 +44,38 @@ class RankedList(DataTable):
             lambda rows: self.places_selected.emit(self._places[rows[:2]].tolist())
         )
 
-    def set_ranking(self, ranking: Ranking, table: Table) -> None:
+    def set_ranking(self, ranking: Ranking, table: Table, study: Study) -> None:
         """`table` is the ranking's own, without text, of the places to list."""
         self.ranking = ranking
         shown = self._places = table["rank"].to_numpy() - 1
         table = table.drop(columns="apart")
         table = table.rename(columns={"together": "classes", "completed only": "guessed"})
         together, m = table["classes"].to_numpy(), ranking.vectors.m
-        spellings = {
+
+        def card(side: str, row: int) -> str:
+            return ranking.cards[table[side].iloc[row]]
+
+        def photo(side: str, row: int) -> QPixmap | None:
+            found = study.card[card(side, row)].photo
+            return thumbnail(found, PHOTO_SIDE) if found else None
+
+        spellings: dict[str, Callable[[int], str]] = {
             "ID": lambda row: str(vector_id(ranking.bits(int(shown[row])))),
             "bits": lambda row: bit_text(ranking.bits(int(shown[row]))),
             "classes": lambda row: f"{together[row]} : {m - together[row]}",
+            **{side: partial(card, side) for side in SIDES},
         }
+        pictured = any(each.photo for each in study.cards)
+        height = PHOTO_SIDE + 2 if pictured else self.fontMetrics().height() + 8
+        self.verticalHeader().setDefaultSectionSize(height)
+        names = ["rank", *SIDES, "bits", "support", "classes", "pairs", "ID"]
         self.set_table(
-            table if table["guessed"].any() else table.drop(columns="guessed"), spellings
+            table[[*names, "guessed"] if table["guessed"].any() else names],
+            spellings,
+            {side: partial(photo, side) for side in SIDES if pictured},
         )
-        self.setColumnWidth(ID_COLUMN, min(self.columnWidth(ID_COLUMN), 100))
+        for column in (1, 2, ID_COLUMN):
+            self.setColumnWidth(column, min(self.columnWidth(column), 110))
         self.setColumnWidth(BITS_COLUMN, 12 + min(125, 12 * m))
 
     def select_places(self, places: Sequence[int]) -> None:

@@ -15,7 +15,8 @@ SPLIT_TIPS = {
     "bits": "One mark for each participant, in the study's order: yellow class 0, purple class 1.",
     "classes": "How many are in class 0 : how many in class 1.",
     "support": "The mean Dcoeff with the vectors of the pool.",
-    "pile link": "How strongly the split follows how many piles people made, from 0 to 1.",
+    "pile link": "How strongly the split follows people's number of piles, or their share of pairs "
+    "joined, from 0 to 1.",
     "vector": "Whether some pair of cards divides the participants in just this way.",
 }
 LOYALTY_TIPS = {

@@ -67,7 +67,7 @@ def test_stability_tells_a_real_pile_from_chance_ones():
 def test_no_pile_of_pure_noise_is_called_stable():
     found = consensus_piles(random_piles(8, 10))
     assert all("perhaps chance" in found.heading(pile) for pile in range(found.consensus.count))
-    assert "random" in found.notes()[0]
+    assert "random" in found.verdict.text
 
 
 def test_too_many_piles_are_refused_at_once():

@@ -46,7 +46,7 @@ def test_pairs_that_nobody_recorded_do_not_break_up_clusters(linkage):
     seen = np.random.default_rng(0).random((45, 30)) < 0.25
     tree = dendrogram(Piles.from_codes(np.where(seen, truth[:, None], -1)), linkage)
     assert "estimated" in tree.notes()[0]
-    assert tree.natural_count == 3
+    assert tree.best_count == 3
     assert len(set(zip(tree.cut(0), truth, strict=True))) == 3
 
 

@@ -11,7 +11,7 @@ from engine.model.errors import NotEnoughData
 from engine.model.piles import Piles
 from tests.support.studies import DEGENERATE, small_piles
 
-METHODS = [MapOptions(), MapOptions(0.9), MapOptions(1, True), MapOptions(distatis=True)]
+METHODS = [MapOptions(), MapOptions(0.9), MapOptions(1, True), MapOptions(method="distatis")]
 
 
 @given(small_piles(), st.sampled_from(METHODS))
@@ -39,7 +39,7 @@ def test_a_card_that_nobody_recorded_has_no_figures():
 def test_suggested_lambda_matches_the_recipe():
     piles = simulate(20, 12).piles
     found = suggest_lambda(piles)
-    assert sorted(np.bincount(found.folds)) == [2, 2, 2, 3, 3]
+    assert sorted(found.folds) == list(range(12))
 
     def eta_squared(z, sort):
         return sum(z[sort == pile].sum() ** 2 / (sort == pile).sum() for pile in set(sort)) / (
@@ -50,9 +50,8 @@ def test_suggested_lambda_matches_the_recipe():
         axes = map_cards(piles.subset(columns=~out), MapOptions(lam)).coordinates.T
         return np.mean([eta_squared(z, sort) for z in axes for sort in piles.codes.T[out]])
 
-    slow = [np.mean([held_out(lam, found.folds == k) for k in range(5)]) for lam in found.lambdas]
+    slow = [np.mean([held_out(lam, found.folds == k) for k in range(12)]) for lam in found.lambdas]
     assert found.held_out == pytest.approx(slow)
-    assert found.best == found.lambdas[np.argmax(slow)]
 
 
 def test_suggesting_needs_a_participant_per_fold(beer):

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from engine.analysis.chance import beats_chance
+from engine.analysis.chance import against_chance
 from engine.analysis.maps.chosen import chosen_map
-from engine.analysis.maps.ellipses import confidence_ellipses
+from engine.analysis.maps.ellipses import HOW_TO_READ, confidence_ellipses
 from engine.analysis.maps.mca import MapOptions
-from engine.analysis.maps.resampled import Resampler
+from engine.analysis.maps.methods import method_of
 from engine.examples.simulation import simulate
 from engine.model.errors import NotEnoughData
 from engine.model.piles import Piles
@@ -20,8 +20,10 @@ every_method = pytest.mark.parametrize("options", METHODS.values(), ids=list(MET
 def test_a_resampled_map_is_the_map_of_the_resample(options, cards, participants, gaps):
     piles, random = simulate(cards, participants, unrecorded=gaps).piles, np.random.default_rng(0)
     times = random.multinomial(piles.m, np.ones(piles.m) / piles.m, 3)
-    batches = Resampler(piles, options, [0, 1], random).maps(
-        times, chosen_map(piles, options).unit_axes
+    batches = (
+        method_of(options)
+        .resampler(options)(piles, options, [0, 1], random)
+        .maps(times, chosen_map(piles, options).unit_axes)
     )
     for found, repeats in zip(np.vstack([maps for maps, _ in batches]), times, strict=True):
         resample = piles.subset(columns=np.repeat(np.arange(piles.m), repeats))
@@ -46,14 +48,14 @@ def test_noise_separates_no_cards(options, cards, participants):
         piles = random_piles(cards, participants, seed, unrecorded=0.1 * seed)
         found = confidence_ellipses(piles, options, resamples=20)
         assert separated_share(found) == 0
-        assert "no more than random" in found.notes()[0]
+        assert "reaches the centre" in found.notes()[0]
 
 
 @every_method
 def test_real_structure_separates_cards(options):
     found = confidence_ellipses(simulate(20, 100).piles, options, resamples=40)
     assert separated_share(found) > 0.4
-    assert not found.notes()
+    assert found.notes() == [HOW_TO_READ]
 
 
 def test_the_chance_test_keeps_its_level_where_gaps_come_in_blocks():
@@ -62,7 +64,7 @@ def test_the_chance_test_keeps_its_level_where_gaps_come_in_blocks():
         codes[:4, :7] = codes[-4:, 7:] = -1
         return Piles.from_codes(codes)
 
-    assert sum(beats_chance(noise(seed)) for seed in range(40)) <= 2
+    assert sum(against_chance(noise(seed)).is_clear for seed in range(40)) <= 2
 
 
 def test_outlines_follow_flipped_and_rescaled_axes(beer):

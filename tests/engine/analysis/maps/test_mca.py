@@ -65,7 +65,7 @@ def test_slide_15(beer):
         [1.324, -0.011, -0.179, 0.859, 1.013, -2.777, 1.215, -1.444],
         [-0.823, 0.837, 0.719, -0.126, -0.191, -1.772, -0.937, 2.294],
     ]
-    found = map_cards(beer, MapOptions(0.95, slides_scale=True))
+    found = map_cards(beer, MapOptions(0.95, scale="loadings"))
     assert same_up_to_sign(found.coordinates, np.transpose(axes), 6e-4)
 
 
@@ -123,7 +123,7 @@ def test_no_axis_flips_along_the_slider():
     piles = simulate(60, 15).piles
     previous = map_cards(piles)
     for lam in np.linspace(0, 1, 101):
-        found = map_cards(piles, MapOptions(lam)).aligned_with(previous)
+        found = map_cards(piles, MapOptions(lam))
         assert ((found.coordinates * previous.coordinates).sum(axis=0) > 0).all()
         previous = found
 

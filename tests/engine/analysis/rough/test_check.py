@@ -1,11 +1,12 @@
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 import pytest
 from hypothesis import given
 
 from engine.analysis.rough import attributes
-from engine.analysis.rough.attributes import find_candidates
+from engine.analysis.rough.attributes import Pair, find_candidates
 from engine.analysis.rough.check import check_split, run_trial
 from engine.analysis.rough.explanation import explain
 from engine.analysis.vectors.bits import unpack
@@ -28,14 +29,20 @@ def test_bins_hold_the_highest_vectors_and_prefer_recorded_ones(ones, seen, monk
     monkeypatch.setattr(attributes, "CHUNK", 100)
     piles = random_piles(50, 11, piles=2, unrecorded=0.02)
     bits, vectors = np.arange(11) < ones, find_vectors(piles)
+    signs, rows = np.where(bits, 1, -1), combinations(piles.cards, 2)
+    rated = [ratings(piles, Pair(*cards, 0)) for cards in rows]
+    own = [r for r in rated if (r * signs >= 0).all() or (r * signs <= 0).all()]
+    assert ones == 2 or not all(map(np.all, own))
     expected = [[] for _ in range(20)]
     for x, recorded in zip(unpack(vectors.words, 11), vectors.recorded, strict=True):
-        if len(set(x == bits)) == 2:
+        completes_own = any((r * np.where(x, 1, -1) >= 0).all() for r in own)
+        if len(set(x == bits)) == 2 and (recorded or not completes_own):
             t = Contingency.of(x[:seen], bits[:seen])
             score = Fraction(t.a * t.d + t.b * t.c, ones * (seen - ones))
             expected[19 - min(19, int(20 * score))].append((float(score), recorded))
-    bins = find_candidates(piles).bins(bits, np.arange(11) < seen)
+    bins = find_candidates(piles).for_split(bits).bins(bits, np.arange(11) < seen)
     for found, wanted in zip(bins, expected[:10], strict=True):
+        assert found.available == len(wanted)
         highest = sorted(wanted, reverse=True)[:25]
         assert found.dcoeffs == pytest.approx([score for score, _ in highest])
         assert (~found.guessed).tolist() == [recorded for _, recorded in highest]

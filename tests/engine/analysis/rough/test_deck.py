@@ -55,7 +55,7 @@ def test_any_study_gives_a_deck(piles):
     deck = smaller_deck(piles, np.arange(piles.m) % 2 == 1, 3)
     assert len(set(deck.cards)) == min(3, piles.n)
     assert deck.accuracy is None if piles.m < 6 else 0 <= deck.accuracy <= 1 + 1e-9
-    assert "nan" not in deck.sentence
+    assert "nan" not in deck.verdict.text
 
 
 def test_the_new_study_has_the_cards_and_no_sorts(beer):

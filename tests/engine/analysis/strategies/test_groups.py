@@ -44,7 +44,7 @@ def test_lumpers_and_splitters_are_one_group():
     few, many = (sorters.by_tree(80, [24], 1, pile_ranges=[r])[0] for r in [(3, 4), (15, 20)])
     result = strategies_of(np.hstack([few[:, :12], many[:, 12:]]))
     assert result.count == 1
-    assert "no good reason for more than one group" in result.verdict
+    assert "no good reason for more than one group" in result.verdict.text
     assert result.splits() == []
 
 
@@ -61,7 +61,7 @@ def test_two_odd_participants_are_atypical_and_no_strategy(odd_ones):
     assert suggested.names(suggested.group == 0) == ["P21", "P22"]
     assert placed_rightly(suggested.group[:20] - 1, study.strategy) == 1
     assert set(asked.group) == {1, 2}
-    assert asked.notes == ["Atypical, and placed in the nearest group: participants P21, P22."]
+    assert asked.notes == ["Atypical, and placed in the nearest group: 2 participants (P21, P22)."]
     (split,) = suggested.splits()
     assert split.covers(suggested.participants)
 

@@ -1,0 +1,97 @@
+"""A chosen split with its check, and what its figures may be taken to show."""
+
+from dataclasses import dataclass, replace
+
+from engine.analysis.rough.check import Check, check_split
+from engine.analysis.rough.choice import (
+    PICKED,
+    Best,
+    ByAttribute,
+    Choice,
+    Group,
+    Max,
+    Mined,
+    Picked,
+    RulesOptions,
+    find_split,
+)
+from engine.analysis.rough.deck import SmallerDeck, smaller_deck
+from engine.analysis.rough.shuffled import Recipe, ShuffledCheck, shuffled_check, shuffled_deck
+from engine.analysis.strategies.groups import StrategyOptions, find_strategies
+from engine.analysis.vectors.pile_count import follows_pile_count
+from engine.analysis.vectors.ranking import VectorOptions
+from engine.analysis.vectors.splits import classes_of
+from engine.model.piles import Piles
+from engine.model.progress import Progress, no_progress, stage
+from engine.model.settings import options_of
+from engine.model.split import Split
+from engine.model.study import Study
+from engine.model.text import counted
+
+FOUND_HERE = "This split was found in these same sorts, so its accuracy is no evidence of groups."
+GIVEN = "The held-out figure is fair only if you chose this split without looking at the sorts."
+FAIR = "This split does not come from the sorts, so the held-out figure is fair."
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    split: Split
+    check: Check
+    seed: int
+    caution: str
+    recipe: Recipe | None  # for a split that was found in the sorts
+    unplaced: int = 0  # sorts in neither class
+
+    def shuffled(self, progress: Progress = no_progress) -> ShuffledCheck | None:
+        if self.recipe is None:
+            return None
+        return shuffled_check(self.check.piles, self.recipe, progress=progress)
+
+    def sentences(self, shuffled: ShuffledCheck | None) -> list[str]:
+        check, lines = self.check, [self.check.summary]
+        if self.unplaced:
+            lines.append(f"It leaves out {counted(self.unplaced, 'sort')}.")
+        lines.append(self.caution)
+        if shuffled:
+            lines.append(
+                f"Shuffled sorts score {shuffled.accuracy:.2f} held out, where guessing scores "
+                f"{shuffled.baseline:.2f}."
+            )
+        return [*lines, follows_pile_count(check.piles, check.bits).verdict.text]
+
+    def deck(self, size: int, progress: Progress = no_progress) -> SmallerDeck:
+        piles, first = self.check.piles, stage(progress, 0, 0.5 if self.recipe else 1)
+        deck = smaller_deck(piles, self.check.bits, size, self.seed, progress=first)
+        if self.recipe is None or deck.accuracy is None:
+            return deck
+        shuffled = shuffled_deck(piles, self.recipe, size, progress=stage(progress, 0.5, 1))
+        return replace(deck, shuffled_accuracy=shuffled)
+
+    def deck_sentences(self, deck: SmallerDeck) -> list[str]:
+        if deck.accuracy is None:
+            return [deck.verdict.text]
+        return [deck.figures, deck.verdict.text, self.caution]
+
+
+def check_chosen(
+    study: Study, piles: Piles, choice: Choice, *, progress: Progress = no_progress
+) -> Checked:
+    split = find_split(study, piles, choice, progress=stage(progress, 0, 0.3))
+    seed = options_of(study, RulesOptions).seed
+    check = check_split(*classes_of(piles, split), seed, progress=stage(progress, 0.3, 1))
+    recipe = _recipe(study, piles, choice, split)
+    caution = FOUND_HERE if recipe else FAIR if isinstance(choice, ByAttribute) else GIVEN
+    return Checked(split, check, seed, caution, recipe, piles.m - check.piles.m)
+
+
+def _recipe(study: Study, piles: Piles, choice: Choice, split: Split) -> Recipe | None:
+    if isinstance(choice, Picked):  # it has no method of its own, so take that of its list's top
+        choice = Best() if split.name == PICKED else Max()
+    if not isinstance(choice, Mined):
+        return None
+    strategies = StrategyOptions()
+    if isinstance(choice, Group):  # shuffled sorts have no groups unless they are asked for
+        strategies = options_of(study, StrategyOptions)
+        strategies = replace(strategies, groups=find_strategies(piles, strategies).count)
+    vectors, seed = options_of(study, VectorOptions), options_of(study, RulesOptions).seed
+    return Recipe(choice, vectors, strategies, seed)

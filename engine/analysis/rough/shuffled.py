@@ -1,0 +1,89 @@
+"""What a split scores when it is found in the same way in sorts that share nothing.
+
+Holding out protects the rules and the deck. It cannot protect a split that everyone helped to find.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.analysis.resampling import Shuffler
+from engine.analysis.rough.attributes import BIN_STARTS, find_candidates
+from engine.analysis.rough.check import ShuffledCheck, halve, held_out_trials, mean_of
+from engine.analysis.rough.choice import Mined, mine_split
+from engine.analysis.rough.deck import deck_accuracy
+from engine.analysis.strategies.groups import StrategyOptions
+from engine.analysis.vectors.ranking import VectorOptions
+from engine.model.errors import PilewiseError
+from engine.model.piles import Array, Piles, remembered
+from engine.model.progress import Progress, no_progress, stage
+
+HALVINGS = 2  # of each shuffle
+# Up to so many ratings of pairs, so many shuffles.
+SHUFFLES = ((200_000, 10), (5_000_000, 4), (np.inf, 1))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a split was found."""
+
+    choice: Mined
+    vectors: VectorOptions
+    strategies: StrategyOptions
+    seed: int
+
+
+def shuffle_count(piles: Piles) -> int:
+    return next(count for most, count in SHUFFLES if piles.n**2 * piles.m / 2 <= most)
+
+
+@remembered
+def shuffled_check(
+    piles: Piles, recipe: Recipe, *, progress: Progress = no_progress
+) -> ShuffledCheck | None:
+    """None where shuffled sorts give no such split, or no rule."""
+    by_bin: list[list[float | None]] = [[] for _ in BIN_STARTS]
+    baselines, random = [], np.random.default_rng(recipe.seed)
+    for shuffled, bits, step in _shuffled_splits(piles, recipe, progress):
+        candidates = find_candidates(shuffled, progress=stage(step, 0, 0.2)).for_split(bits)
+        baselines.append(max(bits.mean(), 1 - bits.mean()))
+        for done in range(HALVINGS):
+            part = stage(step, 0.2 + 0.8 * done / HALVINGS, 0.2 + 0.8 * (done + 1) / HALVINGS)
+            trials = held_out_trials(candidates, bits, halve(shuffled, bits, random), part)
+            for scores, trial in zip(by_bin, trials, strict=True):
+                scores.append(trial.accuracy if trial else None)
+    if (accuracy := mean_of([score for scores in by_bin for score in scores])) is None:
+        return None
+    means = np.array([mean_of(scores) for scores in by_bin], float)
+    return ShuffledCheck(means, accuracy, float(np.mean(baselines)))
+
+
+@remembered
+def shuffled_deck(
+    piles: Piles, recipe: Recipe, size: int, *, progress: Progress = no_progress
+) -> float | None:
+    """The held-out accuracy of a smaller deck."""
+    splits = _shuffled_splits(piles, recipe, progress)
+    return mean_of(
+        [deck_accuracy(each, bits, size, recipe.seed, step) for each, bits, step in splits]
+    )
+
+
+def _shuffled_splits(
+    piles: Piles, recipe: Recipe, progress: Progress
+) -> Iterator[tuple[Piles, Array, Progress]]:
+    """Each with the progress that is left for it."""
+    shuffler, random = Shuffler(piles), np.random.default_rng(recipe.seed)
+    count = shuffle_count(piles)
+    for done in range(count):
+        shuffled, step = shuffler.piles(random), stage(progress, done / count, (done + 1) / count)
+        try:
+            split = mine_split(
+                shuffled, recipe.choice, recipe.vectors, recipe.strategies, stage(step, 0, 0.3)
+            )
+        except PilewiseError:
+            continue
+        if split.zeros and split.ones:
+            yield shuffled, split.bits(piles.participants), stage(step, 0.3, 1)
+        shuffled.memory.clear()  # its results refer back to it, and are large
