@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QHBoxLayout,
     QSpinBox,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -95,6 +96,10 @@ class Page(QWidget):
 
     def set_content(self, content: QWidget) -> None:
         self.area.set_content(content)
+        # A tab widget hands the focus back to its bar, and Tab would go round in it for ever.
+        for tabs in self.area.findChildren(QTabWidget):
+            tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     @property
     def showing_content(self) -> bool:

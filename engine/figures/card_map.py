@@ -13,6 +13,8 @@ from engine.figures.colours import category_colour
 from engine.figures.map_layers import Layers, MapView
 from engine.figures.pictures import Chart, Charts, Scatter, Scatters, Series
 
+LEAST_REACH = 0.025  # of the curve that suggests λ, above and below its middle
+
 
 def map_scatter(
     result: CardMap,
@@ -68,7 +70,7 @@ def rare_pile_chart(rare: RarePiles, lam: float) -> Chart:
         Series(rare.lambdas, 100 * shares, "line", category_colour(place), f"axis {axis + 1}")
         for place, (axis, shares) in enumerate(zip(rare.axes, rare.shares.T, strict=True))
     )
-    return Chart("λ", "Rare piles (%)", series, ((lam, ""),))
+    return Chart("λ", "Rare piles (%)", series, ((lam, ""),), (0, 100))
 
 
 def curve_charts(curves: LambdaCurves, lam: float) -> Charts:
@@ -94,4 +96,6 @@ def scree_chart(details: MapDetails) -> Chart:
 def suggestion_chart(suggestion: LambdaSuggestion) -> Chart:
     curve = Series(suggestion.lambdas, suggestion.held_out, "line and points")
     marks = () if suggestion.best is None else ((suggestion.best, f"{suggestion.best:g}"),)
-    return Chart("λ", "Mean η² of held-out participants", (curve,), marks)
+    middle, reach = np.median(curve.y), max(LEAST_REACH, 1.1 * np.ptp(curve.y))
+    span = float(middle - reach), float(middle + reach)
+    return Chart("λ", "Mean η² of held-out participants", (curve,), marks, span)

@@ -180,6 +180,7 @@ class Chart(Picture):
     y_label: str
     series: tuple[Series, ...]
     marks: tuple[tuple[float, str], ...] = ()  # upright lines: x and text
+    y_range: tuple[float, float] | None = None  # where a close fit would magnify trifles
 
 
 @dataclass(frozen=True, eq=False)

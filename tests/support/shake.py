@@ -81,7 +81,8 @@ def shown(page):
         )
         parts.append((view.accessibleName(), [cell.data() for cell in cells]))
     desk_news = getattr(getattr(page, "status", None), "label", None)
-    return parts + [("label", w.text()) for w in visible(page, QLabel) if w is not desk_news]
+    labels = sorted(w.text() for w in visible(page, QLabel) if w is not desk_news)
+    return parts + [("label", text) for text in labels]
 
 
 class Shaker:

@@ -21,7 +21,7 @@ def _planted(sizes, random):
     return random.permutation(np.repeat(np.arange(len(sizes)), sizes))
 
 
-def _slip(codes, share, random):
+def slip(codes, share, random):
     """Some cards land on the pile of a card chosen at random."""
     return np.where(random.random(len(codes)) < share, random.choice(codes, len(codes)), codes)
 
@@ -42,7 +42,7 @@ def by_prototype(cards, sizes, seed, slips=0.2):
     random = np.random.default_rng(seed)
     groups, count = _planted(sizes, random), max(4, round(cards**0.5))
     common = random.integers(count, size=cards)
-    ideals = [_slip(common, 0.5, random) for _ in sizes]
+    ideals = [slip(common, 0.5, random) for _ in sizes]
     sorts = []
     for group in groups:
         sort = ideals[group].copy()
@@ -50,7 +50,7 @@ def by_prototype(cards, sizes, seed, slips=0.2):
             sort[sort == random.choice(sort)] = random.choice(sort)
         for extra in range(random.integers(count // 2)):
             sort[(sort == random.choice(sort)) & (random.random(cards) < 0.5)] = count + extra
-        sorts.append(_slip(sort, random.uniform(0, 2 * slips), random))
+        sorts.append(slip(sort, random.uniform(0, 2 * slips), random))
     return np.column_stack(sorts), groups
 
 
@@ -60,7 +60,7 @@ def by_feature(cards, sizes, seed, slips=0.15):
     groups = _planted(sizes, random)
     common, *own = (random.permutation(cards) % count for count in (2, *(4 for _ in sizes)))
     sorts = [own[group] + 4 * common * (random.random() < 0.4) for group in groups]
-    return np.column_stack([_slip(sort, slips, random) for sort in sorts]), groups
+    return np.column_stack([slip(sort, slips, random) for sort in sorts]), groups
 
 
 def by_tree(cards, sizes, seed, noise=0.35, pile_ranges=None):
@@ -82,7 +82,7 @@ def by_level(cards, sizes, seed, slips=0.1):
     random = np.random.default_rng(seed)
     groups = _planted(sizes, random)
     leaves = [random.permutation(cards) % 16 for _ in sizes]
-    sorts = [_slip(leaves[group] >> random.integers(3), slips, random) for group in groups]
+    sorts = [slip(leaves[group] >> random.integers(3), slips, random) for group in groups]
     return np.column_stack(sorts), groups
 
 

@@ -76,12 +76,11 @@ def agreeing_piles(cards, participants, seed=0, piles=4, slips=0.15):
     return Piles.from_codes(np.where(random.random(noise.shape) < slips, noise, ideal))
 
 
-def with_loners(seed, participants=24):
-    """Three loose piles, and two cards that take MCA's first axes by often being left alone."""
-    codes = agreeing_piles(30, participants, seed, piles=3, slips=0.45).codes.copy()
-    alone = np.random.default_rng([seed, 1]).random((2, participants)) < 0.6
-    codes[:2] = np.where(alone, [[3], [4]], codes[:2])
-    return Piles.from_codes(codes)
+def with_loners(seed, participants=10):
+    """Three piles, but everyone leaves most of the cards alone, each a different lot."""
+    codes = agreeing_piles(60, participants, seed, piles=3, slips=0.2).codes
+    alone = np.random.default_rng([seed, 1]).random(codes.shape) < 0.7
+    return Piles.from_codes(np.where(alone, 3 + np.arange(60)[:, None], codes))
 
 
 def two_decks():

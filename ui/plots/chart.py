@@ -40,6 +40,15 @@ class ChartView(PlotView):
             self._marks.append([_add_mark(plot, chart, n) for n in range(len(chart.marks))])
         self.fit()
 
+    def fit(self) -> None:
+        super().fit()
+        for plot, chart in zip(self.plots, self._charts() if self.picture else (), strict=False):
+            if chart.y_range:
+                plot.setYRange(*chart.y_range)
+                starts = [series.y[0] for series in chart.series]
+                corner = 0, int(max(starts, default=0) > np.mean(chart.y_range))
+                plot.legend.anchor(corner, corner, (20, 0))  # away from the lines
+
     def move_marks(self, picture: Chart | Charts) -> None:
         """For a picture that differs from the last only in where its marks stand."""
         self.picture = picture

@@ -22,7 +22,7 @@ class PlotView(pg.GraphicsLayoutWidget):
     def __init__(self) -> None:
         super().__init__()
         self.plots: list[pg.PlotItem] = []
-        self.ci.setContentsMargins(4, 6, 8, 2)
+        self.ci.setContentsMargins(4, 6, 8, 6)
         self.setMinimumSize(160, 110)
         self.setFrameShape(self.Shape.StyledPanel)
         self.setBackground(theme.colour("base"))

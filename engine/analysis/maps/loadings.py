@@ -45,13 +45,13 @@ class Loadings:
         cards = np.array(piles.cards, object)
         return make_table(
             {
-                "participant": [piles.participants[sort] for sort, _ in places],
                 "cards": [
                     listed(cards[piles.codes[:, sort] == k].tolist(), 3) for sort, k in places
                 ],
-                "size": self.sizes[order],
                 **by_axis("share", self.shares[order], axes),
                 **by_axis("u", self.u[order], axes),
+                "size": self.sizes[order],
+                "participant": [piles.participants[sort] for sort, _ in places],
                 "label": [piles.labels[sort][k] for sort, k in places],
             }
         )

@@ -88,7 +88,7 @@ class CardMap:
             for axis in sorted(set(shown))
             if axis < parts.shape[1] and parts[:, axis].max() > 0.5 + 1e-9
         ]
-        return f"{', and '.join(takers)}." if takers else ""
+        return f"{'; '.join(takers)}." if takers else ""
 
     def notes(self, shown: Iterable[int]) -> list[str]:
         """`shown` are axes, from 0."""

@@ -20,7 +20,7 @@ from engine.model.tables import Table, make_table
 FOLDS, ROUNDS = 5, 2
 RANDOM_DECKS = 20
 SMALLEST_CLASS = 3  # so that two are left to learn from when one is held out
-LEAST_LEAD = 0.05  # over the mean of the random decks
+LEAST_LEAD, CLEAR_LEAD = 0.05, 0.15  # over the mean of the random decks
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +60,16 @@ class SmallerDeck:
             return Verdict("unknown", text)
         others = self.random_accuracies
         as_good = np.count_nonzero(others >= self.accuracy - 1e-9)
-        if as_good > 1 or self.accuracy < others.mean() + LEAST_LEAD:
-            text = "It does not clearly beat random decks, so any cards would do as well."
+        lead = self.accuracy - others.mean()
+        if lead < LEAST_LEAD or 2 * as_good >= len(others):
+            text = "It does about as well as random decks, or worse, so any cards would do."
             return Verdict("none", text)
-        if not self.chance.is_clear:
-            return Verdict("none", f"{self.chance.text} So any cards would do as well.")
-        if as_good or self.accuracy <= (self.shuffled_accuracy or 0):
-            return Verdict("weak", "It beats most random decks, but that could be chance.")
-        return Verdict("clear", "These cards keep the split better than random ones.")
+        if self.chance.evidence == "none":
+            return Verdict("none", f"{self.chance.text} So any cards would do.")
+        stands_out = lead >= CLEAR_LEAD and as_good <= 1 and self.chance.is_clear
+        if stands_out and self.accuracy > (self.shuffled_accuracy or 0):
+            return Verdict("clear", "These cards keep the split better than random ones.")
+        return Verdict("unknown", "It beats the average random deck, but that could be chance.")
 
     def as_study(self, study: Study) -> Study:
         """These cards with their photos and attributes, in deck order, ready to be sorted anew."""

@@ -11,10 +11,10 @@ import numpy as np
 from engine.analysis.resampling import Shuffler
 from engine.analysis.rough.attributes import BIN_STARTS, find_candidates
 from engine.analysis.rough.check import ShuffledCheck, halve, held_out_trials, mean_of
-from engine.analysis.rough.choice import Mined, mine_split
+from engine.analysis.rough.choice import Max, Min, Mined, mine_split
 from engine.analysis.rough.deck import deck_accuracy
 from engine.analysis.strategies.groups import StrategyOptions
-from engine.analysis.vectors.ranking import VectorOptions
+from engine.analysis.vectors.ranking import VectorOptions, rank_vectors
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
@@ -79,9 +79,14 @@ def _shuffled_splits(
     for done in range(count):
         shuffled, step = shuffler.piles(random), stage(progress, done / count, (done + 1) / count)
         try:
-            split = mine_split(
-                shuffled, recipe.choice, recipe.vectors, recipe.strategies, stage(step, 0, 0.3)
-            )
+            choice, finding = recipe.choice, stage(step, 0, 0.3)
+            # Shuffled sorts often have a single candidate, which is then their Min too.
+            if (
+                choice == Min()
+                and len(rank_vectors(shuffled, recipe.vectors, progress=finding)) < 2
+            ):
+                choice = Max()
+            split = mine_split(shuffled, choice, recipe.vectors, recipe.strategies, finding)
         except PilewiseError:
             continue
         if split.zeros and split.ones:

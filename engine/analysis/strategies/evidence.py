@@ -62,6 +62,8 @@ def weigh(likeness: Likeness, grouping: Grouping) -> Evidence:
     members = grouping.members
     if grouping.count < 2 or min(map(likeness.people_in, members.T)) < SMALLEST_GROUP:
         return Evidence(0, CHANCE, 0, 0, 1)
+    if likeness.people_in(np.arange(len(members))) < len(members):
+        likeness, members = _once_per_person(likeness, grouping)
     overlaps, found = _overlaps(likeness, members), []
     comparable = _comparable(likeness, members)
     for pair in sorted(combinations(range(grouping.count), 2), key=lambda pair: -overlaps[pair]):
@@ -79,6 +81,13 @@ def weigh(likeness: Likeness, grouping: Grouping) -> Evidence:
         if found[-1].doubt:
             return found[-1]
     return min(found, key=lambda evidence: evidence.separation)
+
+
+def _once_per_person(likeness: Likeness, grouping: Grouping) -> tuple[Likeness, Array]:
+    """A person's sorts in one group count as one, or a few who sorted often would make a clump."""
+    places = np.column_stack([likeness.persons, grouping.groups, grouping.atypical])
+    _, first, units = np.unique(places, axis=0, return_index=True, return_inverse=True)
+    return likeness.pooled(units.ravel()), grouping.members[first]
 
 
 def share_something(likeness: Likeness) -> bool:

@@ -36,6 +36,14 @@ class Likeness:
         cells = np.ix_(people, people)
         return Likeness(self.values[cells], self.trust[cells], self.persons[people])
 
+    def pooled(self, units: Array) -> "Likeness":
+        """With the sorts of each unit, which are one person's, averaged into one."""
+        weights = (units[:, None] == np.arange(units.max() + 1)) / np.bincount(units)
+        trust, sums = (
+            weights.T @ each @ weights for each in (self.trust, self.trust * self.values)
+        )
+        return Likeness(sums / np.maximum(TINY, trust), trust, self.persons[weights.argmax(axis=0)])
+
     def people_in(self, sorts: Array) -> int:
         return len(np.unique(self.persons[sorts]))
 

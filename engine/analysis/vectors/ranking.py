@@ -78,11 +78,9 @@ class Ranking:
         return notes
 
     def table(self, places: Array | slice = slice(None), text: bool = True) -> Table:
-        """Without `text`, some columns hold sort keys: a long list is spelt out as it shows."""
+        """Without `text`, ID and bits hold sort keys: a long list is spelt out only as it shows."""
         rows, vectors = self.rows[places], self.vectors
         bits = unpack(self.words[places], vectors.m) if text else ()
-        first, second = cards_of_pairs(vectors.examples[rows], len(self.cards))
-        cards = np.array(self.cards, object)
         return make_table(
             {
                 "rank": np.arange(1, len(self) + 1)[places],
@@ -93,10 +91,16 @@ class Ranking:
                 "support": self.support[places],
                 "pairs": vectors.pair_counts[rows],
                 "completed only": ~vectors.recorded[rows],
-                "card": cards[first] if text else first,
-                "with": cards[second] if text else second,
             }
         )
+
+    def table_with_pairs(self, places: Array | slice = slice(None), text: bool = True) -> Table:
+        """Each row starts with one of the vector's pairs."""
+        table, cards = self.table(places, text), np.array(self.cards, object)
+        pair = cards_of_pairs(self.vectors.examples[self.rows[places]], len(cards))
+        for place, (name, rows) in enumerate(zip(("card", "with"), pair, strict=True)):
+            table.insert(place, name, cards[rows] if text else rows)
+        return table
 
 
 @remembered

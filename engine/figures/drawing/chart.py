@@ -15,6 +15,8 @@ from engine.figures.drawing.paper import (
 )
 from engine.figures.pictures import Chart, Charts
 
+STYLES = {"line": "-", "points": "o", "line and points": "-o"}
+
 
 @draw.register
 def _charts(picture: Charts, figure: Figure, photos: bool) -> None:
@@ -38,7 +40,7 @@ def _plot(chart: Chart, axes: Axes) -> list[tuple[str, Any]]:
         if series.kind == "bars":
             drawn.append(axes.bar(series.x, series.y, series.bar_width, color=series.colour))
         else:
-            style = "-" * ("line" in series.kind) + "o" * ("points" in series.kind)
+            style = STYLES[series.kind]
             drawn.append(
                 axes.errorbar(series.x, series.y, series.errors, fmt=style, c=series.colour, ms=4)
             )
@@ -54,6 +56,8 @@ def _plot(chart: Chart, axes: Axes) -> list[tuple[str, Any]]:
             ha=side,
             bbox={"fc": "white", "ec": "none", "pad": 1, "alpha": 0.8},
         )
+    if chart.y_range:
+        axes.set_ylim(chart.y_range)
     name_axes(axes, chart.x_label, chart.y_label)
     if all(np.asarray(series.x).dtype.kind in "iu" for series in chart.series):
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))

@@ -52,7 +52,9 @@ def vectors(job: Job) -> Iterator[Part]:
         f"The best of {counted(len(ranking), 'candidate')}, whose support runs from "
         f"{ranking.support[0]:.3f} (Max) to {ranking.support[-1]:.3f} (Min)."
     )
-    yield Listing(name, _fitted(job, ranking.table(slice(most))), caption)
+    yield Listing(
+        name, _fitted(job, ranking.table_with_pairs(slice(most))), caption, card_columns=2
+    )
     if len(ranking) > 1:
         extremes, crossing = ranking.extremes()
         caption = f"Max and Min. Their Dcoeff with each other is {crossing.dcoeff:.3f}."

@@ -30,7 +30,7 @@ def stored_options(app):
 
 def test_dragging_the_cut_changes_the_clusters_and_is_kept(app):
     page = app.open(beer_study(), "Clusters")
-    view, wanted = page.tree_view, page.tree.height_for(5)
+    view, wanted = page.tree_view, page.tree.height_for(7)
     start, end = at(view, view.picture.cut, 4), at(view, wanted, 4)
     for step, point in enumerate((start, (start + end) / 2, end)):
         QTest.qWait(20)  # pyqtgraph drops moves that come faster than it draws
@@ -38,8 +38,10 @@ def test_dragging_the_cut_changes_the_clusters_and_is_kept(app):
         if not step:
             QTest.mousePress(view.viewport(), LEFT, PLAIN, point)
     QTest.mouseRelease(view.viewport(), LEFT, PLAIN, end)
-    assert page.count.value() == len(view.picture.bands) == page.tree.count_at(wanted) > 3
+    assert page.count.value() == len(view.picture.bands) == page.tree.count_at(wanted) > 5
     assert stored_options(app).clusters == page.count.value()
+    app.press("Best cut")
+    assert (stored_options(app).clusters, page.count.value()) == (0, 5)
 
 
 def test_the_keys_reach_every_cut_and_select(app):
@@ -82,7 +84,7 @@ def test_the_consensus_follows_the_choice_of_cards(app):
     app.click_row(page.gallery, 0)
     assert sorted(app.document.selection.cards) == sorted(found.members(0))
     app.document.apply("Leave out", leave_out(app.document.study, "cards", ["EKU28"], "odd"))
-    assert not page.gallery.source.items
+    assert not page.gallery.isVisible()
     app.settle()
     shown = [item.text for item in page.gallery.source.items if item.card]
     assert sorted(shown) == sorted(page.tree_view.picture.names) == sorted(app.document.piles.cards)

@@ -40,7 +40,7 @@ class TreeView(PlotView):
         self.plot.addItem(self.cut)
         self.scroll_bar = QScrollBar(self)
         self.scroll_bar.setAccessibleName("Scroll the dendrogram")
-        self.ci.layout.setContentsMargins(4, 6, 14, 2)  # room for the bar
+        self.ci.layout.setContentsMargins(4, 6, 14, 6)  # room for the bar
         self.scroll_bar.valueChanged.connect(self._scroll_to)
         self._curves: dict[str, pg.PlotCurveItem] = {}
         self._marked: Array = np.zeros(0, int)

@@ -40,7 +40,7 @@ class DetailTabs(QTabWidget):
         self._all_loadings: Callable[[], Table]
 
         self.curves_tab = self._add(
-            "Curves",
+            "λ",
             Panel(
                 "Axis 1 against λ", self.curves, table=lambda: self._curves and self._curves.table()
             ),
@@ -148,6 +148,7 @@ class DetailTabs(QTabWidget):
     def _show_drivers(self, whole: Callable[[], Table], table: Table, rare: RarePiles) -> None:
         self._all_loadings, self._rare = whole, rare
         self.loadings.set_table(table)
+        self.loadings.setColumnWidth(0, min(self.loadings.columnWidth(0), 130))
         self.rare.set_picture(rare_pile_chart(rare, self._document.options(MapOptions).lam))
         self.rare_verdict.setText(rare.sentence)
 

@@ -65,7 +65,7 @@ class MapPage(AnalysisPage):
             zoom_buttons(self.maps),
             table=lambda: self.result and self.result.table(),
         )
-        plots = splitter((cards, 5), (self.details, 3))
+        plots = splitter((cards, 8), (self.details, 5))
         self.set_content(column(self.lam, plots, self.notes, grow=plots))
 
     def _add_controls(self) -> None:

@@ -40,8 +40,8 @@ POOL_TIP = (
 class VectorsPage(AnalysisPage):
     title = "Vectors"
     hint = (
-        "A pair of cards divides people into those who put it together (yellow) and apart "
-        "(purple). High support means that many other pairs divide them in the same way."
+        "A pair divides people into those who put it together (yellow) and apart (purple). "
+        "Support is high if other pairs do likewise."
     )
     follows = (VectorOptions, SearchOptions)
 
@@ -69,7 +69,7 @@ class VectorsPage(AnalysisPage):
         self.detail = SplitDetail(self)
         self.notes, self.counts = MessageBar(), label(role="muted")
         listing = column(self.panel, self.counts, grow=self.panel)
-        body = splitter((listing, 2), (self.detail.area, 1))
+        body = splitter((listing, 7), (self.detail.area, 3))
         self.ranked = self.new_area(column(self.notes, body, grow=body))
         self.ranked.answered.connect(self.show_selection)
         self.pairs, self.pairs_caption = PairTable(), label(role="muted")
@@ -109,6 +109,10 @@ class VectorsPage(AnalysisPage):
     def _show_tab(self) -> None:
         self._filters.setVisible(self.tabs.currentWidget() is self.ranked)
         self.every.controls.setVisible(self.tabs.currentWidget() is self.every)
+        selection = self.document.selection
+        by_default = [(split.name, split.picked) for split in selection.splits] == [("Max", False)]
+        if by_default and self.tabs.currentWidget() is self.every:  # which starts from its own best
+            self.document.select(replace(selection, splits=()))
         self.show_selection()
 
     def _drop_ranks(self, kind: type[Options]) -> None:
@@ -123,7 +127,7 @@ class VectorsPage(AnalysisPage):
         def work(progress: Progress) -> tuple[Ranking, Table, str]:
             ranking = rank_vectors(piles, options, progress=progress)
             places = places_with(piles, ranking, card) if card else slice(None)
-            return ranking, ranking.table(places, text=False), ranking.vectors.sentence
+            return ranking, ranking.table_with_pairs(places, text=False), ranking.vectors.sentence
 
         self.ranked.compute(work, lambda found: self._present(*found))
 

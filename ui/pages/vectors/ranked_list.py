@@ -27,7 +27,7 @@ TIPS = {
 }
 SIDES = ("card", "with")
 BITS_COLUMN, ID_COLUMN = 3, 7
-PHOTO_SIDE = 32
+PHOTO_SIDE, WIDEST = 32, 115
 
 
 class RankedList(DataTable):
@@ -74,9 +74,9 @@ class RankedList(DataTable):
             spellings,
             {side: partial(photo, side) for side in SIDES if pictured},
         )
-        for column in (1, 2, ID_COLUMN):
-            self.setColumnWidth(column, min(self.columnWidth(column), 110))
-        self.setColumnWidth(BITS_COLUMN, 12 + min(125, 12 * m))
+        for column in range(self.source.columnCount()):
+            self.setColumnWidth(column, min(self.columnWidth(column) - 8, WIDEST))
+        self.setColumnWidth(BITS_COLUMN, 12 + min(100, 12 * m))
 
     def select_places(self, places: Sequence[int]) -> None:
         self.select_rows(np.flatnonzero(np.isin(self._places, places)).tolist())

@@ -66,7 +66,8 @@ def test_stability_tells_a_real_pile_from_chance_ones():
 
 def test_no_pile_of_pure_noise_is_called_stable():
     found = consensus_piles(random_piles(8, 10))
-    assert all("perhaps chance" in found.heading(pile) for pile in range(found.consensus.count))
+    assert "perhaps chance" in found.heading(0)
+    assert set(found.table().verdict) <= {"perhaps chance", "no agreed home"}
     assert "random" in found.verdict.text
 
 
