@@ -98,8 +98,8 @@ class Page(QWidget):
         self.area.set_content(content)
         # A tab widget hands the focus back to its bar, and Tab would go round in it for ever.
         for tabs in self.area.findChildren(QTabWidget):
+            tabs.setFocusProxy(None)  # type: ignore[arg-type]
             tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     @property
     def showing_content(self) -> bool:

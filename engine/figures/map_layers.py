@@ -43,7 +43,7 @@ class MapView(Options):
     photos: bool = False
     ellipses: bool = False
     beside: bool = False  # whether the next two axes are drawn too
-    seed: int = DEFAULT_SEED  # of the ellipses, and of the folds that suggest λ
+    seed: int = DEFAULT_SEED  # of the ellipses, and of the halvings that suggest λ
 
     @property
     def axes(self) -> tuple[int, int]:

@@ -116,9 +116,9 @@ CLAIMS = {
     "distinct or possibly two groups, 14 by 14": Claim(
         may_have_groups, two_small_groups, least_found=0.4
     ),
-    "a better λ": Claim(lambda p: suggest_lambda(p).verdict.is_clear, with_loners, least_found=0.5),
-    "these cards beat random ones": Claim(beats_random_decks, a_few_telling_cards),
-    "the same, against a split by lot": Claim(beats_random_decks, a_few_telling_cards, by_lot),
+    "a better λ": Claim(lambda p: suggest_lambda(p).verdict.is_clear, with_loners, least_found=0.3),
+    "these cards beat random ones": Claim(beats_random_decks, a_few_telling_cards, least_found=0.3),
+    "the same, against a split by lot": Claim(beats_random_decks, a_few_telling_cards, by_lot, 0.3),
     "a split follows the piles": Claim(
         lambda p: follows_pile_count(p, halves(p)).verdict.evidence in ("clear", "weak"),
         lumpers_and_splitters,

@@ -81,12 +81,12 @@ class CardMap:
         """Names any card that takes over half of one of these axes, which count from 0."""
         if self.drawn.sum() < FEWEST_TO_DOMINATE:
             return ""
-        parts = self.unit_axes**2
+        parts = (self.unit_axes**2).round(9)
         takers = [
             f"{self.cards[parts[:, axis].argmax()]} alone takes {parts[:, axis].max():.0%} of "
             f"axis {axis + 1}"
             for axis in sorted(set(shown))
-            if axis < parts.shape[1] and parts[:, axis].max() > 0.5 + 1e-9
+            if axis < parts.shape[1] and parts[:, axis].max() > 0.5
         ]
         return f"{'; '.join(takers)}." if takers else ""
 

@@ -14,10 +14,13 @@ from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import DEFAULT_SEED
 from engine.model.tables import Table, make_table
 
-FOLDS = 5
-# Up to this size each person is left out in turn, and no lot is drawn.
-MOST_LEFT_OUT_SINGLY, MOST_CARDS_FOR_THAT = 40, 100
+FEWEST_PEOPLE = 5
+# Halves, since smaller folds mislead: where two axes nearly tie, leaving out one person tips the
+# map against that very person, and λ seems to help.
+FOLDS = 2
+DEALS = ((100, 20), (np.inf, 3))  # up to so many cards, so many deals
 LEAST_GAIN = 0.005  # in mean η², over λ = 0
+PLAIN_LOSS = 0.02
 STANDARD_ERRORS = 2.5  # that the gain must reach, over people
 ENOUGH_OF_THE_GAIN = 0.8  # the top of the curve is flat, so its very highest point is noise
 
@@ -26,7 +29,7 @@ ENOUGH_OF_THE_GAIN = 0.8  # the top of the curve is flat, so its very highest po
 class LambdaSuggestion:
     lambdas: Array
     held_out: Array  # mean η² on the first two axes, per λ
-    folds: Array  # per participant
+    folds: Array  # deals by participants
     best: float | None  # None where no λ does better than 0
 
     @property
@@ -35,13 +38,15 @@ class LambdaSuggestion:
         if self.best is not None:
             return Verdict(
                 "clear",
-                f"λ = {self.best:g} describes people who were left out of the map better than "
-                f"λ = 0 (mean η² higher by {gain[self.lambdas == self.best][0]:.3f}).",
+                f"From half of the people, λ = {self.best:g} describes the other half better than "
+                f"λ = 0 (mean η² higher by {gain[self.lambdas == self.best][0]:.3f}). With "
+                "everyone, expect less gain.",
             )
-        if gain.min() <= -LEAST_GAIN or gain.max() >= LEAST_GAIN:
-            text = "No λ describes people who were left out of the map clearly better than λ = 0."
-            return Verdict("none", text)
-        return Verdict("none", "λ makes no difference to how well the map describes new people.")
+        if gain.min() <= -PLAIN_LOSS:
+            return Verdict("none", "No λ describes new people clearly better than λ = 0.")
+        return Verdict(
+            "none", "λ makes no clear difference to how well the map describes new people."
+        )
 
     def table(self) -> Table:
         return make_table({"λ": self.lambdas, "held-out η²": self.held_out})
@@ -55,21 +60,20 @@ def suggest_lambda(
     *,
     progress: Progress = no_progress,
 ) -> LambdaSuggestion:
-    piles.require_people(FOLDS)
+    piles.require_people(FEWEST_PEOPLE)
     design_of(piles, standardized)  # which says why, if there is no map at all
-    singly = piles.people <= MOST_LEFT_OUT_SINGLY and piles.n <= MOST_CARDS_FOR_THAT
-    count, random = piles.people if singly else FOLDS, np.random.default_rng(seed)
-    folds = piles.persons if singly else deal_folds(piles, FOLDS, random, piles.pile_counts)
+    random, deals = np.random.default_rng(seed), next(n for most, n in DEALS if piles.n <= most)
+    folds = np.array([deal_folds(piles, FOLDS, random) for _ in range(deals)])
+    tests = [deal == fold for deal in folds for fold in range(FOLDS)]
     scores = np.zeros((piles.m, len(CURVE_LAMBDAS)))
-    for fold in range(count):
-        training, held_out = (piles.subset(columns=(folds == fold) == out) for out in (False, True))
+    for done, out in enumerate(tests):
+        training, held_out = piles.subset(columns=~out), piles.subset(columns=out)
         if training.pile_counts.max() < 2:
             continue  # there is no map without these people
-        step = stage(progress, 0.9 * fold / count, 0.9 * (fold + 1) / count)
-        along = axes_along(training, standardized, 2, progress=step)
-        z = np.hstack(along)
+        step = stage(progress, 0.9 * done / len(tests), 0.9 * (done + 1) / len(tests))
+        z = np.hstack(axes_along(training, standardized, 2, progress=step))
         between = Indicators(held_out).between(z / np.linalg.norm(z, axis=0))
-        scores[folds == fold] = between.reshape(held_out.m, len(along), -1).mean(axis=2)
+        scores[out] += between.reshape(held_out.m, len(CURVE_LAMBDAS), -1).mean(axis=2) / deals
     best = _best(piles, scores)
     if best is not None and not against_chance(piles, progress=stage(progress, 0.9, 1)).is_clear:
         best = None

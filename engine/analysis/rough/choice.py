@@ -137,19 +137,19 @@ def find_split(
             return _one_of([s for s in attribute_splits(study) if s.name == name], 0, f"“{name}”")
         case Nothing():
             raise NotEnoughData("No split is chosen.")
-    return mine_split(piles, choice, vectors, options_of(study, StrategyOptions), progress)
+        case Group():
+            return group_split(piles, choice, options_of(study, StrategyOptions), progress)
+    return _by_support(piles, choice, vectors, progress)
 
 
-def mine_split(
-    piles: Piles,
-    choice: Mined,
-    vectors: VectorOptions,
-    strategies: StrategyOptions,
-    progress: Progress,
+def group_split(piles: Piles, group: Group, options: StrategyOptions, progress: Progress) -> Split:
+    splits = find_strategies(piles, options, progress=progress).splits()
+    return _one_of(splits, group.place, f"group {group.place + 1} against the rest")
+
+
+def _by_support(
+    piles: Piles, choice: Max | Min | Best, vectors: VectorOptions, progress: Progress
 ) -> Split:
-    if isinstance(choice, Group):
-        splits = find_strategies(piles, strategies, progress=progress).splits()
-        return _one_of(splits, choice.place, f"group {choice.place + 1} against the rest")
     if choice != Best():
         ranking = rank_vectors(piles, vectors, progress=stage(progress, 0, 0.5))
         if choice == Min() and len(ranking) == 1:

@@ -11,8 +11,9 @@ import numpy as np
 from engine.analysis.resampling import Shuffler
 from engine.analysis.rough.attributes import BIN_STARTS, find_candidates
 from engine.analysis.rough.check import ShuffledCheck, halve, held_out_trials, mean_of
-from engine.analysis.rough.choice import Max, Min, Mined, mine_split
+from engine.analysis.rough.choice import Best, Group, Min, Mined, group_split
 from engine.analysis.rough.deck import deck_accuracy
+from engine.analysis.search.all_splits import best_split_quickly
 from engine.analysis.strategies.groups import StrategyOptions
 from engine.analysis.vectors.ranking import VectorOptions, rank_vectors
 from engine.model.errors import PilewiseError
@@ -79,16 +80,20 @@ def _shuffled_splits(
     for done in range(count):
         shuffled, step = shuffler.piles(random), stage(progress, done / count, (done + 1) / count)
         try:
-            choice, finding = recipe.choice, stage(step, 0, 0.3)
-            # Shuffled sorts often have a single candidate, which is then their Min too.
-            if (
-                choice == Min()
-                and len(rank_vectors(shuffled, recipe.vectors, progress=finding)) < 2
-            ):
-                choice = Max()
-            split = mine_split(shuffled, choice, recipe.vectors, recipe.strategies, finding)
+            bits = _found_again(shuffled, recipe, stage(step, 0, 0.3))
         except PilewiseError:
             continue
-        if split.zeros and split.ones:
-            yield shuffled, split.bits(piles.participants), stage(step, 0.3, 1)
+        if bits.any() and not bits.all():
+            yield shuffled, bits, stage(step, 0.3, 1)
         shuffled.memory.clear()  # its results refer back to it, and are large
+
+
+def _found_again(piles: Piles, recipe: Recipe, progress: Progress) -> Array:
+    if isinstance(recipe.choice, Group):
+        split = group_split(piles, recipe.choice, recipe.strategies, progress)
+        return split.bits(piles.participants)
+    if recipe.choice != Best():
+        ranking = rank_vectors(piles, recipe.vectors, progress=stage(progress, 0, 0.5))
+        if len(ranking):  # shuffled sorts often have a single candidate, which is then Min too
+            return ranking.bits(-1 if recipe.choice == Min() else 0)
+    return best_split_quickly(piles, recipe.vectors.pool, stage(progress, 0.5, 1))

@@ -19,7 +19,7 @@ from engine.model.settings import DEFAULT_SEED, Options
 from engine.model.split import Split
 from engine.model.tables import Table, make_table
 
-MAX_EXACT = 32  # participants
+MAX_EXACT, MAX_QUICKLY_EXACT = 32, 22  # participants
 MAX_LISTED_BITS = 5_000_000  # splits times participants
 FINE_BINS = 2**14  # between a support of 0 and of 1
 SAMPLE = 10_000
@@ -202,6 +202,14 @@ def search_splits(
         return SplitList(name, piles, found.bits, support, _as_vectors(vectors, found.bits))
 
     return Search(survey, listing("Best", survey.best), listing("Worst", survey.worst))
+
+
+def best_split_quickly(piles: Piles, pool: str, progress: Progress) -> Array:
+    """Its bits alone, by local search where scoring every split would take long."""
+    if piles.m <= MAX_QUICKLY_EXACT:
+        return search_splits(piles, pool, SearchOptions(top=1), progress=progress).best.bits[0]
+    space = Space.of(find_pool(piles, pool, progress=stage(progress, 0, 0.3)), 1, None)
+    return best_found(space, 1, DEFAULT_SEED, stage(progress, 0.3, 1)).bits[0]
 
 
 def survey_splits(pool: Pool, options: SearchOptions, progress: Progress = no_progress) -> Survey:

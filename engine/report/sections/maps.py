@@ -43,9 +43,10 @@ def choice_of_lambda(job: Job) -> Iterator[Part]:
     yield Figure(caption, lambda: suggestion_chart(found), 6)
     yield Listing("Suggested λ", found.table())
     yield Method(
-        f"Values of λ were compared by the mean η² on the first two axes, in "
-        f"{found.folds.max() + 1}-fold cross-validation over participants. A gain over λ = 0 "
-        f"counted from {LEAST_GAIN:g} and {STANDARD_ERRORS:g} standard errors."
+        "Values of λ were compared by the mean η² on the first two axes, in "
+        f"{len(found.folds)} random halvings of the participants, each half mapped and tested on "
+        f"the other. A gain over λ = 0 counted from {LEAST_GAIN:g} and {STANDARD_ERRORS:g} "
+        "standard errors."
     )
 
 

@@ -7,9 +7,12 @@ import pytest
 
 from engine import __version__
 from engine.analysis.maps.mca import MapOptions, map_cards
+from engine.analysis.rough.choice import Best, Nothing, RulesOptions
 from engine.analysis.strategies.groups import StrategyOptions
 from engine.examples.faces import draw_face
 from engine.figures.map_layers import MapView
+from engine.figures.reduct import ReductPicture
+from engine.formats.importing import read_table
 from engine.model.piles import Piles
 from engine.model.progress import Cancelled
 from engine.model.settings import Options, options_of, with_options
@@ -18,7 +21,15 @@ from engine.report.contents import reseeded
 from engine.report.page import report_html, write_html
 from engine.report.sections import SECTIONS
 from engine.report.tables import result_tables
-from tests.support.studies import DEGENERATE, beer_study, beer_with_gaps
+from tests.support.studies import (
+    DEGENERATE,
+    agreeing_piles,
+    beer_study,
+    beer_with_gaps,
+    shared,
+    two_decks,
+)
+from tests.support.verdicts import shuffled
 
 
 @pytest.fixture(autouse=True)
@@ -117,3 +128,59 @@ def test_the_tables_come_whole_and_without_drawing(beer, drawn):
     assert tables["Vectors"]["ID"].tolist() == ["182", "361", "181", "158"]
     assert {"Edit distance", "Strategies", "Consensus cards", "Split 2 rules"} <= set(tables)
     assert max(map(len, tables)) <= 31
+
+
+def test_max_and_min_are_reported_whatever_else_is_checked(drawn):
+    html = report_html(with_options(beer_study(), RulesOptions(Best(), Nothing())))
+    assert re.findall(r"Split \d: (\w+)", text_of(html, "Rules")) == ["Best", "Max", "Min"]
+    assert sum(isinstance(picture, ReductPicture) for picture, _ in drawn) == 3
+    assert "Max and Min. Their Dcoeff with each other is 0.680" in text_of(html, "Vectors")
+    assert "Trust the held-out" not in html
+
+
+def test_the_methods_tell_every_decision():
+    codes = agreeing_piles(30, 14).codes.copy()
+    codes[:, 0], codes[:3, 1] = 0, -1
+    methods = text_of(report_html(Piles.from_codes(codes).to_study()), "Methods")
+    for phrase in (
+        "Atypical sorts (1 of 14)",
+        "set aside from the groups",
+        "was at least 0.78",
+        "centred over the cards that it recorded",
+        "in each of its completions",
+        "index with the sorts was highest",
+        "found in the same sorts on which they were checked",
+    ):
+        assert phrase in methods
+
+
+def test_cards_that_nobody_saw_are_named_and_not_counted_as_unrecorded(beer, drawn):
+    piles = Piles.from_codes(np.vstack([beer.codes, np.full(10, -1)]), [*beer.cards, "Unseen"])
+    html = report_html(piles.to_study())
+    assert "sorted 8 cards" in text_of(html, "Methods")
+    assert "Every placement was recorded" in text_of(html, "Methods")
+    assert html.count("Unseen") == 1
+    assert not drawn[0][0].has_unrecorded
+
+
+def test_of_separate_decks_the_report_and_the_tables_take_the_largest():
+    study = two_decks().to_study()
+    html, tables = report_html(study), result_tables(study)
+    assert "2 separate decks" in text_of(html, "The study")
+    assert "6 participants sorted 12 cards" in text_of(html, "Methods")
+    assert len(tables["Consensus cards"]) == 12
+    assert "2 separate decks" in tables["In words"].sentence[0]
+
+
+def test_a_report_on_shuffled_sorts_finds_nothing():
+    html = report_html(shuffled(agreeing_piles(16, 14)).to_study())
+    for title in ("The study", "Strategies", "Map", "DISTATIS", "Dendrogram", "Consensus sort"):
+        assert "no more than random" in text_of(html, title)
+    assert "any cards would do" in text_of(html, "A smaller deck")
+    assert not re.search(r"\d distinct groups|Possibly two|\d stable|>stable<", html)
+
+
+def test_the_verdicts_on_the_colours_of_wine_agree():
+    html = report_html(read_table(shared("data/wine-colour-sorting.csv")).study)
+    assert "only a little more than random" in html
+    assert "2 distinct groups" not in html

@@ -12,7 +12,7 @@ from engine.model.edits import leave_out
 from engine.model.piles import Piles
 from engine.model.settings import options_of
 from tests.support.driver import CTRL, LEFT, PLAIN
-from tests.support.studies import DEGENERATE, beer_study
+from tests.support.studies import DEGENERATE, beer_study, two_decks
 
 
 def at(view, x, y):
@@ -120,3 +120,18 @@ def test_degenerate_studies_show_a_result_or_a_reason(app):
             assert not page.grab().isNull()
         else:
             assert page.empty.text().endswith(".")
+
+
+def test_separate_decks_are_shown_one_at_a_time_on_every_page(app):
+    page = app.open(two_decks(), "Clusters")
+    assert "2 separate decks" in page.messages.text
+    assert len(page.tree_view.picture.names) == 12
+    app.press("Show deck 2")
+    assert "5 of 11 sorts and 9 of 21 cards: only deck 2" in page.filter_bar.label.text()
+    assert not app.visit("Pairs").heatmap.picture.has_unrecorded
+    assert len(app.page.heatmap.picture.names) == 9
+    menu = app.page.filter_bar.button.menu()
+    menu.aboutToShow.emit()
+    assert [action.isChecked() for action in menu.actions()[:2]] == [False, True]
+    menu.actions()[0].trigger()
+    assert len(app.visit("Map").scatter.picture.names) == 12

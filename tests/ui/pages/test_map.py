@@ -136,3 +136,22 @@ def test_a_change_of_theme_leaves_the_numbers_on_the_axes_alone(app, beer):
     theme.choose_theme("dark")
     app.settle()
     assert page.scatter.plot.getAxis("left").autoSIPrefixScale == 1
+
+
+def test_a_card_that_takes_over_is_named_and_lambda_1_is_offered(app):
+    page = app.open(beer_study(), "Map")
+    assert "BucklerHighland alone takes" in page.notes.text
+    open_tab(app, "Piles")
+    assert "90% of axis 1" in page.details.rare_verdict.text()
+    before = page.details.loadings.table()
+    app.press("Use λ = 1")
+    assert page.lam.slider.value() == page.lam.slider.maximum()
+    assert "of axis 1" not in page.notes.text
+    assert page.details.loadings.isEnabled()
+    assert not page.details.loadings.table().equals(before)
+    app.press("Suggest λ")
+    assert (
+        "No λ" in page.details.verdict.text()
+        or "no clear difference" in page.details.verdict.text()
+    )
+    assert not page.details.use.isVisible()

@@ -16,6 +16,7 @@ from engine.model.piles import Piles
 from engine.model.settings import options_of
 from engine.store.study_file import StudyFile
 from tests.support.studies import DEGENERATE
+from ui.selection import Selection
 
 SIMULATION = simulate(150, 16, unrecorded=4)
 PILES = SIMULATION.piles
@@ -146,3 +147,24 @@ def test_degenerate_studies_are_explained_on_every_tab(app, name):
         "No other vector" in page.reducts[0].area.message.text()
         or "no finished" in page.empty.text()
     )
+
+
+def test_a_picked_vector_is_never_called_by_an_old_rank(app, beer):
+    vectors = app.open(beer, "Vectors")
+    app.click_row(vectors.list, 2)
+    assert app.visit("Rules").accuracy[0].panel.title.text().startswith("Vector of rank 3")
+    app.choose(app.visit("Vectors").pool, "Balanced: as the paper's figures")
+    assert [split.name for split in app.document.selection.splits] == ["Max"]
+    view = app.visit("Rules").accuracy[0]
+    assert view.panel.title.text().startswith("Min")
+    assert shows(view, beer, rank_vectors(beer).bits(2))
+
+
+def test_looking_at_vectors_leaves_the_chosen_split_alone(app, beer):
+    page = app.open(beer, "Rules")
+    app.choose(page.first, "The best of all splits")
+    app.document.select(Selection())
+    app.visit("Vectors")
+    assert app.visit("Rules").first.currentText() == "The best of all splits"
+    assert "Shuffled sorts score" in page.accuracy[0].summary.text()
+    assert {"in bin", "shuf-\nfled"} <= set(page.accuracy[0].table.source.names)

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from engine.analysis.search.all_splits import SearchOptions, search_splits
+from engine.examples.faces import draw_face
 from engine.examples.simulation import simulate
 from engine.model import edits
 from engine.model.piles import Piles
@@ -128,3 +131,14 @@ def test_a_long_search_is_cancelled_and_the_list_is_still_there(app, qtbot):
 def test_degenerate_studies_get_a_list_or_an_explanation(app, name):
     every = every_split(app, Piles.from_codes(DEGENERATE[name]))
     assert "at least 2" in every.area.message.text() or "splits has more" in every.standing.text()
+
+
+def test_it_opens_on_max_with_the_faces_of_a_pair_in_each_row(app, beer):
+    study, photo = beer.to_study(), draw_face(np.zeros(8))
+    cards = tuple(replace(card, photo=photo) for card in study.cards)
+    page = app.open(replace(study, cards=cards), "Vectors")
+    assert page.list.selected_rows() == [0]
+    cells = [page.list.model().index(0, column) for column in (1, 2)]
+    assert [cell.data() for cell in cells] == page.detail.pairs.table().iloc[0, :2].tolist()
+    assert all(cell.data(Qt.ItemDataRole.DecorationRole).width() for cell in cells)
+    assert "15 distinct vectors: 4 balanced, and 0 whose inverse" in page.counts.text()

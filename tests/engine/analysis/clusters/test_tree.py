@@ -3,12 +3,14 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from engine.analysis.agreement import adjusted_rand
+from engine.analysis.clusters.consensus import consensus
 from engine.analysis.clusters.tree import LINKAGES, dendrogram
 from engine.analysis.pairs import count_pairs
 from engine.examples.simulation import simulate
 from engine.model.errors import NotEnoughData
 from engine.model.piles import Piles
-from tests.support.studies import DEGENERATE
+from tests.support.studies import DEGENERATE, random_piles
 
 
 def slow_height(distances, a, b, linkage):
@@ -65,3 +67,30 @@ def test_degenerate_studies_give_a_tree_or_a_reason(name):
     else:
         assert (dendrogram(piles).cut(0) >= 0).tolist() == seen.tolist()
         assert np.isfinite(dendrogram(piles).heights).all()
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_the_first_cut_agrees_best_with_the_sorts(linkage):
+    piles = simulate(25, 9, unrecorded=30).piles
+    tree, slow = dendrogram(piles, linkage), {}
+    for count in tree.possible_counts.tolist():
+        with_cut = Piles.from_codes(np.column_stack([tree.cut(count), piles.codes]))
+        slow[count] = adjusted_rand(with_cut).values[0, 1:].mean()
+    assert tree.agreement[25 - tree.possible_counts] == pytest.approx(list(slow.values()))
+    assert tree.cut(0).max() + 1 == max(slow, key=slow.get)
+
+
+def test_beer_has_five_clusters(beer):
+    assert "into 5 clusters agrees best" in dendrogram(beer).sentence()
+    assert "of 0.242. The best, into 5, has 0.415." in dendrogram(beer).sentence(7)
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_neither_tree_nor_consensus_depends_on_the_order_of_the_deck(linkage):
+    def found(piles):
+        tree, best = dendrogram(piles, linkage), consensus(piles)
+        groups = sorted(sorted(best.members(pile)) for pile in range(best.count))
+        return tree.table(0).to_numpy().tolist(), tree.heights.tolist(), groups
+
+    piles, random = random_piles(30, 5, unrecorded=0.2), np.random.default_rng(0)
+    assert all(found(piles.subset(random.permutation(30))) == found(piles) for _ in range(6))

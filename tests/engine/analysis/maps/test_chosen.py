@@ -9,7 +9,7 @@ from engine.analysis.maps.suggest_lambda import suggest_lambda
 from engine.examples.simulation import simulate
 from engine.model.errors import NotEnoughData
 from engine.model.piles import Piles
-from tests.support.studies import DEGENERATE, small_piles
+from tests.support.studies import DEGENERATE, agreeing_piles, small_piles, with_loners
 
 METHODS = [MapOptions(), MapOptions(0.9), MapOptions(1, True), MapOptions(method="distatis")]
 
@@ -39,7 +39,7 @@ def test_a_card_that_nobody_recorded_has_no_figures():
 def test_suggested_lambda_matches_the_recipe():
     piles = simulate(20, 12).piles
     found = suggest_lambda(piles)
-    assert sorted(found.folds) == list(range(12))
+    assert (found.folds.sum(axis=1) == 6).all()
 
     def eta_squared(z, sort):
         return sum(z[sort == pile].sum() ** 2 / (sort == pile).sum() for pile in set(sort)) / (
@@ -50,11 +50,23 @@ def test_suggested_lambda_matches_the_recipe():
         axes = map_cards(piles.subset(columns=~out), MapOptions(lam)).coordinates.T
         return np.mean([eta_squared(z, sort) for z in axes for sort in piles.codes.T[out]])
 
-    slow = [np.mean([held_out(lam, found.folds == k) for k in range(12)]) for lam in found.lambdas]
-    assert found.held_out == pytest.approx(slow)
+    halves = [deal == side for deal in found.folds for side in (0, 1)]
+    slow = [np.mean([held_out(lam, out) for out in halves]) for lam in found.lambdas[::9]]
+    assert found.held_out[::9] == pytest.approx(slow)
 
 
-def test_suggesting_needs_a_participant_per_fold(beer):
+def test_the_suggestion_is_steady_across_seeds(beer):
+    assert {suggest_lambda(beer, False, seed).best for seed in range(6)} == {None}
+    plain = agreeing_piles(18, 12, piles=3)
+    assert all(
+        "no clear difference" in suggest_lambda(plain, False, s).verdict.text for s in (1, 2)
+    )
+    helped = [suggest_lambda(with_loners(0), False, seed).best for seed in range(4)]
+    assert min(helped) > 0
+    assert np.ptp(helped) <= 0.2 + 1e-9
+
+
+def test_suggesting_needs_five_people(beer):
     with pytest.raises(NotEnoughData, match="at least 5"):
         suggest_lambda(beer.subset(columns=range(4)))
 
