@@ -44,6 +44,7 @@ class Trial:
     reduct_length: float | None
     rules: int
     exhaustive: bool
+    by_class: tuple[float | None, float | None]  # the accuracy within each
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,6 @@ class ShuffledCheck:
 
     by_bin: Array  # held-out accuracy, NaN where no halving filled the bin
     accuracy: float
-    baseline: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,12 +194,14 @@ def run_trial(values: Array, bits: Array, training: Array) -> Trial:
     lead = (cast[:, 1] - cast[:, 0]) * np.where(bits[~training], 1, -1)
     # A tied vote counts as half right, which is what tossing a coin would score.
     right = (np.sign(lead[covered]) + 1) / 2
+    in_class_1 = bits[~training][covered]
     return Trial(
         mean_of(right.tolist()),
         float(covered.mean()),
         mean_of(reducts.members.sum(axis=1).tolist()),
         count_rules(known, reducts.members),
         reducts.exhaustive,
+        (mean_of(right[~in_class_1].tolist()), mean_of(right[in_class_1].tolist())),
     )
 
 

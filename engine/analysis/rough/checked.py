@@ -45,7 +45,7 @@ class Checked:
     def shuffled(self, progress: Progress = no_progress) -> ShuffledCheck | None:
         if self.recipe is None:
             return None
-        return shuffled_check(self.check.piles, self.recipe, progress=progress)
+        return shuffled_check(self.check.piles, self.recipe, self.check.baseline, progress=progress)
 
     def sentences(self, shuffled: ShuffledCheck | None) -> list[str]:
         check, lines = self.check, [self.check.summary]
@@ -53,10 +53,7 @@ class Checked:
             lines.append(f"It leaves out {counted(self.unplaced, 'sort')}.")
         lines.append(self.caution)
         if shuffled:
-            lines.append(
-                f"Shuffled sorts score {shuffled.accuracy:.2f} held out, where guessing scores "
-                f"{shuffled.baseline:.2f}."
-            )
+            lines.append(f"Shuffled sorts score {shuffled.accuracy:.2f} held out.")
         return [*lines, follows_pile_count(check.piles, check.bits).verdict.text]
 
     def deck(self, size: int, progress: Progress = no_progress) -> SmallerDeck:

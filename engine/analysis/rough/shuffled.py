@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.analysis.resampling import Shuffler
 from engine.analysis.rough.attributes import BIN_STARTS, find_candidates
-from engine.analysis.rough.check import ShuffledCheck, halve, held_out_trials, mean_of
+from engine.analysis.rough.check import ShuffledCheck, Trial, halve, held_out_trials, mean_of
 from engine.analysis.rough.choice import Best, Group, Min, Mined, group_split
 from engine.analysis.rough.deck import deck_accuracy
 from engine.analysis.search.all_splits import best_split_quickly
@@ -41,23 +41,27 @@ def shuffle_count(piles: Piles) -> int:
 
 @remembered
 def shuffled_check(
-    piles: Piles, recipe: Recipe, *, progress: Progress = no_progress
+    piles: Piles, recipe: Recipe, baseline: float, *, progress: Progress = no_progress
 ) -> ShuffledCheck | None:
-    """None where shuffled sorts give no such split, or no rule."""
+    """None where shuffled sorts give no such split, or no rule.
+
+    Their classes are often far more uneven than the study's, which alone would raise the accuracy.
+    So the larger is given the weight `baseline`, its share in the study's own split.
+    """
     by_bin: list[list[float | None]] = [[] for _ in BIN_STARTS]
-    baselines, random = [], np.random.default_rng(recipe.seed)
+    random = np.random.default_rng(recipe.seed)
     for shuffled, bits, step in _shuffled_splits(piles, recipe, progress):
         candidates = find_candidates(shuffled, progress=stage(step, 0, 0.2)).for_split(bits)
-        baselines.append(max(bits.mean(), 1 - bits.mean()))
+        weight_of_class_1 = baseline if bits.mean() > 0.5 else 1 - baseline
         for done in range(HALVINGS):
             part = stage(step, 0.2 + 0.8 * done / HALVINGS, 0.2 + 0.8 * (done + 1) / HALVINGS)
             trials = held_out_trials(candidates, bits, halve(shuffled, bits, random), part)
             for scores, trial in zip(by_bin, trials, strict=True):
-                scores.append(trial.accuracy if trial else None)
+                scores.append(_weighted(trial, weight_of_class_1))
     if (accuracy := mean_of([score for scores in by_bin for score in scores])) is None:
         return None
     means = np.array([mean_of(scores) for scores in by_bin], float)
-    return ShuffledCheck(means, accuracy, float(np.mean(baselines)))
+    return ShuffledCheck(means, accuracy)
 
 
 @remembered
@@ -69,6 +73,11 @@ def shuffled_deck(
     return mean_of(
         [deck_accuracy(each, bits, size, recipe.seed, step) for each, bits, step in splits]
     )
+
+
+def _weighted(trial: Trial | None, weight_of_class_1: float) -> float | None:
+    zero, one = trial.by_class if trial else (None, None)
+    return None if zero is None or one is None else zero + weight_of_class_1 * (one - zero)
 
 
 def _shuffled_splits(

@@ -21,8 +21,8 @@ from engine.model.text import counted, listed
 
 MOST_GROUPS = 12
 MOST_SUGGESTED = 6
-# With fewer people, or fewer cards in a sort, real groups are often missed.
-ENOUGH_PEOPLE, ENOUGH_CARDS = 20, 25
+# Short of these, simulated groups are often missed: people, cards in common, and their product.
+ENOUGH_PEOPLE, ENOUGH_CARDS, ENOUGH_OF_BOTH = 12, 12, 500
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Suggestion:
     chance: Verdict
     share_something: bool
     people: int
-    cards: int  # in the median sort
+    cards: int  # that two people's sorts have in common, on average
 
     def doubt(self, count: int) -> str:
         """Why there are not that many distinct groups, or nothing."""
@@ -69,12 +69,13 @@ class Suggestion:
                 "sometimes looks like this, so confirm them with new participants.",
             )
         text = f"The data gives no good reason for more than one group: {self.doubt(2)}."
-        if self.people >= ENOUGH_PEOPLE and self.cards >= ENOUGH_CARDS:
+        enough_of_each = self.people >= ENOUGH_PEOPLE and self.cards >= ENOUGH_CARDS
+        if enough_of_each and self.people * self.cards >= ENOUGH_OF_BOTH:
             return Verdict("none", text)
         return Verdict(
             "unknown",
             f"{text} But the study is too small to tell: with {self.people:,} people and "
-            f"{counted(self.cards, 'card')} to a sort, real groups are often missed.",
+            f"{counted(self.cards, 'card')} in common, real groups are often missed.",
         )
 
     def table(self) -> Table:
@@ -180,7 +181,8 @@ def suggest_groups(piles: Piles, seed: int, *, progress: Progress = no_progress)
         if count > 1:
             evidence[count] = weigh(likeness, groupings[count])
     chance = against_chance(piles, progress=stage(progress, 0.8, 1))
-    cards = int(np.median(piles.recorded.sum(axis=0)))
+    seen = piles.recorded.astype(np.float32)
+    cards = round(float((seen.T @ seen)[piles.persons[:, None] != piles.persons].mean()))
     return Suggestion(groupings, evidence, chance, share_something(likeness), piles.people, cards)
 
 

@@ -66,8 +66,9 @@ class Vectors:
 
     @property
     def sentence(self) -> str:
+        kind = "fully recorded vector" if self.refusal else "distinct vector"
         return (
-            f"The pairs give {counted(len(self.words), 'distinct vector')}: "
+            f"The pairs give {counted(len(self.words), kind)}: "
             f"{self.balanced_count:,} balanced, and {self.with_inverse:,} whose inverse is also "
             "present."
         )

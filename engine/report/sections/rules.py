@@ -56,10 +56,14 @@ def _check(job: Job, choice: Choice, number: int, progress: Progress) -> Iterato
         yield Method(
             "Splits that were found in the same sorts on which they were checked have optimistic "
             "accuracies, held out or not, which are no test for groups. For comparison, each was "
-            f"found again in {counted(shuffle_count(check.piles), 'shuffle')} of the sorts."
+            f"found again in {counted(shuffle_count(check.piles), 'shuffle')} of the sorts, "
+            "with its classes weighted to the sizes of the real ones."
         )
     caption = "Accuracy by bin of Dcoeff, beside the number of vectors in each bin."
-    yield Listing(f"Split {number} accuracy", check.table(shuffled), caption)
+    table = check.table(shuffled)
+    if not job.tables_only:  # a page has no room for them
+        table = table.drop(columns=["held-out coverage", "held-out halvings"])
+    yield Listing(f"Split {number} accuracy", table, caption)
     if not check.filled_bins:
         return
     yield Figure("Accuracy against Dcoeff.", lambda: accuracy_chart(check, shuffled), 6.5)

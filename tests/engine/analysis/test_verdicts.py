@@ -57,7 +57,7 @@ def test_one_group_says_when_the_study_is_too_small_to_tell():
     def verdict(cards, people):
         return find_strategies(agreeing_piles(cards, people)).verdict
 
-    assert verdict(40, 24).evidence == "none"
+    assert verdict(40, 24).evidence == verdict(99, 14).evidence == "none"
     assert "too small" not in verdict(40, 24).text
     for size in ((40, 10), (12, 24), (40, 5)):
         assert verdict(*size).evidence == "unknown"

@@ -10,6 +10,7 @@ from engine.examples.simulation import simulate
 from engine.model import edits
 from engine.model.settings import with_options
 from engine.model.study import Study
+from tests.support.studies import agreeing_piles
 from tests.support.verdicts import shuffled, two_groups
 
 
@@ -59,3 +60,9 @@ def test_a_picked_vector_is_named_by_its_rank_today(beer):
     balanced = with_options(study, VectorOptions("balanced"))
     assert find_split(balanced, beer, second).name == "Vector of rank 3"
     assert choice_of(study, ranking.split(0, beer.participants)) == Max()
+
+
+def test_uneven_classes_in_shuffled_sorts_do_not_raise_their_score():
+    checked = check_chosen(Study(), agreeing_piles(60, 60, piles=12, slips=0.3), Max())
+    assert checked.check.baseline == 0.5
+    assert 0.45 < checked.shuffled().accuracy < 0.62
