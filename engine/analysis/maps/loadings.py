@@ -32,29 +32,45 @@ class Loadings:
     sizes: Array
     u: Array  # z = Xu, and |u| = 1
     shares: Array  # of the axis's between-groups variance; each axis sums to 1
+    kinds: Array  # per pile, from 0: the same for those with the same cards, out of the same deck
 
-    def table(self, axes: tuple[int, ...] = (0, 1), most: int | None = None) -> Table:
-        """The piles that drive these axes most come first."""
-        shown = [axis for axis in axes if axis < self.u.shape[1]]
-        order = np.argsort(-self.shares[:, shown].max(axis=1, initial=0).round(9), kind="stable")
-        order, piles = order[:most], self.piles
-        owners = self.owners[order]
-        places = list(
-            zip(owners.tolist(), order - np.searchsorted(self.owners, owners), strict=True)
-        )
-        cards = np.array(piles.cards, object)
+    def table(self, axes: tuple[int, ...] = (0, 1)) -> Table:
+        """A row for each pile."""
+        owners = self.owners.tolist()
         return make_table(
             {
-                "cards": [
-                    listed(cards[piles.codes[:, sort] == k].tolist(), 3) for sort, k in places
-                ],
-                **by_axis("share", self.shares[order], axes),
-                **by_axis("u", self.u[order], axes),
-                "size": self.sizes[order],
-                "participant": [piles.participants[sort] for sort, _ in places],
-                "label": [piles.labels[sort][k] for sort, k in places],
+                "participant": [self.piles.participants[sort] for sort in owners],
+                "label": [label for labels in self.piles.labels for label in labels],
+                "cards": list(map(self._cards, range(len(owners)))),
+                "size": self.sizes,
+                **by_axis("u", self.u, axes),
+                **by_axis("share", self.shares, axes),
             }
         )
+
+    def drivers(self, axes: tuple[int, ...], most: int) -> Table:
+        """The piles with the largest shares. One that several people made has a single row."""
+        _, first, counts = np.unique(self.kinds, return_index=True, return_counts=True)
+        shares = np.zeros((len(first), self.shares.shape[1]))
+        np.add.at(shares, self.kinds, self.shares)
+        shown = [axis for axis in axes if axis < shares.shape[1]]
+        order = np.lexsort([first, -shares[:, shown].max(axis=1, initial=0).round(9)])[:most]
+        return make_table(
+            {
+                "cards": list(map(self._cards, first[order].tolist())),
+                **by_axis("share", shares[order], axes),
+                "sorts": counts[order],
+                "size": self.sizes[first[order]],
+                **by_axis("u", self.u[first[order]], axes),
+            }
+        )
+
+    def _cards(self, pile: int) -> str:
+        sort = self.owners[pile]
+        rows = np.flatnonzero(
+            self.piles.codes[:, sort] == pile - np.searchsorted(self.owners, sort)
+        )
+        return listed([self.piles.cards[row] for row in rows], 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +103,10 @@ def pile_loadings(
     # u lies in the row space of X, so it is Xᵀ (XXᵀ)⁺ z.
     u = design.to_piles(continuum.basis @ (continuum.basis.T @ z / continuum.squares[:, None]))
     u /= np.linalg.norm(u, axis=0)
-    return Loadings(piles, design.owners, design.sizes, u, _pile_shares(design, z))
+    # Only equal columns of X have the same product with random numbers.
+    marks = design.to_piles(np.random.default_rng(0).normal(size=(piles.n, 1)))[:, 0].round(9)
+    kinds = np.unique(marks + 1e3 * design.sizes, return_inverse=True)[1]
+    return Loadings(piles, design.owners, design.sizes, u, _pile_shares(design, z), kinds)
 
 
 def rare_piles(

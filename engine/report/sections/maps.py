@@ -109,6 +109,6 @@ def _details(job: Job, options: MapOptions, view: MapView) -> Iterator[Part]:
     yield Listing(f"{name} cards", details.card_table(view.shown), caption if piles.n <= 40 else "")
     if method_of(options).has_lambda:
         loadings = pile_loadings(piles, options, progress=job.step(0.95, 1))
-        caption = "The piles that drive the axes: their share of each, and their loadings u."
-        table = loadings.table(view.shown, None if job.tables_only else 10)
+        caption = "The piles that drive the axes: their share, how many sorts have them, and u."
+        table = loadings.table(view.shown) if job.tables_only else loadings.drivers(view.shown, 10)
         yield Listing(f"{name} loadings", table, caption)

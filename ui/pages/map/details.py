@@ -21,6 +21,7 @@ from ui.widgets.panel import Panel
 from ui.work_area import WorkArea
 
 MOST_PILES = 500
+PILE_TIPS = {"sorts": "How many sorts have this very pile. Its share is theirs together."}
 
 
 class DetailTabs(QTabWidget):
@@ -30,7 +31,11 @@ class DetailTabs(QTabWidget):
         self._page, self._document = page, page.document
         self.curves, self.suggestion, self.scree = ChartView(stacked=True), ChartView(), ChartView()
         self.participants = DataTable(tips={"cards": "How many cards this sort recorded"})
-        self.cards, self.loadings, self.rare = DataTable(decimals=4), DataTable(), ChartView()
+        self.cards, self.loadings, self.rare = (
+            DataTable(decimals=4),
+            DataTable(tips=PILE_TIPS),
+            ChartView(),
+        )
         self.verdict, self.rare_verdict = label(), label(role="muted")
         self.use = button("", self._use_suggestion)
         self._curves: LambdaCurves | None = None
@@ -97,7 +102,7 @@ class DetailTabs(QTabWidget):
         def drivers(progress: Progress) -> tuple[Callable[[], Table], Table, RarePiles]:
             found = pile_loadings(piles, options, progress=stage(progress, 0, 0.5))
             rare = rare_piles(piles, standardized, view.axes, progress=stage(progress, 0.5, 1))
-            return lambda: found.table(view.shown), found.table(view.shown, MOST_PILES), rare
+            return lambda: found.table(view.shown), found.drivers(view.shown, MOST_PILES), rare
 
         self.curves_tab.compute(
             lambda progress: lambda_curves(piles, standardized, progress=progress),

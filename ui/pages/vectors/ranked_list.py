@@ -27,7 +27,7 @@ TIPS = {
 }
 SIDES = ("card", "with")
 BITS_COLUMN, ID_COLUMN = 3, 7
-PHOTO_SIDE, WIDEST = 32, 115
+PHOTO_SIDE, WIDEST = 32, 130
 
 
 class RankedList(DataTable):
@@ -75,8 +75,9 @@ class RankedList(DataTable):
             {side: partial(photo, side) for side in SIDES if pictured},
         )
         for column in range(self.source.columnCount()):
-            self.setColumnWidth(column, min(self.columnWidth(column) - 8, WIDEST))
-        self.setColumnWidth(BITS_COLUMN, 12 + min(100, 12 * m))
+            spare = 0 if self.source.names[column] in self.source.flush_left else 12
+            self.setColumnWidth(column, min(self.columnWidth(column) - spare, WIDEST))
+        self.setColumnWidth(BITS_COLUMN, 12 + min(75, 12 * m))
 
     def select_places(self, places: Sequence[int]) -> None:
         self.select_rows(np.flatnonzero(np.isin(self._places, places)).tolist())

@@ -38,7 +38,10 @@ def test_loadings_give_the_axes_and_solve_the_eigenproblem(beer, lam):
 
 
 def test_rare_piles_drive_beers_first_axis_less_as_lambda_grows(beer):
-    assert pile_loadings(beer).table((0,)).cards[:10].tolist() == ["BucklerHighland"] * 10
+    drivers, each = pile_loadings(beer).drivers((0,), 99), pile_loadings(beer).table()
+    assert drivers.iloc[0, :3].tolist() == ["BucklerHighland", pytest.approx(7 / 8), 10]
+    assert drivers.sorts.sum() == len(each) == beer.pile_counts.sum()
+    assert each.iloc[0, :4].tolist() == ["Subj1", "", "Affligen, StLandelin, FruitDefendu", 3]
     rare = rare_piles(beer)
     assert (np.diff(rare.shares[:, 0]) < 0).all()
     assert "90% of axis 1 at λ = 0 and 60% at λ = 1" in rare.sentence
