@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from app.commands.output import note, print_json, print_table
 from engine.analysis.chance import doubts_about
-from engine.analysis.maps.chosen import pull_of_one_card
+from engine.analysis.maps.chosen import map_notes
 from engine.analysis.maps.mca import CardMap, MapOptions
 from engine.analysis.scope import Scope
 
@@ -12,9 +12,7 @@ from engine.analysis.scope import Scope
 def print_map(
     scope: Scope, result: CardMap, options: MapOptions, arguments: Namespace, **more_json: object
 ) -> None:
-    shown = range(options.axes)
-    pull = pull_of_one_card(result, options, shown)
-    note(*filter(None, [*doubts_about(scope.piles, "map"), *result.notes(shown), pull]))
+    note(*doubts_about(scope.piles, "map"), *map_notes(result, options, range(options.axes)))
     if arguments.json:
         rows = dict(zip(result.cards, result.coordinates.tolist(), strict=True))
         rows |= dict.fromkeys(scope.unseen, [None] * len(result.eigenvalues))

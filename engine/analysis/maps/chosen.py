@@ -1,6 +1,6 @@
 """The map by any method, and what helps to read it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,6 +25,11 @@ def pull_of_one_card(found: CardMap, options: MapOptions, shown: Iterable[int]) 
     if sentence and can_raise_lambda(options):
         return f"{sentence} At λ = 1, small piles pull less."
     return sentence
+
+
+def map_notes(found: CardMap, options: MapOptions, shown: Sequence[int] = (0, 1)) -> list[str]:
+    pull = pull_of_one_card(found, options, shown)
+    return [*found.notes(shown), pull] if pull else found.notes(shown)
 
 
 def can_raise_lambda(options: MapOptions) -> bool:

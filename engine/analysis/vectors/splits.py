@@ -29,7 +29,10 @@ def piles_of(piles: Piles, people: frozenset[str]) -> Piles:
 
 @remembered
 def _subset(piles: Piles, people: frozenset[str]) -> Piles:
-    return piles.subset(columns=[person in people for person in piles.participants])
+    """Without the cards that none of them recorded."""
+    chosen = piles.subset(columns=[person in people for person in piles.participants])
+    seen = chosen.recorded.any(axis=1)
+    return chosen if seen.all() or not seen.any() else chosen.subset(seen)
 
 
 def attribute_splits(study: Study) -> Iterator[Split]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.analysis.chance import doubts_about
-from engine.analysis.maps.chosen import chosen_map, map_details, pull_of_one_card
+from engine.analysis.maps.chosen import chosen_map, map_details, map_notes
 from engine.analysis.maps.ellipses import LEVEL, confidence_ellipses
 from engine.analysis.maps.loadings import pile_loadings, rare_piles
 from engine.analysis.maps.mca import SCALES, MapOptions, lambda_curves
@@ -55,8 +55,7 @@ def by_method(key: str, job: Job) -> Iterator[Part]:
     is_on_the_page = method is method_of(job.options(MapOptions))
     options = replace(map_options(job.study), method=key)
     found = chosen_map(piles, options, progress=job.step(0, 0.2))
-    pull = pull_of_one_card(found, options, view.shown)
-    yield from notes(filter(None, [*doubts_about(piles, "map"), *found.notes(view.shown), pull]))
+    yield from notes(doubts_about(piles, "map") + map_notes(found, options, view.shown))
     ellipses, caption = None, f"The cards, by {method.words(options)}."
     # Resampling is slow, so only the method that the Map page shows gets ellipses.
     if view.ellipses and is_on_the_page and not job.tables_only:

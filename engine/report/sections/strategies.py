@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.analysis.agreement import MEASURES, AgreementOptions
+from engine.analysis.maps.chosen import map_notes
 from engine.analysis.maps.mca import MapOptions
 from engine.analysis.strategies import evidence
 from engine.analysis.strategies.detail import firmness_of, group_map, telling_pairs
@@ -109,6 +110,7 @@ def _group(job: Job, result: Strategies, group: int, progress: Progress) -> Iter
     except NotEnoughData as error:
         yield Text(str(error), "note")
         return
+    yield from notes(map_notes(found, options))
     layers = Layers(photos=tuple(job.study.card[card].photo for card in found.cards))
     caption = f"The map of the cards for {name.lower()} alone."
     yield Figure(caption, lambda: map_scatter(found, layers=layers))

@@ -9,12 +9,14 @@ from engine.analysis.clusters.consensus import consensus
 from engine.analysis.pairs import count_pairs
 from engine.analysis.rough.deck import smaller_deck
 from engine.analysis.scope import scope_of
+from engine.analysis.vectors.splits import piles_of
 from engine.examples.simulation import simulate
 from engine.model import edits
 from engine.model.errors import PilewiseError
 from engine.model.filters import with_deck, without_stale_filters
 from engine.model.piles import Piles
 from tests.support.studies import small_piles, two_decks
+from tests.support.verdicts import sub_decks
 
 
 @given(small_piles(cards=(2, 9), participants=(1, 4)))
@@ -57,3 +59,8 @@ def test_cards_that_nobody_saw_stay_out_of_a_smaller_deck():
     piles = Piles.from_codes(np.vstack([np.full((5, 14), -1), simulation.piles.codes]))
     assert scope_of(piles).unseen == piles.cards[:5]
     assert not set(smaller_deck(piles, simulation.strategy == 1, 30).cards) & set(piles.cards[:5])
+
+
+def test_a_class_of_people_has_only_the_cards_that_they_saw():
+    piles = sub_decks(0)
+    assert piles_of(piles, frozenset(piles.participants[:10])).cards == piles.cards[10:]

@@ -46,6 +46,7 @@ def test_one_group_is_said_plainly_and_more_can_be_asked_for(app):
     page = app.open(beer_study(), "Strategies")
     assert "no good reason for more than one group" in page.messages.text
     assert not show_tab(app, page, page.group).pairs.isVisible()
+    assert "BucklerHighland alone takes" in page.group.status.text()
     app.choose(page.count, "2")
     assert "You asked for 2 groups" in page.messages.text
     assert page.group.pairs.isVisible() and page.group.chosen.count() == 2

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox
 
+from engine.analysis.maps.chosen import map_notes
 from engine.analysis.maps.mca import CardMap, MapOptions
 from engine.analysis.strategies.detail import group_map, telling_pairs
 from engine.analysis.strategies.groups import Strategies
@@ -71,14 +72,14 @@ class GroupTab(Tab):
         self._draw()
         self.scatter.fit()
         self._pair_panel.setVisible(pairs is not None)
-        if pairs is None:
-            self.say("There is one group, so no pair tells it from another.")
-        else:
+        caption = "There is one group, so no pair tells it from another."
+        if pairs is not None:
             self.pairs.set_pairs(pairs, self.document.study)
-            self.say(
+            caption = (
                 "“Here” and “elsewhere” are the shares of sorts, in this group and in the others, "
                 "that have the pair together. The map follows the Map page's method and λ."
             )
+        self.say(" ".join([caption, *map_notes(card_map, self.document.options(MapOptions))]))
 
     def _draw(self) -> None:
         if self.card_map:
