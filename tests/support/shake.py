@@ -151,7 +151,7 @@ class Shaker:
         if self.random.random() < 0.6:
             while page.problems.isVisible():
                 remedies = page.problems.flag.buttons
-                next(b for b in remedies[::-1] if not b.text().endswith("…")).click()
+                next(b for b in remedies[::-1] if "…" not in b.text()).click()
             self.app.type(*(card.id for card in page.desk.leftovers()))
             for _ in range(2):
                 QTest.keyClick(page.line, Key.Key_Return, CTRL)
