@@ -50,19 +50,32 @@ class Crossing:
     def per_table(self, values: Array) -> Array:
         return np.add.reduceat(values, self.starts, axis=-1)
 
-    def adjusted_rand(self) -> Array:
+    def joined_by_both(self) -> Array:
+        """Ordered pairs of cards."""
+        return self.per_table(np.einsum("ij,ij->j", self.counts, self.counts - 1))
+
+    def _pairs(self) -> tuple[Array, Array, Array, Array]:
+        """Ordered pairs of cards: in all, joined by both, by the one, and by the other."""
         counts = self.counts
         own_sizes, other_sizes = self.per_table(counts), counts.sum(axis=0)
-        n = own_sizes.sum(axis=0)
-        # Ordered pairs of cards: in all, joined by both, by the one, and by the other.
-        pairs = n * (n - 1.0)
+        n = own_sizes.sum(axis=0).astype(float)
         both = self.per_table(np.einsum("ij,ij->j", counts, counts)) - n
         own = np.einsum("ij,ij->j", own_sizes, own_sizes) - n
-        other = self.per_table(other_sizes**2) - n
+        return n * (n - 1), both, own, self.per_table(other_sizes**2) - n
+
+    def correlation(self) -> Array:
+        """Of the two sorts' joined pairs. NaN where either joined all, or none."""
+        pairs, both, own, other = self._pairs()
+        spread = np.sqrt(own * (pairs - own) * other * (pairs - other))
+        unknown = np.full(len(pairs), np.nan)
+        return np.divide(both * pairs - own * other, spread, unknown, where=spread > 0)
+
+    def adjusted_rand(self) -> Array:
+        pairs, both, own, other = self._pairs()
         chance = own * other / np.maximum(1, pairs)
         room = (own + other) / 2 - chance
         # There is no room only where both made one pile, or both left every card alone.
-        return np.divide(both - chance, room, np.where(n > 1, 1.0, np.nan), where=room > 1e-6)
+        return np.divide(both - chance, room, np.where(pairs, 1.0, np.nan), where=room > 1e-6)
 
     def edit_distance(self) -> Array:
         from scipy.optimize import linear_sum_assignment
@@ -136,6 +149,11 @@ def adjusted_rand(piles: Piles, *, progress: Progress = no_progress) -> Agreemen
     piles.require()
     values = compare_all(piles.codes, Crossing.adjusted_rand, progress)
     return Agreement("adjusted Rand", piles.participants, values, piles.persons)
+
+
+@remembered
+def pair_correlations(piles: Piles, *, progress: Progress = no_progress) -> Array:
+    return compare_all(piles.codes, Crossing.correlation, progress)
 
 
 @remembered

@@ -34,6 +34,13 @@ def people_among(piles: Piles, sorts: Array) -> Array:
     return np.logical_or.reduceat(sorts[..., order], starts, axis=-1).sum(axis=-1)
 
 
+def sum_by_person(piles: Piles, by_sort: Array) -> Array:
+    """Along the first axis."""
+    sums = np.zeros((piles.people, *by_sort.shape[1:]))
+    np.add.at(sums, piles.persons, by_sort)
+    return sums
+
+
 class Shuffler:
     """Deals each person's recorded cards again into the same piles.
 

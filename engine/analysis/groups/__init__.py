@@ -1,0 +1,1 @@
+"""Whether groups that are known in advance, or conditions, sort differently."""

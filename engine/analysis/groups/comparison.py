@@ -1,0 +1,220 @@
+"""The comparison of groups: its verdict, its size, and what goes with it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from engine.analysis.chance import CLEAR, WEAK
+from engine.analysis.groups.design import Design, design_for
+from engine.analysis.groups.kernels import association_kernel, p_value, pair_kernel
+from engine.analysis.groups.naming import differing_cards, differing_pairs
+from engine.analysis.strategies.evidence import LEAST_COMPARABLE
+from engine.analysis.strategies.fit import TINY
+from engine.analysis.strategies.groups import Strategies, likeness_of
+from engine.analysis.verdict import Strength, Verdict
+from engine.model import values
+from engine.model.errors import NotEnoughData, PilewiseError
+from engine.model.piles import Array, Piles, remembered
+from engine.model.progress import Progress, no_progress, stage
+from engine.model.settings import DEFAULT_SEED, Options
+from engine.model.study import Study
+from engine.model.tables import Table, make_table
+from engine.model.text import listed, plain
+
+PERMUTATIONS = 999
+SMALL_GROUP = 10  # with fewer people, real differences are often missed
+NO_ATTRIBUTE = "The participants have no attribute or condition to compare them by."
+
+
+@dataclass(frozen=True)
+class GroupOptions(Options):
+    key: ClassVar[str] = "groups"
+    by: str = ""  # the first attribute that gives groups, if the study has no such one
+    seed: int = DEFAULT_SEED
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    piles: Piles
+    by: str
+    design: Design
+    seed: int
+    p: float | None  # None where no test applies
+    overlap: float  # agreement between groups, over that within them; or NaN
+    verdict: Verdict
+
+    @property
+    def differs(self) -> bool:
+        return self.verdict.evidence in ("clear", "weak")
+
+    @property
+    def titles(self) -> list[str]:
+        """The groups' names, fit for a key or a heading."""
+        return [f"{self.by} {name}" for name in self.design.names]
+
+    def pile_table(self) -> Table:
+        counts = [self.piles.pile_counts[own] for own in self.design.members.T]
+        figures = {"median piles": np.median, "fewest": np.min, "most": np.max}
+        return make_table(
+            {"group": self.design.names, "people": self.design.sizes}
+            | {name: [figure(own) for own in counts] for name, figure in figures.items()}
+        )
+
+    def pile_verdict(self) -> Verdict:
+        ranks = values.ranks(self.piles.pile_counts @ self.design.pooling)
+        p = p_value(np.outer(ranks, ranks), self.design.contrasts(PERMUTATIONS, self.seed))
+        how = {"clear": "differs", "weak": "may differ", "none": "does not clearly differ"}
+        return Verdict(
+            _strength(p), f"The number of piles {how[_strength(p)]} by {self.by} ({spelled(p)})."
+        )
+
+    def strategy_verdict(self, strategies: Strategies) -> Verdict:
+        if strategies.count == 1 or self.p is None:
+            why = "there is only one" if strategies.count == 1 else "no test applies"
+            return Verdict("unknown", f"Strategies were not set against {self.by}: {why}.")
+        shares = self.design.pooling.T @ strategies.grouping.members
+        kernel = shares / np.maximum(TINY, shares.sum(axis=0)) @ shares.T
+        p = p_value(kernel, self.design.contrasts(PERMUTATIONS, self.seed))
+        how = {"clear": "go", "weak": "may go", "none": "do not clearly go"}[_strength(p)]
+        return Verdict(_strength(p), f"The strategy groups {how} with {self.by} ({spelled(p)}).")
+
+    def strategy_table(self, strategies: Strategies) -> Table:
+        counts = strategies.grouping.members.T.astype(int) @ self.design.members
+        columns = {f"strategy group {g}": own for g, own in enumerate(counts, 1)}
+        return make_table({"group": self.design.names, **columns})
+
+
+def spelled(p: float) -> str:
+    return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def compare(
+    study: Study, piles: Piles, options: GroupOptions, *, progress: Progress = no_progress
+) -> Comparison:
+    piles.require(cards=3)
+    attributes = values.of_sorts(study, piles)
+    if not attributes:
+        raise NotEnoughData(NO_ATTRIBUTE)
+    by = options.by if options.by in attributes else default_attribute(piles, attributes)
+    return compare_by(piles, by, attributes[by], options.seed, progress=progress)
+
+
+def attribute_meant(study: Study, piles: Piles, typed: str) -> str:
+    names = list(values.of_sorts(study, piles))
+    for name in sorted(names, key=lambda name: name != typed):
+        if plain(name) == plain(typed):
+            return name
+    has = f"They have {listed(names, 20)}." if names else "They have none."
+    raise PilewiseError(f"The sorts have no attribute or condition “{typed}”. {has}")
+
+
+def default_attribute(piles: Piles, attributes: dict[str, values.Texts]) -> str:
+    for name in sorted(attributes, key=values.is_time_taken):
+        with suppress(NotEnoughData):
+            design_for(piles, name, attributes[name])
+            return name
+    return next(iter(attributes))
+
+
+@remembered
+def compare_by(
+    piles: Piles,
+    by: str,
+    texts: values.Texts,
+    seed: int = DEFAULT_SEED,
+    *,
+    progress: Progress = no_progress,
+) -> Comparison:
+    design = design_for(piles, by, texts)
+    first = association_kernel(piles, design, stage(progress, 0, 0.5))
+    overlap, comparable = _overlap(piles, design)
+    if by.endswith(values.FROM_THE_SORTS):
+        why = "These groups were made from the sorts, so they are bound to differ. No test applies."
+    elif comparable < LEAST_COMPARABLE / 5:
+        why = "These groups have too few cards in common to be compared."
+    else:
+        x = design.contrasts(PERMUTATIONS, seed)
+        p = max(p_value(k, x) for k in (first, pair_kernel(piles, design, stage(progress, 0.5, 1))))
+        return Comparison(piles, by, design, seed, p, overlap, _verdict(by, design, p, overlap))
+    return Comparison(piles, by, design, seed, None, overlap, Verdict("unknown", why))
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """Empty unless the groups differ as a whole."""
+
+    cards: Table
+    pairs: Table
+
+
+def differences(found: Comparison, *, progress: Progress = no_progress) -> Differences:
+    piles, names = found.piles, np.array(found.piles.cards, object)
+    (rows, card_p), (pairs, pair_p) = _named(piles, found, progress=progress)
+    shares = {}
+    for title, own in zip(found.titles, found.design.members.T, strict=True):
+        a, b = piles.codes[:, own][pairs.T]
+        known = np.minimum(a, b) >= 0
+        counts = known.sum(axis=1)
+        shares[f"together: {title}"] = ((a == b) & known).sum(axis=1) / np.where(counts, counts, np.nan)
+    return Differences(
+        make_table({"card": names[rows], "p": card_p}),
+        make_table({"card": names[pairs[:, 0]], "other card": names[pairs[:, 1]], **shares, "p": pair_p}),
+    )
+
+
+@remembered
+def _named(
+    piles: Piles, found: Comparison, *, progress: Progress = no_progress
+) -> tuple[tuple[Array, Array], tuple[Array, Array]]:
+    if not found.differs:
+        return (np.zeros(0, int), np.zeros(0)), (np.zeros((0, 2), int), np.zeros(0))
+    return (
+        differing_cards(piles, found.design, found.seed, stage(progress, 0, 0.5)),
+        differing_pairs(piles, found.design, found.seed, stage(progress, 0.5, 1)),
+    )
+
+
+def _overlap(piles: Piles, design: Design) -> tuple[float, float]:
+    """Between the groups over within them: of their association, and of the cards in common."""
+    likeness, members = likeness_of(piles), design.members.astype(float)
+    others = (piles.persons[:, None] != piles.persons).astype(float)
+    sums, trust, cells = (
+        members.T @ each @ members
+        for each in (likeness.values * likeness.trust, likeness.trust, others)
+    )
+
+    def share(means: Array) -> float:
+        if means.diagonal().min() <= 0:
+            return np.nan
+        within = np.sqrt(np.outer(means.diagonal(), means.diagonal()))
+        return float((means / within)[np.triu_indices(len(means), 1)].mean())
+
+    return share(sums / np.maximum(TINY, trust)), share(trust / np.maximum(1, cells))
+
+
+def _strength(p: float) -> Strength:
+    return "clear" if p <= CLEAR else "weak" if p <= WEAK else "none"
+
+
+def _verdict(by: str, design: Design, p: float, overlap: float) -> Verdict:
+    kinds = listed(design.names, 4).replace(", ", " and ", int(len(design.names) == 2))
+    what = f"with {by}" if design.numbers is not None else f"by {by} ({kinds})"
+    figures = f"{spelled(p)}{', paired' * design.paired}"
+    if p > WEAK:
+        text = f"There is no evidence that the sorts differ {what}: {figures}."
+        if design.sizes.min() >= SMALL_GROUP:
+            return Verdict("none", f"{text} That does not show that they are the same.")
+        few = f"But with only {design.sizes.min()} people in a group, real differences are often missed."
+        return Verdict("unknown", f"{text} {few}")
+    text = f"The sorts {'differ' if p <= CLEAR else 'probably differ'} {what}: {figures}."
+    if not np.isnan(overlap):
+        across, within = "different groups", "one group"
+        if design.numbers is not None:
+            across, within = f"opposite halves ({kinds})", "one half"
+        text += (
+            f" Two people's sorts from {across} agree {np.clip(overlap, 0, 1):.0%} as well as two "
+            f"from {within}."
+        )
+    return Verdict(_strength(p), text)

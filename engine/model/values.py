@@ -1,0 +1,99 @@
+"""An attribute's texts, read as kinds or as numbers, and new attributes made from old ones."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+from natsort import natsorted
+
+from engine.model.errors import PilewiseError
+from engine.model.piles import Array, Piles
+from engine.model.study import CONDITION, Study
+from engine.model.text import plain
+
+Texts = tuple[str, ...]
+FROM_THE_SORTS = " (from the sorts)"  # ends the name of an attribute that an analysis made
+MOST_NUMBERED_KINDS = 5  # up to so many different numbers are codes, such as 1 and 2 for sex
+_NO_NUMBER = {"", "na", "n/a", "nan", "null", "-", "–", "?", ".", "unknown", "missing"}
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?")
+_CLOCK = re.compile(r"\d+(:\d\d){1,2}")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_TIME_TAKEN = re.compile(r"(duration|time (taken|spent)|total time|minutes|seconds)\b.*|time( s)?")
+
+
+def of_sorts(study: Study, piles: Piles) -> dict[str, Texts]:
+    """By attribute, with the condition first, each analysed sort's value."""
+    found = _by_name([study.row[name].details for name in piles.participants])
+    return dict(sorted(found.items(), key=lambda item: item[0] != CONDITION))
+
+
+def of_cards(study: Study, piles: Piles) -> dict[str, Texts]:
+    return _by_name([study.card[name].attributes for name in piles.cards])
+
+
+def _by_name(rows: Sequence[Mapping[str, str]]) -> dict[str, Texts]:
+    names = dict.fromkeys(name for row in rows for name, value in row.items() if value)
+    return {name: tuple(row.get(name, "") for row in rows) for name in names}
+
+
+def as_kinds(texts: Sequence[str]) -> tuple[Array, list[str]]:
+    """Each text's place among the different ones, or -1 if it is empty, and those."""
+    spellings = {plain(text): text.strip() for text in reversed(texts)}
+    keys = natsorted(set(spellings) - {""})
+    place = {key: number for number, key in enumerate(keys)}
+    return np.array([place.get(plain(t), -1) for t in texts], int), [spellings[k] for k in keys]
+
+
+def as_numbers(texts: Sequence[str]) -> Array | None:
+    """NaN where there is none, and None if any is a word. A time such as 12:30 is in seconds."""
+    cells = [plain(text).replace("−", "-") for text in texts]
+    if all(_THOUSANDS.fullmatch(cell) for cell in cells if "," in cell):
+        cells = [cell.replace(",", "") for cell in cells]
+    numbers = np.full(len(cells), np.nan)
+    for place, cell in enumerate(cells):
+        if _NUMBER.fullmatch(cell):
+            numbers[place] = float(cell.replace(",", "."))
+        elif _CLOCK.fullmatch(cell):
+            numbers[place] = np.polyval([float(part) for part in cell.split(":")], 60)
+        elif cell not in _NO_NUMBER:
+            return None
+    return None if np.isnan(numbers).all() else numbers
+
+
+def as_quantity(texts: Sequence[str]) -> Array | None:
+    """The numbers, unless they are few enough to be codes."""
+    numbers = as_numbers(texts)
+    if numbers is None or len(np.unique(numbers[~np.isnan(numbers)])) <= MOST_NUMBERED_KINDS:
+        return None
+    return numbers
+
+
+def is_time_taken(name: str) -> bool:
+    return bool(_TIME_TAKEN.fullmatch(" ".join(re.findall(r"[^\W_]+", plain(name)))))
+
+
+def ranks(numbers: Array) -> Array:
+    """Equal numbers share their mean rank."""
+    _, place, counts = np.unique(numbers, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[place]
+
+
+def parts_of_ids(ids: Sequence[str]) -> list[Texts]:
+    """Each run of letters or digits that differs between IDs: F_north_07 has up to three."""
+    runs = [re.findall(r"\d+|[^\W\d_]+", name) for name in ids]
+    places = range(max(map(len, runs), default=0))
+    parts = [tuple(own[k] if k < len(own) else "" for own in runs) for k in places]
+    parts += [tuple(name[:count] for name in ids) for count in (1, 2)]
+    return [part for part in dict.fromkeys(parts) if len(set(part)) > 1]
+
+
+def in_ranges(texts: Sequence[str], cuts: Sequence[float]) -> Texts:
+    """Each cut starts a range."""
+    numbers, cuts = as_numbers(texts), sorted(set(cuts))
+    if numbers is None or not cuts:
+        raise PilewiseError("Ranges need an attribute of numbers, and a number to cut it at.")
+    between = [f"{low:.10g} to under {high:.10g}" for low, high in pairwise(cuts)]
+    names = [f"under {cuts[0]:.10g}", *between, f"{cuts[-1]:.10g} or more"]
+    places = np.searchsorted(cuts, numbers, "right")
+    return tuple("" if np.isnan(n) else names[k] for n, k in zip(numbers, places, strict=True))
