@@ -147,8 +147,10 @@ class Document(QObject):
         """The selected splits stay, since the Rules page works on them."""
         self.select(Selection(cards, splits=self.selection.splits, title=title))
 
-    def select_participants(self, *people: str, title: str = "") -> None:
-        self.select(Selection(participants=people, splits=self.selection.splits, title=title))
+    def select_participants(
+        self, *people: str, title: str = "", from_the_roster: bool = False
+    ) -> None:
+        self.select(Selection((), people, self.selection.splits, title, from_the_roster))
 
     def options(self, kind: type[SomeOptions]) -> SomeOptions:
         return options_of(self.study, kind)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
@@ -14,10 +15,11 @@ from engine.model.errors import PilewiseError
 from engine.model.split import Split
 from engine.model.study import SortRow
 from engine.model.text import counted, listed
-from ui.document import Document
+from ui.flows import start
 from ui.selection import Selection
+from ui.session import Session
 from ui.tables.card_list import CardList
-from ui.widgets.basics import label, row
+from ui.widgets.basics import button, label, row
 from ui.widgets.photos import CardView
 
 MOST_NAMES = 150
@@ -25,13 +27,14 @@ NOTHING = "Select a card, a pair, a vector or a participant on any page, and it 
 
 
 class Inspector(QScrollArea):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
         self.setObjectName("inspector")
         self.setAccessibleName("Inspector")
         self.setMinimumWidth(220)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._document = document
+        self._session = session
+        document = self._document = session.document
         self._with_splits = False
         self._preview: tuple[str, ...] = ()
         self._layout = QVBoxLayout()
@@ -74,7 +77,8 @@ class Inspector(QScrollArea):
         if len(shown.participants) == 1:
             self._participant(study.row[shown.participants[0]])
         elif shown.participants:
-            self._names("Participants", shown.participants)
+            title = shown.title or "the selected sorts"
+            self._people("Participants", shown.participants, title, shown.from_the_roster)
         for split in shown.splits if self._with_splits else ():
             self._split(split)
         if not self._layout.count():
@@ -126,6 +130,9 @@ class Inspector(QScrollArea):
         self._section(
             person.id, f"{counted(sort.placed_count, 'card')} in {counted(len(sort.piles), 'pile')}"
         )
+        self._add(
+            button("See the sort", partial(start, self._session, "people:show_sort", person.id))
+        )
         self._attributes(person.details)
         for number, pile in enumerate(sort.piles[:60], 1):
             name = f"Pile {number} “{pile.label}”" if pile.label else f"Pile {number}"
@@ -139,11 +146,19 @@ class Inspector(QScrollArea):
 
     def _split(self, split: Split) -> None:
         self._section(split.name)
-        self._names("Class 0", split.zeros)
-        self._names("Class 1", split.ones)
+        for number, names in enumerate((split.zeros, split.ones)):
+            present = [name for name in names if name in self._document.piles.column]
+            self._people(f"Class {number}", present, f"class {number} of {split.name}")
         with suppress(PilewiseError):  # too few of its people are in the analyses
             sentence = follows_pile_count(*classes_of(self._document.piles, split)).verdict.text
             self._add(label(sentence, "muted"))
+
+    def _people(self, heading: str, names: Sequence[str], title: str, known: bool = False) -> None:
+        self._names(heading, names)
+        name = partial(start, self._session, "people:name_group", "sorts", names, not known)
+        alone = partial(start, self._session, "people:analyse_alone", names, title)
+        if names:
+            self._add(row(button("Name…", name), button("Analyse alone", alone)))
 
     def _attributes(self, attributes: Mapping[str, str]) -> None:
         if lines := [f"{name}: {value}" for name, value in attributes.items() if value]:

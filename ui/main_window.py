@@ -152,7 +152,7 @@ class MainWindow(QMainWindow):
         if wanted and not self.inspector:
             from ui.inspector import Inspector
 
-            self.inspector = Inspector(self.session.document)
+            self.inspector = Inspector(self.session)
             self._splitter.addWidget(self.inspector)
             self._splitter.setSizes([self._splitter.width() - INSPECTOR_WIDTH, INSPECTOR_WIDTH])
         if self.inspector:

@@ -58,7 +58,7 @@ class Menus(QObject):
     def _view_menu(self, menu: QMenu, inspector: QAction) -> None:
         for number, page in enumerate(PAGES, 1):
             action = menu.addAction(page.name, partial(self._session.go_to, page.name))
-            action.setShortcut(f"Ctrl+{number}")
+            action.setShortcut(f"Ctrl+{number % 10}")
             if page.needs_study:
                 self._need_a_study.append(action)
         menu.addSeparator()

@@ -101,6 +101,13 @@ class Page(QWidget):
             tabs.setFocusProxy(None)  # type: ignore[arg-type]
             tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
+    def new_area(self, content: QWidget) -> WorkArea:
+        """For a part of the page that is worked out apart from the rest."""
+        area = WorkArea(self.progress, self.remedy_for)
+        area.set_content(content)
+        self._areas.append(area)
+        return area
+
     @property
     def showing_content(self) -> bool:
         return self.area.showing_content
@@ -172,13 +179,6 @@ class AnalysisPage(Page):
         for control, kind, field in self._bound:
             _show_value(control, getattr(self.document.options(kind), field))
         self.analyse()
-
-    def new_area(self, content: QWidget) -> WorkArea:
-        """For a part of the page that is worked out apart from the rest."""
-        area = WorkArea(self.progress, self.remedy_for)
-        area.set_content(content)
-        self._areas.append(area)
-        return area
 
     def remedy_for(self, error: PilewiseError) -> Action | None:
         if isinstance(error, NotEnoughData) and self.document.study.only:

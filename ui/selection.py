@@ -12,6 +12,7 @@ class Selection:
     participants: tuple[str, ...] = ()  # the names of their sorts
     splits: tuple[Split, ...] = ()  # one, or two to compare
     title: str = ""  # what the cards or participants are, such as "Pile 3"
+    from_the_roster: bool = False  # anywhere else, people are picked by how they sorted
 
     def after_edit(self, before: Study, study: Study) -> "Selection":
         """By today's names, and without splits, whose ranks may have changed."""

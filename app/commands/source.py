@@ -116,7 +116,10 @@ def read_file(path: Path, arguments: Namespace) -> tuple[Study, list[Change]]:
 
 
 def load_scope(arguments: Namespace) -> Scope:
-    study = load_study(arguments)
+    return scope_with_notes(load_study(arguments))
+
+
+def scope_with_notes(study: Study) -> Scope:
     scope = scope_of(Piles.of(study))
     note(*omissions(study), *scope.notes(CHOOSE_A_DECK))
     return scope

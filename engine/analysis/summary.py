@@ -49,7 +49,7 @@ def filter_sentence(study: Study) -> str:
         "sorts": f"{len(study.analysed):,} of {counted(len(whole.analysed), 'sort')}",
         "cards": f"{len(study.analysed_cards):,} of {counted(len(whole.analysed_cards), 'card')}",
     }
-    rosters = {only.roster for only in study.only}
+    rosters = {"sorts" if only.roster == "chosen" else only.roster for only in study.only}
     shown = " and ".join(text for name, text in counts.items() if rosters & {name, "decks"})
     return f"Filtered to {shown}: only {', and '.join(map(str, study.only))}."
 

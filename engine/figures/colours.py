@@ -11,6 +11,7 @@ VIRIDIS = (
     "#440154", "#472d7b", "#3b528b", "#2c728e", "#21918c", "#28ae80", "#5ec962", "#addc30",
     "#fde725",
 )  # fmt: skip
+DIVERGING = ("#0a4a7a", "#56a0d3", "#f7f7f7", "#f0a04b", "#a63c00")
 APART, DISPUTED, TOGETHER = VIRIDIS[0], VIRIDIS[4], VIRIDIS[-1]
 
 

@@ -30,6 +30,7 @@ class Scale:
     high: float = 1
     stops: tuple[str, ...] = colours.VIRIDIS
     categories: tuple[str, ...] = ()
+    missing: str = "unrecorded"
 
     def palette(self) -> Array:
         """RGB bytes for each shade, and last for unrecorded."""
@@ -52,9 +53,14 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Heatmap(Picture):
-    names: tuple[str, ...]  # of the rows, and of the columns
+    names: tuple[str, ...]  # of the rows
     shades: Array
     scale: Scale
+    columns: tuple[str, ...] = ()  # where they are not the same as the rows
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        return self.columns or self.names
 
     @classmethod
     def of(cls, names: Sequence[str], values: Array, order: Array, scale: Scale) -> "Heatmap":
@@ -81,6 +87,7 @@ class Scatter(Picture):
     outlines: Array | None = None  # per point, a closed ring of (x, y), such as its ellipse
     overlay_names: tuple[str, ...] = ()  # a second set of points, the piles; a name may be empty
     overlay_points: Array | None = None
+    overlay_colours: tuple[str, ...] = ()  # with them the points are dots, and not crosses
     # Lines from the overlay's points to their cards: lines by 2 ends by (x, y).
     spokes: Array = field(default_factory=lambda: np.zeros((0, 2, 2)))
 
@@ -168,6 +175,7 @@ class Series:
     colour: str = colours.MAIN
     name: str = ""  # for the legend
     errors: Array | None = None
+    band: tuple[Array, Array] | None = None  # its lower and its upper edge
 
     @property
     def bar_width(self) -> float:

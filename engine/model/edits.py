@@ -73,6 +73,16 @@ def describe_people(study: Study, values: Values) -> Study:
     return set_attributes(set_attributes(study, "participants", for_people), "sorts", for_sorts)
 
 
+def with_attribute(study: Study, roster: Roster, name: str, texts: Mapping[str, str]) -> Study:
+    """One attribute, by ID. It is the person's unless it differs between someone's sorts."""
+    values = {each: {name: text} for each, text in texts.items()}
+    if roster == "sorts":
+        given = {(row.person.id, texts.get(row.id)) for row in study.rows}
+        if len(given) == len(study.participants):
+            return describe_people(study, values)
+    return set_attributes(study, roster, values)
+
+
 def rename_attribute(study: Study, roster: Roster, old: str, new: str | None) -> Study:
     """None removes it. For sorts, it is renamed wherever it is: on the sort or on its person."""
 

@@ -1,6 +1,7 @@
 """Filters: which of the cards and sorts in use the analyses look at, for the moment."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal
 
@@ -39,6 +40,12 @@ def with_deck(study: Study, number: int) -> Study:
     return replace(study, only=(*_without_deck(study), *chosen))
 
 
+def with_chosen(study: Study, names: Iterable[str], title: str) -> Study:
+    """Those sorts alone, whatever their attributes. Filters on the cards stay."""
+    chosen = Only("chosen", title, frozenset(study.row[name].key for name in names))
+    return replace(study, only=(*(only for only in study.only if only.roster == "cards"), chosen))
+
+
 def values_of(study: Study, roster: Filtered, attribute: str) -> set[str]:
     matching = (o for o in study.only if (o.roster, o.attribute) == (roster, attribute))
     return {value for only in matching for value in only.values}
@@ -63,6 +70,8 @@ def without_stale_filters(study: Study) -> Study:
     """A filter goes with its attribute, or its deck."""
 
     def holds(only: Only) -> bool:
+        if only.roster == "chosen":
+            return not only.values.isdisjoint(study.row_by_key)
         if only.roster == "decks":
             return len(study.decks) > 1 and study.chosen_deck is not None
         return only.attribute in filter_choices(study, only.roster)

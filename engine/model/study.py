@@ -181,11 +181,13 @@ class KeptSplit:
 class Only:
     """A filter. It is a view: no file holds it, and it is no undo step."""
 
-    roster: Literal["sorts", "cards", "decks"]
-    attribute: str
-    values: frozenset[str]  # for decks, one number from 1
+    roster: Literal["sorts", "cards", "decks", "chosen"]
+    attribute: str  # for the chosen, what they are
+    values: frozenset[str]  # for decks, one number from 1; for the chosen, the keys of sorts
 
     def __str__(self) -> str:
+        if self.roster == "chosen":
+            return self.attribute
         if self.roster == "decks":
             return f"deck {min(self.values)}"
         values = listed([value or "empty" for value in sorted(self.values)]).replace(", ", " or ")
@@ -274,6 +276,8 @@ class Study:
 
     def _passing_sorts(self) -> list[SortRow]:
         rows = (row for row in self.rows if row.sort.finished and not row.left_out)
+        chosen = next((only.values for only in self.only if only.roster == "chosen"), None)
+        rows = (row for row in rows if chosen is None or row.key in chosen)
         return [row for row in rows if not self.only or self._passes("sorts", row.details)]
 
     def _passing_cards(self) -> list[Card]:

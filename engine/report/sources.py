@@ -25,6 +25,10 @@ PAWLAK = (
     "Pawlak, Z. (1997). Rough set approach to knowledge-based decision support. European Journal "
     "of Operational Research 99(1), 48–57."
 )
+ROMNEY = (
+    "Romney, A. K., Weller, S. C. and Batchelder, W. H. (1986). Culture as consensus: a theory of "
+    "culture and informant accuracy. American Anthropologist 88(2), 313–338."
+)
 QANNARI = (
     "Qannari, E. M., Courcoux, P. and Cariou, V. (no date). Analysis of sorting data using "
     "multiple correspondence analysis and a related method. Presentation, ONIRIS, Nantes."

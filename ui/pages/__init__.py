@@ -30,6 +30,7 @@ PAGES = (
     PageEntry("Vectors", splits=True),
     PageEntry("Rules", splits=True),
     PageEntry("Strategies"),
+    PageEntry("Groups"),
     PageEntry("Map"),
     PageEntry("Clusters"),
 )

@@ -70,6 +70,10 @@ def _add_series(plot: pg.PlotItem, series: Series) -> None:
         bars = {"x": x, "height": y, "width": series.bar_width, "name": name}
         plot.addItem(pg.BarGraphItem(**bars, brush=series.colour, pen=pg.mkPen(None)))
         return
+    if series.band:
+        tint = pg.mkColor(series.colour)
+        tint.setAlphaF(0.25)
+        plot.addItem(pg.FillBetweenItem(*(pg.PlotCurveItem(x, edge) for edge in series.band), tint))
     if series.errors is not None:
         known = np.isfinite(y + series.errors)
         spans = {"x": x[known], "y": y[known], "height": 2 * series.errors[known]}

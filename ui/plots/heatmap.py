@@ -1,4 +1,4 @@
-"""A square heatmap with names, a colour bar, zoom, and a cursor for the keyboard."""
+"""A heatmap with names, a colour bar, zoom, and a cursor for the keyboard."""
 
 from typing import Any
 
@@ -14,7 +14,8 @@ from ui.plots.key import paint_key
 from ui.plots.name_axis import NameAxis
 from ui.plots.plot import PlotView, pen
 
-KEY_WIDTH = 112
+KEY_WIDTH, WIDEST_CELL = 112, 90
+FEW_COLUMNS = 8  # have room for level names
 _STEPS = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
@@ -39,8 +40,9 @@ class HeatmapView(PlotView):
         for band in self._bands:
             band.setPen(pen("#ff6e40", 1.5))
             self.plot.addItem(band, ignoreBounds=True)
-        self._marked: tuple[str, ...] = ()
-        self._place: dict[str, int] = {}
+        self.marked: tuple[str, ...] = ()
+        self._rows: dict[str, int] = {}
+        self._columns: dict[str, int] = {}
         self._has_unrecorded = False
         self.scene().sigMouseMoved.connect(self._on_move)
         self.scene().sigMouseClicked.connect(self._on_click)
@@ -48,40 +50,42 @@ class HeatmapView(PlotView):
     def redraw(self) -> None:
         picture = self.picture
         assert picture is not None
-        count, resized = len(picture.names), len(picture.names) != len(self._place)
-        self._place = {name: index for index, name in enumerate(picture.names)}
+        down, across = picture.shades.shape
+        resized = (down, across) != (len(self._rows), len(self._columns))
+        self._rows = {name: index for index, name in enumerate(picture.names)}
+        self._columns = {name: index for index, name in enumerate(picture.column_names)}
         self._has_unrecorded = picture.has_unrecorded
         self._image.setImage(
             picture.shades, lut=picture.scale.palette(), levels=None, autoLevels=False
         )
-        for axis in self._axes.values():
-            axis.set_names(picture.names)
-        least = min(count, 4)
-        self.plot.setLimits(
-            xMin=0, xMax=count, yMin=0, yMax=count, minXRange=least, minYRange=least
+        self._axes["left"].set_names(picture.names)
+        self._axes["bottom"].set_names(
+            picture.column_names, 0 < len(picture.columns) <= FEW_COLUMNS
         )
+        self.plot.setLimits(
+            xMin=0, xMax=across, minXRange=across if picture.columns else min(across, 4)
+        )
+        self.plot.setLimits(yMin=0, yMax=down, minYRange=min(down, 4))
         if resized:
             self.fit()
         self._keep_square()
-        self.mark(*self._marked)
+        self.mark(*self.marked)
         self.viewport().update()
 
     def fit(self) -> None:
-        count = len(self._place)
-        self.plot.setRange(xRange=(0, count), yRange=(0, count), padding=0)
+        self.plot.setRange(xRange=(0, len(self._columns)), yRange=(0, len(self._rows)), padding=0)
 
     def mark(self, *names: str) -> None:
         """Light one name's row and column, or the row and the column of a pair."""
-        self._marked = names
-        cell, count = self._marked_cell(), len(self._place)
-        for band in self._bands:
-            band.setVisible(cell is not None)
-        if cell:
-            self._bands[0].setRect(0, cell[0], count, 1)
-            self._bands[1].setRect(cell[1], 0, 1, count)
+        self.marked = names
+        row, column = self._marked_cell()
+        self._bands[0].setVisible(row >= 0)
+        self._bands[1].setVisible(column >= 0)
+        self._bands[0].setRect(0, row, len(self._columns), 1)
+        self._bands[1].setRect(column, 0, 1, len(self._rows))
 
     def position_of(self, row: str, column: str) -> QPointF:
-        centre = QPointF(self._place[column] + 0.5, self._place[row] + 0.5)
+        centre = QPointF(self._columns[column] + 0.5, self._rows[row] + 0.5)
         return self.plot.vb.mapViewToScene(centre)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -89,11 +93,11 @@ class HeatmapView(PlotView):
         if not step or not self.picture:
             super().keyPressEvent(event)
             return
-        last, cell = len(self._place) - 1, self._marked_cell() or (0, 0)
-        row, column = (min(last, max(0, at + by)) for at, by in zip(cell, step, strict=True))
+        cell = (max(0, at) + by for at, by in zip(self._marked_cell(), step, strict=True))
+        row, column = self._inside(*cell)
         if not self.plot.vb.viewRect().contains(column + 0.5, row + 0.5):
             self.plot.vb.translateBy(QPointF(column, row) - self.plot.vb.viewRect().center())
-        self.picked.emit(self.picture.names[row], self.picture.names[column])
+        self.picked.emit(self.picture.names[row], self.picture.column_names[column])
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -115,7 +119,7 @@ class HeatmapView(PlotView):
             bar = QRectF(corner.x(), corner.y() + 6, 14, min(300, cells.height() - 44))
             self._paint_bar(painter, bar)
             corner.setY(bar.bottom() + 14)
-        unrecorded = [("unrecorded", colours.UNRECORDED)] * self._has_unrecorded
+        unrecorded = [(scale.missing, colours.UNRECORDED)] * self._has_unrecorded
         paint_key(painter, corner, entries + unrecorded)
 
     def _paint_bar(self, painter: QPainter, bar: QRectF) -> None:
@@ -137,25 +141,33 @@ class HeatmapView(PlotView):
         painter.restore()
 
     def _keep_square(self) -> None:
-        """The cells take the largest square, in the middle; the margins take the rest."""
-        names = self._axes["left"].fixedWidth or 0
-        across, down = self.width() - names - KEY_WIDTH - 12, self.height() - names - 18
-        side = max(40, min(across, down))
-        spare = max(0, across - side) / 2
-        self.ci.setContentsMargins(4 + spare, 10, KEY_WIDTH + spare, 4 + max(0, down - side))
+        """The cells stand in the middle, as a square if rows and columns are the same things."""
+        across = self.width() - (self._axes["left"].fixedWidth or 0) - KEY_WIDTH - 12
+        down = self.height() - (self._axes["bottom"].fixedHeight or 0) - 18
+        width = height = max(40, min(across, down))
+        if self.picture and self.picture.columns:
+            width, height = WIDEST_CELL * len(self._columns), down
+        spare = max(0, across - width) / 2
+        self.ci.setContentsMargins(4 + spare, 10, KEY_WIDTH + spare, 4 + max(0, down - height))
 
-    def _marked_cell(self) -> tuple[int, int] | None:
-        if 1 <= len(self._marked) <= 2 and all(name in self._place for name in self._marked):
-            return self._place[self._marked[0]], self._place[self._marked[-1]]
-        return None
+    def _marked_cell(self) -> tuple[int, int]:
+        """-1 for a row or a column that is not lit."""
+        names = self.marked
+        if len(names) == 1 or (
+            len(names) == 2 and names[0] in self._rows and names[1] in self._columns
+        ):
+            return self._rows.get(names[0], -1), self._columns.get(names[-1], -1)
+        return -1, -1
+
+    def _inside(self, row: int, column: int) -> tuple[int, int]:
+        return min(len(self._rows) - 1, max(0, row)), min(len(self._columns) - 1, max(0, column))
 
     def _names_at(self, position: QPointF) -> tuple[str, ...]:
         if not self.picture or not self.plot.vb.sceneBoundingRect().contains(position):
             return ()
-        point, last = self.plot.vb.mapSceneToView(position), len(self._place) - 1
-        return tuple(
-            self.picture.names[min(last, max(0, int(at)))] for at in (point.y(), point.x())
-        )
+        point = self.plot.vb.mapSceneToView(position)
+        row, column = self._inside(int(point.y()), int(point.x()))
+        return self.picture.names[row], self.picture.column_names[column]
 
     def _on_move(self, position: QPointF) -> None:
         self.hovered.emit(self._names_at(position))

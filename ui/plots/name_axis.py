@@ -16,17 +16,19 @@ WIDEST = 130
 
 
 class NameAxis(pg.AxisItem):
-    """Name k stands at k + 0.5. On the bottom the names stand upright."""
+    """Name k stands at k + 0.5. On the bottom the names stand upright, unless `level`."""
 
     def __init__(self, side: str) -> None:
         self.names: Sequence[str] = ()
+        self._level = False
         super().__init__(side)
 
-    def set_names(self, names: Sequence[str]) -> None:
-        self.names = names
+    def set_names(self, names: Sequence[str], level: bool = False) -> None:
+        self.names, self._level = names, level
         metrics = QFontMetrics(QApplication.font())
         longest = sorted(names, key=len)[-20:]
         room = min(WIDEST, max(map(metrics.horizontalAdvance, longest), default=0)) + 10
+        room = 2 * metrics.height() + 6 if level else room
         (self.setWidth if self.orientation == "left" else self.setHeight)(room)
         self.update()
 
@@ -39,6 +41,12 @@ class NameAxis(pg.AxisItem):
         painter.setFont(QApplication.font())
         painter.setPen(theme.colour("text"))
         metrics = painter.fontMetrics()
+        if self._level:
+            width = length / len(self.names)
+            flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+            for index, name in enumerate(self.names):
+                painter.drawText(QRectF(index * width, 3, width - 2, room), flags, name)
+            return
         step = every_nth(math.ceil(high - low), length, metrics.ascent())
         if upright:
             painter.translate(0, room)

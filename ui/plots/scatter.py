@@ -69,7 +69,9 @@ class ScatterView(PlotView):
         self._draw_dots(picture)
         self._draw_rings(picture)
         overlay = picture.all_points[len(picture.names) :]
-        self._overlay.setData(pos=overlay, brush=theme.colour("text"))
+        brushes = {tint: pg.mkBrush(tint) for tint in set(picture.overlay_colours)}
+        tints = [brushes[tint] for tint in picture.overlay_colours] or theme.colour("text")
+        self._overlay.setData(pos=overlay, brush=tints, symbol="o" if brushes else "+")
         x, y = picture.spokes.reshape(-1, 2).T
         smooth = not picture.crowded
         self._spokes.setData(x, y, connect="pairs", pen=theme.colour("faint"), antialias=smooth)

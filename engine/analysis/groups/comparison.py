@@ -9,7 +9,7 @@ import numpy as np
 from engine.analysis.chance import CLEAR, WEAK
 from engine.analysis.groups.design import Design, design_for
 from engine.analysis.groups.kernels import association_kernel, p_value, pair_kernel
-from engine.analysis.groups.naming import differing_cards, differing_pairs
+from engine.analysis.groups.naming import MOST_PAIRS, differing_cards, differing_pairs
 from engine.analysis.strategies.evidence import LEAST_COMPARABLE
 from engine.analysis.strategies.fit import TINY
 from engine.analysis.strategies.groups import Strategies, likeness_of
@@ -21,7 +21,7 @@ from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import DEFAULT_SEED, Options
 from engine.model.study import Study
 from engine.model.tables import Table, make_table
-from engine.model.text import listed, plain
+from engine.model.text import counted, listed, plain
 
 PERMUTATIONS = 999
 SMALL_GROUP = 10  # with fewer people, real differences are often missed
@@ -51,15 +51,25 @@ class Comparison:
 
     @property
     def titles(self) -> list[str]:
-        """The groups' names, fit for a key or a heading."""
-        return [f"{self.by} {name}" for name in self.design.names]
+        """The groups' names, fit for a key: a bare number or letter would say nothing."""
+        bare = self.design.numbers is not None or min(map(len, self.design.names)) < 3
+        return [f"{self.by} {name}" if bare else name for name in self.design.names]
+
+    @property
+    def caution(self) -> str:
+        """For a picture, which always shows some difference."""
+        return "" if self.differs else "No difference was established, so this may be only noise."
 
     def pile_table(self) -> Table:
         counts = [self.piles.pile_counts[own] for own in self.design.members.T]
-        figures = {"median piles": np.median, "fewest": np.min, "most": np.max}
         return make_table(
-            {"group": self.design.names, "people": self.design.sizes}
-            | {name: [figure(own) for own in counts] for name, figure in figures.items()}
+            {
+                "group": self.design.names,
+                "people": self.design.sizes,
+                "median piles": [np.median(own) for own in counts],
+                "fewest": [own.min() for own in counts],
+                "most": [own.max() for own in counts],
+            }
         )
 
     def pile_verdict(self) -> Verdict:
@@ -148,19 +158,33 @@ class Differences:
     cards: Table
     pairs: Table
 
+    @property
+    def sentence(self) -> str:
+        if not (len(self.cards) or len(self.pairs)):
+            return "No single card or pair differs by more than chance might give one of them."
+        pairs = "at least " * (len(self.pairs) == MOST_PAIRS) + counted(len(self.pairs), "pair")
+        return (
+            f"Beyond what chance would give any of them: {counted(len(self.cards), 'card')} with "
+            f"different pile-mates, and {pairs}. Others may differ too."
+        )
+
 
 def differences(found: Comparison, *, progress: Progress = no_progress) -> Differences:
     piles, names = found.piles, np.array(found.piles.cards, object)
     (rows, card_p), (pairs, pair_p) = _named(piles, found, progress=progress)
     shares = {}
-    for title, own in zip(found.titles, found.design.members.T, strict=True):
+    for name, own in zip(found.design.names, found.design.members.T, strict=True):
         a, b = piles.codes[:, own][pairs.T]
         known = np.minimum(a, b) >= 0
         counts = known.sum(axis=1)
-        shares[f"together: {title}"] = ((a == b) & known).sum(axis=1) / np.where(counts, counts, np.nan)
+        shares[f"together: {name}"] = ((a == b) & known).sum(axis=1) / np.where(
+            counts, counts, np.nan
+        )
     return Differences(
         make_table({"card": names[rows], "p": card_p}),
-        make_table({"card": names[pairs[:, 0]], "other card": names[pairs[:, 1]], **shares, "p": pair_p}),
+        make_table(
+            {"card": names[pairs[:, 0]], "other card": names[pairs[:, 1]], **shares, "p": pair_p}
+        ),
     )
 
 
@@ -199,15 +223,15 @@ def _strength(p: float) -> Strength:
 
 
 def _verdict(by: str, design: Design, p: float, overlap: float) -> Verdict:
-    kinds = listed(design.names, 4).replace(", ", " and ", int(len(design.names) == 2))
+    kinds = " against ".join(design.names) if len(design.names) == 2 else listed(design.names, 4)
     what = f"with {by}" if design.numbers is not None else f"by {by} ({kinds})"
     figures = f"{spelled(p)}{', paired' * design.paired}"
     if p > WEAK:
         text = f"There is no evidence that the sorts differ {what}: {figures}."
         if design.sizes.min() >= SMALL_GROUP:
             return Verdict("none", f"{text} That does not show that they are the same.")
-        few = f"But with only {design.sizes.min()} people in a group, real differences are often missed."
-        return Verdict("unknown", f"{text} {few}")
+        few = f"with only {design.sizes.min()} people in a group"
+        return Verdict("unknown", f"{text} But {few}, real differences are often missed.")
     text = f"The sorts {'differ' if p <= CLEAR else 'probably differ'} {what}: {figures}."
     if not np.isnan(overlap):
         across, within = "different groups", "one group"

@@ -70,7 +70,7 @@ def design_for(piles: Piles, by: str, texts: values.Texts) -> Design:
     notes = _left_out(piles, codes < 0, f"with no value for {by}")
     sizes = _people_by_group(piles, codes, len(names))
     is_number = numbers is not None and len(names) > 2
-    is_number &= len(names) > values.MOST_NUMBERED_KINDS or sizes.min(initial=0) < SMALLEST_GROUP
+    is_number &= len(names) > values.MOST_NUMBERED_KINDS or bool((sizes < SMALLEST_GROUP).any())
     if not is_number:
         small = np.append(sizes < SMALLEST_GROUP, False)[codes]
         notes += _left_out(piles, small, f"in groups of fewer than {SMALLEST_GROUP} people")
@@ -88,7 +88,9 @@ def design_for(piles: Piles, by: str, texts: values.Texts) -> Design:
             f"“{by}” does not give two groups of at least {SMALLEST_GROUP} people to compare."
         )
     if not is_number and len(used) > MOST_GROUPS:
-        raise NotEnoughData(f"“{by}” has {len(used):,} values. Up to {MOST_GROUPS} can be compared.")
+        raise NotEnoughData(
+            f"“{by}” has {len(used):,} values. Up to {MOST_GROUPS} can be compared."
+        )
     inside = (piles.persons[:, None] == persons) & (codes[:, None] == unit_codes)
     names, unit_numbers = [names[code] for code in used], None
     if is_number:
@@ -111,4 +113,6 @@ def _people_by_group(piles: Piles, codes: Array, count: int) -> Array:
 
 def _left_out(piles: Piles, sorts: Array, why: str) -> list[str]:
     names = [piles.participants[column] for column in np.flatnonzero(sorts)]
-    return [f"Not compared: {counted(len(names), 'sort')} {why} ({listed(names, 4)})."] * bool(names)
+    return [f"Not compared: {counted(len(names), 'sort')} {why} ({listed(names, 4)})."] * bool(
+        names
+    )

@@ -36,8 +36,12 @@ def double_centred(weighted: Array, weights: Array) -> Array:
 def association_kernel(piles: Piles, design: Design, progress: Progress) -> Array:
     """Blind to the number of piles, but not quite to gaps."""
     likeness = likeness_of(piles, progress=progress)
-    weighted = design.pooled(likeness.values * likeness.trust)
-    return double_centred(weighted, design.pooled(likeness.trust))
+    # A sort with nearly every card alone, or in one pile, has associations that are all noise.
+    largest = [np.bincount(own[own >= 0]).max(initial=0) for own in piles.codes.T]
+    telling = piles.recorded.sum(axis=0) - np.maximum(piles.pile_counts, largest)
+    weights = np.minimum(1, telling / max(1, np.median(telling)))
+    trust = likeness.trust * np.outer(weights, weights)
+    return double_centred(design.pooled(likeness.values * trust), design.pooled(trust))
 
 
 def pair_kernel(piles: Piles, design: Design, progress: Progress) -> Array:
@@ -73,4 +77,8 @@ def standard_pairs(
         known = ((np.minimum(a, b) >= 0) & usable).astype(np.float32)
         block = ((a == b) - rate) * scale * known
         block -= (inside @ block / np.maximum(1, inside @ known))[places] * known
-        yield first, second, block[np.argsort(units)] if len(units) == len(pooling) else pooling @ block
+        yield (
+            first,
+            second,
+            block[np.argsort(units)] if len(units) == len(pooling) else pooling @ block,
+        )

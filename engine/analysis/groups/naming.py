@@ -17,12 +17,12 @@ FEWEST_PERMUTATIONS, MOST_PERMUTATIONS, BUDGET = 199, 999, 1e10  # the budget is
 def differing_cards(
     piles: Piles, design: Design, seed: int, progress: Progress
 ) -> tuple[Array, Array]:
-    """Their rows, the plainest first, and their p."""
+    """Their rows, the most different first, and their p."""
     x = _contrasts(design, piles.n * len(design.groups) ** 2, seed)
     codes, seen = np.ascontiguousarray(piles.codes.T), piles.recorded.T.astype(np.float32)
     others = piles.persons[:, None] != piles.persons
     per_card, has_gaps = 1 / np.maximum(1, seen @ seen.T - 1), not piles.recorded.all()
-    scores = np.zeros((piles.n, len(x)))
+    scores, sizes = np.zeros((piles.n, len(x))), np.zeros(piles.n)
     for row, own in enumerate(piles.codes):
         progress(row / piles.n)
         mates = ((codes == own[:, None]) & (own >= 0)[:, None]).astype(np.float32)
@@ -34,8 +34,12 @@ def differing_cards(
         shared = (mates @ mates.T - expected) * known / np.maximum(np.float32(1e-3), room)
         pooled = (design.pooled(each).astype(np.float32, copy=False) for each in (shared, known))
         found = statistics(double_centred(*pooled), x)
+        sizes[row] = found[0] - found.mean()
         scores[row] = (found - found.mean()) / max(1e-3 * float((x[0] ** 2).sum()), found.std())
-    return _beyond_chance(scores[:, 0], scores.max(axis=0))
+    rows, p = _beyond_chance(scores[:, 0], scores.max(axis=0))
+    # A card that moved changes its pile-mates' piles just as surely, but by less.
+    order = np.argsort(-sizes[rows], kind="stable")
+    return rows[order], p[order]
 
 
 def differing_pairs(
@@ -69,7 +73,9 @@ def _contrasts(design: Design, cost: float, seed: int, strata: Array | None = No
 
 def _like_pile_counts(piles: Piles, design: Design) -> Array:
     """A stratum for each unit."""
-    order = np.lexsort([-together_share(piles.codes) @ design.pooling, piles.pile_counts @ design.pooling])
+    order = np.lexsort(
+        [-together_share(piles.codes) @ design.pooling, piles.pile_counts @ design.pooling]
+    )
     return np.argsort(order) * np.clip(len(order) // STRATUM, 1, 25) // len(order)
 
 

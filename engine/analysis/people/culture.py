@@ -9,8 +9,12 @@ from engine.analysis.chance import against_chance
 from engine.analysis.resampling import sum_by_person
 from engine.analysis.strategies.fit import Likeness
 from engine.analysis.verdict import Verdict
+from engine.model.errors import NotEnoughData
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
+from engine.model.study import Study
+from engine.model.tables import Table, make_table
+from engine.model.text import counted
 
 USUAL_RATIO = 3
 FEWEST_PEOPLE = 5  # fewer cannot determine two factors
@@ -46,12 +50,28 @@ def cultural_consensus(piles: Piles, *, progress: Progress = no_progress) -> Cul
     return Culture(ratio, np.where(known.any(axis=1), loadings[:, 0].clip(-1, 1), np.nan), verdict)
 
 
-def self_agreement(piles: Piles, *, progress: Progress = no_progress) -> tuple[Array, Array]:
-    """By person, the mean adjusted Rand between their own sorts, and with other people's."""
+@dataclass(frozen=True, eq=False)
+class SelfAgreement:
+    table: Table  # by person: the mean adjusted Rand between their own sorts, and with others'
+    sentence: str
+
+
+def self_agreement(
+    study: Study, piles: Piles, *, progress: Progress = no_progress
+) -> SelfAgreement:
     values = adjusted_rand(piles, progress=progress).values
     same, means = piles.persons[:, None] == piles.persons, []
     for cells in (same & ~np.eye(piles.m, dtype=bool), ~same):
         counts = sum_by_person(piles, (cells & ~np.isnan(values)).sum(axis=1))
         sums = sum_by_person(piles, np.nansum(values * cells, axis=1))
         means.append(np.divide(sums, counts, np.full(piles.people, np.nan), where=counts > 0))
-    return means[0], means[1]
+    if not (known := ~np.isnan(means[0] + means[1])).any():
+        raise NotEnoughData("Nobody has two sorts with cards in common.")
+    firsts = np.unique(piles.persons, return_index=True)[1][known]
+    own, others = (each[known] for each in means)
+    people = [study.row[piles.participants[first]].person.id for first in firsts]
+    return SelfAgreement(
+        make_table({"participant": people, "with themselves": own, "with others": others}),
+        f"Among the {counted(len(people), 'participant')} who sorted more than once, the mean "
+        f"adjusted Rand is {own.mean():.2f} with themselves and {others.mean():.2f} with others.",
+    )

@@ -57,36 +57,52 @@ def explain(
     groups = {"The participants": np.ones(piles.m, bool)}
     if strategies and strategies.count > 1:
         groups = {f"Group {g}": own for g, own in enumerate(strategies.grouping.members.T, 1)}
-    verdicts = [_verdict(piles, found, name, own) for name, own in groups.items()]
+    uses = {name: _Use.of(piles, found, own) for name, own in groups.items()}
+    shared = np.all([use.clear for use in uses.values()], axis=0)
+    verdicts = [use.verdict(name, shared) for name, use in uses.items()]
     return Explanation(piles, found, strategies, verdicts)
 
 
-def _verdict(piles: Piles, found: Following, who: str, members: Array) -> Verdict:
-    """People share their view of the cards, so an attribute that fits it by luck fits them all.
+@dataclass(frozen=True, eq=False)
+class _Use:
+    """One group's use of each feature."""
 
-    Counting heads is therefore no test, and each head must clear a bar set for all attributes.
-    """
-    tested = ~np.isnan(found.p) & members[:, None]
-    if not tested.any():
-        return Verdict("unknown", f"{who}: too few cards to tell what they sorted on.")
-    weights = members / np.maximum(1, sum_by_person(piles, members))[piles.persons]
-    people, strict = weights.sum(), weights @ (found.p <= LEVEL / len(found.features))
-    loose = weights @ (found.p <= LEVEL)
-    agree = against_chance(piles).evidence != "none"
-    clear = (strict >= MOST * people) & (people >= FEWEST) & agree
-    weak = ((loose >= MOST * people) | (strict >= max(FEWEST, SOME * people))) & ~clear & agree
-    means = np.where(tested, found.score, 0).sum(axis=0) / np.maximum(1, tested.sum(axis=0))
+    mentions: list[str]
+    means: Array  # NaN where nobody could be tested
+    clear: Array
+    weak: Array
 
-    def named(chosen: Array) -> str:
-        places = [place for place in np.argsort(-means, kind="stable") if chosen[place]]
-        return ", ".join(
-            f"{found.features[k].name} ({loose[k]:.0f} of {people:.0f}{' people' * (k == places[0])})"
-            for k in places
-        )
+    @classmethod
+    def of(cls, piles: Piles, found: Following, members: Array) -> "_Use":
+        """People share their view of the cards, so an attribute that fits it by luck fits all.
 
-    if clear.any():
-        also = f" Possibly also on {named(weak)}." if weak.any() else ""
-        return Verdict("clear", f"{who} sorted on {named(clear)}.{also}")
-    if weak.any():
-        return Verdict("weak", f"{who} possibly sorted on {named(weak)}.")
-    return Verdict("none", f"{who} did not clearly sort on any of the cards' attributes.")
+        Counting heads is therefore no test, and each must clear a bar set for all the attributes.
+        """
+        weights = members / np.maximum(1, sum_by_person(piles, members))[piles.persons]
+        people, tested = round(weights.sum()), weights @ ~np.isnan(found.p)
+        strict, loose = (weights @ (found.p <= LEVEL / k) for k in (len(found.features), 1))
+        agree = against_chance(piles).evidence != "none"
+        clear = (strict >= MOST * people) & (people >= FEWEST) & agree
+        weak = ((loose >= MOST * people) | (strict >= max(FEWEST, SOME * people))) & ~clear & agree
+        counts = zip(found.features, loose, strict=True)
+        mentions = [f"{feature.name} ({count:.0f} of {people})" for feature, count in counts]
+        means = weights @ np.nan_to_num(found.score) / np.where(tested, tested, np.nan)
+        return cls(mentions, means, clear, weak)
+
+    def verdict(self, who: str, shared: Array) -> Verdict:
+        if np.isnan(self.means).all():
+            return Verdict("unknown", f"{who}: too few cards to tell what they sorted on.")
+        if self.clear.any():
+            own = self.clear & ~shared
+            text = f"{who} sorted on {self._named(own if own.any() else shared)}"
+            if own.any() and shared.any():
+                text += f", and like the others on {self._named(shared)}"
+            also = f" Possibly also on {self._named(self.weak)}." if self.weak.any() else ""
+            return Verdict("clear", f"{text}.{also}")
+        if self.weak.any():
+            return Verdict("weak", f"{who} possibly sorted on {self._named(self.weak)}.")
+        return Verdict("none", f"{who} did not clearly sort on any of the cards' attributes.")
+
+    def _named(self, chosen: Array) -> str:
+        places = np.argsort(-self.means, kind="stable")
+        return ", ".join(self.mentions[place] for place in places if chosen[place])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from engine.model.text import listed
 PERMUTATIONS = 999
 BATCHES, SETTLED = (0, 49, 199, PERMUTATIONS), 10  # after so many matches, p is plainly large
 MOST_ATTRIBUTES, MOST_KINDS = 50, 100
+READING = "0 is chance, and 1 means that no pile mixes an attribute's values."
 NO_ATTRIBUTES = "The cards have no attributes. Add some on Study, under Cards."
 
 
@@ -56,9 +58,9 @@ def following(
     features, notes = _features(attributes)
     # Held constant, a finer attribute would leave nothing of a coarser one to test.
     held = [[other for other in features if not own.follows_from(other)] for own in features]
-    for own, others in zip(features, held, strict=True):
-        if finer := [f"“{each.name}”" for each in features if each not in (own, *others)]:
-            notes.append(f"“{own.name}” follows from {listed(finer)}, so they are used together.")
+    for coarse, rest in zip(features, held, strict=True):
+        if finer := [f"“{each.name}”" for each in features if each not in (coarse, *rest)]:
+            notes.append(f"Whoever sorts on {listed(finer)} also sorts on “{coarse.name}”.")
 
     @lru_cache(len(features))
     def prepared(place: int, recorded: bytes) -> tuple[Array, Array, Array]:
@@ -92,7 +94,7 @@ def _test(
     observed, chance = ((sort.T @ own) ** 2).sum(), sort.shape[1] / room
     orders, matched = orders_of(len(own)), 0
     own, sort = own.astype(np.float32), sort.astype(np.float32)
-    for start, end in zip(BATCHES, BATCHES[1:], strict=False):
+    for start, end in pairwise(BATCHES):
         shares = sum(((each.take(orders[start:end]) @ sort) ** 2).sum(axis=1) for each in own.T)
         matched += int(np.sum(shares >= observed * (1 - 1e-4)))
         if matched >= SETTLED and matched > 0.1 * end:

@@ -23,6 +23,7 @@ MOST_COPIES = 2  # a sort that more others share is plain agreement
 NEAR_COPY, USUAL_BEST_MATCH = 0.95, 0.7
 IN_ORDER, ORDINARY_ORDER = 0.9, 0.6
 SHORT_TIME = 0.25  # of the median
+COMPETENCE = "How closely a sort follows the shared pattern: 0 is not at all, 1 the most."
 Flag = tuple[int, str]  # a sort's column, and the reason
 
 
@@ -40,8 +41,8 @@ class Screening:
             return Verdict("none", "No sort stands out for a second look.")
         return Verdict(
             "weak",
-            f"Worth a second look: {counted(len(names), 'sort')} ({listed(names)}). An unusual sort "
-            "can be sincere, so nobody was left out.",
+            f"Worth a second look: {counted(len(names), 'sort')} ({listed(names)}). An unusual "
+            "sort can be sincere, so nobody was left out.",
         )
 
     def table(self) -> Table:
@@ -53,7 +54,8 @@ class Screening:
                 "worth a second look": ["; ".join(own) for own in self.flags],
             }
         )
-        return table.iloc[np.lexsort([self.culture.competence, [not own for own in self.flags]])]
+        unflagged = np.array([not own for own in self.flags])
+        return table.iloc[np.lexsort([self.culture.competence, unflagged])]
 
 
 def screen(study: Study, piles: Piles, *, progress: Progress = no_progress) -> Screening:

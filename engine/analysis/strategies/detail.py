@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.analysis.clusters.consensus_piles import ConsensusPiles, consensus_piles
+from engine.analysis.clusters.pile_labels import labels_text, pile_labels
 from engine.analysis.maps.chosen import chosen_map
 from engine.analysis.maps.mca import CardMap, MapOptions
 from engine.analysis.pairs import count_pairs
@@ -12,6 +14,7 @@ from engine.analysis.strategies.groups import Strategies, StrategyOptions, find_
 from engine.model.errors import NotEnoughData
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
+from engine.model.study import Merges
 from engine.model.tables import Table, make_table
 
 KEPT_SHARE = 0.8  # of the cards, and of the participants
@@ -90,6 +93,28 @@ def group_map(
     """`group` counts from 0. The atypical stay out."""
     own = piles.subset(columns=strategies.grouping.members[:, group])
     return chosen_map(own, replace(options, axes=2), progress=progress)
+
+
+@dataclass(frozen=True, eq=False)
+class GroupPiles:
+    consensus: ConsensusPiles
+    labels: str  # a sentence, or nothing where its piles have none
+
+
+def group_piles(
+    piles: Piles,
+    strategies: Strategies,
+    group: int,
+    merges: Merges = (),
+    *,
+    progress: Progress = no_progress,
+) -> GroupPiles:
+    own = piles.subset(columns=strategies.grouping.members[:, group])
+    common = [(label.text, label.participants) for label in pile_labels(own, merges)]
+    labels = f"Its commonest labels: {labels_text(common, 10)}." if common else ""
+    return GroupPiles(
+        consensus_piles(own, resample=False, merged_labels=merges, progress=progress), labels
+    )
 
 
 def telling_pairs(

@@ -37,6 +37,8 @@ def _plot(chart: Chart, axes: Axes) -> list[tuple[str, Any]]:
     """Gives the entries for the key."""
     drawn: list[object] = []
     for series in chart.series:
+        if series.band:
+            axes.fill_between(series.x, *series.band, color=series.colour, alpha=0.25, lw=0)
         if series.kind == "bars":
             drawn.append(axes.bar(series.x, series.y, series.bar_width, color=series.colour))
         else:

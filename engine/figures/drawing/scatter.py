@@ -70,7 +70,8 @@ def _plot(picture: Scatter, axes: Axes) -> None:
     )
     if picture.overlay_points is not None:
         x, y = picture.overlay_points.T
-        axes.scatter(x, y, s=14, marker="+", color="0.1", linewidths=0.6, zorder=2.5)
+        marker, colour = ("o", picture.overlay_colours) if picture.overlay_colours else ("+", "0.1")
+        axes.scatter(x, y, s=14, marker=marker, color=colour, linewidths=0.6, zorder=2.5)
     hollow = np.zeros(len(tints), bool) if picture.hollow is None else picture.hollow
     fills = ["none" if empty else tint for tint, empty in zip(tints, hollow, strict=True)]
     x, y = picture.points.T

@@ -6,7 +6,7 @@ from engine.analysis.agreement import MEASURES, AgreementOptions
 from engine.analysis.maps.chosen import map_notes
 from engine.analysis.maps.mca import MapOptions
 from engine.analysis.strategies import evidence
-from engine.analysis.strategies.detail import firmness_of, group_map, telling_pairs
+from engine.analysis.strategies.detail import firmness_of, group_map, group_piles, telling_pairs
 from engine.analysis.strategies.fit import SMALLEST_GROUP
 from engine.analysis.strategies.groups import Strategies, StrategyOptions, find_strategies
 from engine.figures.card_map import map_scatter
@@ -105,6 +105,10 @@ def _group(job: Job, result: Strategies, group: int, progress: Progress) -> Iter
     )
     yield Listing(f"{name} telling pairs", pairs.table(), caption, rows=8, card_columns=2)
     try:
+        own = group_piles(job.piles, result, group, job.study.merged_labels)
+        yield from map(Text, filter(None, [own.labels]))
+        table = own.consensus.table().drop(columns=["stability", "verdict"])
+        yield Listing(f"{name} piles", table)
         options = job.options(MapOptions)
         found = group_map(job.piles, result, group, options, progress=stage(progress, 0.5, 1))
     except NotEnoughData as error:

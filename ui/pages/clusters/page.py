@@ -13,10 +13,10 @@ from engine.figures.card_tree import tree_picture
 from engine.model.progress import Progress
 from engine.model.tables import Table
 from ui.page import AnalysisPage
-from ui.pages.clusters.gallery import PileGallery
 from ui.pages.clusters.merge_dialog import MergeDialog
 from ui.pages.clusters.tree_view import TreeView
 from ui.session import Session
+from ui.tables.pile_gallery import PileGallery
 from ui.widgets.basics import button, captioned, choice, column, label, splitter, tooltip
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons

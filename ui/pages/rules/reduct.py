@@ -57,7 +57,7 @@ class ReductView(SplitView):
         )
         self.pairs, self.rules = ReductPairs(), RuleTable()
         self.pairs.source.tips = GUESSED
-        self.pairs.pair_selected.connect(page.document.select_cards)
+        self.pairs.picked.connect(lambda cards: page.document.select_cards(*cards))
         self.rules.setWordWrap(True)
         self.rules.setVerticalScrollMode(DataTable.ScrollMode.ScrollPerPixel)
         pairs = Panel("The reduct's pairs", self.pairs)

@@ -9,15 +9,15 @@ from engine.figures.strategies import agreement_heatmap
 from engine.model.progress import Progress
 from engine.model.tables import Table
 from ui.page import AnalysisPage
-from ui.pages.strategies.tab import Tab
 from ui.plots.heatmap import HeatmapView
 from ui.selection import Selection
+from ui.tab import Tab
 from ui.widgets.basics import captioned, choice
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons
 
 
-class AgreementTab(Tab):
+class AgreementTab(Tab[Strategies]):
     title = "Agreement"
 
     def __init__(self, page: AnalysisPage) -> None:
@@ -32,7 +32,7 @@ class AgreementTab(Tab):
         self.heatmap.picked.connect(self._pick)
 
     def fill(self, result: Strategies) -> None:
-        piles, measure = self.page.piles, MEASURES[self.measure.currentData()]
+        piles, measure = self.piles, MEASURES[self.measure.currentData()]
 
         def work(progress: Progress) -> tuple[Agreement, Heatmap]:
             agreement = measure(piles, progress=progress)

@@ -2,7 +2,7 @@
 
 from engine.analysis.strategies.groups import Strategies
 from ui.page import AnalysisPage
-from ui.pages.strategies.tab import Tab
+from ui.tab import Tab
 from ui.tables.data_table import DataTable
 from ui.widgets.panel import Panel
 
@@ -13,7 +13,7 @@ TIPS = {
 }
 
 
-class EvidenceTab(Tab):
+class EvidenceTab(Tab[Strategies]):
     title = "How many groups?"
 
     def __init__(self, page: AnalysisPage) -> None:

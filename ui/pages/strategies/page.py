@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from engine.analysis.agreement import AgreementOptions
 from engine.analysis.maps.mca import MapOptions
+from engine.analysis.people.explanation import Explanation, explain
 from engine.analysis.rough.choice import Group, RulesOptions
 from engine.analysis.strategies.groups import (
     MOST_GROUPS,
@@ -11,16 +12,21 @@ from engine.analysis.strategies.groups import (
     StrategyOptions,
     find_strategies,
 )
+from engine.model.errors import NotEnoughData
+from engine.model.progress import Progress
+from ui.flows import start
 from ui.page import AnalysisPage
 from ui.pages.strategies.agreement import AgreementTab
+from ui.pages.strategies.attributes import AttributesTab
 from ui.pages.strategies.evidence import EvidenceTab
 from ui.pages.strategies.group import GroupTab
 from ui.pages.strategies.participants import ParticipantsTab
-from ui.pages.strategies.tab import Tab
 from ui.selection import Selection
 from ui.session import Session
+from ui.tab import Tab
 from ui.widgets.basics import button, captioned, choice
 
+FEW_GROUPS = 3  # each gets a line of its own
 COUNTS = (("Suggested", None), *((str(count), count) for count in range(1, MOST_GROUPS + 1)))
 
 
@@ -36,14 +42,22 @@ class StrategiesPage(AnalysisPage):
         self.to_rules = button(
             "Check on Rules", self._check, "Find the cards that tell group 1 apart"
         )
-        self.add_controls(captioned("Groups", self.count), self.to_rules)
+        self.keep = button("Name and save…", self._keep, "Save the groups as an attribute")
+        self.add_controls(captioned("Groups", self.count), self.keep, self.to_rules)
+        self.attributes = AttributesTab(self)
         self.participants, self.agreement = ParticipantsTab(self), AgreementTab(self)
         self.group, self.evidence = GroupTab(self), EvidenceTab(self)
-        self._tabs: tuple[Tab, ...] = (self.participants, self.agreement, self.group, self.evidence)
+        self._tabs: tuple[Tab[Strategies], ...] = (
+            self.participants,
+            self.agreement,
+            self.group,
+            self.evidence,
+        )
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("Views of the groups")
         for tab in self._tabs:
             self.tabs.addTab(tab, tab.title)
+        self.tabs.insertTab(2, self.attributes, self.attributes.title)
         self.area.refused.connect(self._forget)
         self.set_content(self.tabs)
 
@@ -52,6 +66,9 @@ class StrategiesPage(AnalysisPage):
             tab.area.stop()
         self.result = None
         self.to_rules.setEnabled(False)
+        self.keep.setEnabled(False)
+        self.attributes.area.clear()
+        self.messages.put("what on", "")
         piles, options = self.piles, self.document.options(StrategyOptions)
         self.area.compute(
             lambda progress: find_strategies(piles, options, progress=progress), self._present
@@ -62,17 +79,51 @@ class StrategiesPage(AnalysisPage):
         self.count.setItemText(0, COUNTS[0][0])
 
     def show_selection(self) -> None:
+        self.attributes.mark(self.document.selection)
         for tab in self._tabs:
             tab.mark(self.document.selection)
 
     def _present(self, result: Strategies) -> None:
         self.result, suggested = result, result.suggestion.count
         self.to_rules.setEnabled(result.count > 1)
+        self.keep.setEnabled(result.count > 1)
         self.count.setItemText(0, f"Suggested ({suggested})")
         verdict = " ".join([result.verdict.text, *result.notes])
         self.messages.put("verdict", verdict, "note" if result.count == suggested else "warning")
         for tab in self._tabs:
             tab.fill(result)
+        study, piles, options = (
+            self.document.study,
+            self.piles,
+            self.document.options(StrategyOptions),
+        )
+
+        def work(progress: Progress) -> Explanation | NotEnoughData:
+            try:
+                return explain(study, piles, options, progress=progress)
+            except NotEnoughData as error:
+                return error
+
+        self.area.refine(work, self._explain)
+
+    def _explain(self, found: Explanation | NotEnoughData) -> None:
+        if isinstance(found, NotEnoughData):
+            instead = (
+                "See each group's pairs and piles",
+                lambda: self.tabs.setCurrentWidget(self.group),
+            )
+            self.attributes.area.say(str(found), instead)
+            return
+        gap = "\n" if len(found.verdicts) <= FEW_GROUPS else " "
+        self.messages.put("what on", gap.join(verdict.text for verdict in found.verdicts))
+        self.attributes.fill(found)
+
+    def _keep(self) -> None:
+        if result := self.result:
+            groups = {
+                f"Group {g}": result.names(result.group == g) for g in range(1, result.count + 1)
+            }
+            start(self.session, "people:save_groups", "strategy", groups)
 
     def _check(self) -> None:
         self.document.select(Selection())

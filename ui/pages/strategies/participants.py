@@ -12,9 +12,9 @@ from engine.figures.strategies import participant_colours, participant_map
 from engine.model.filters import filter_choices
 from engine.model.piles import Array
 from ui.page import AnalysisPage
-from ui.pages.strategies.tab import Tab
 from ui.plots.scatter import ScatterView
 from ui.selection import Selection
+from ui.tab import Tab
 from ui.tables.data_table import DataTable
 from ui.widgets.basics import choice, fill, splitter
 from ui.widgets.panel import Panel
@@ -29,7 +29,7 @@ TIPS = {
 }
 
 
-class ParticipantsTab(Tab):
+class ParticipantsTab(Tab[Strategies]):
     title = "Participants"
 
     def __init__(self, page: AnalysisPage) -> None:
@@ -55,7 +55,7 @@ class ParticipantsTab(Tab):
         self.area.show_content()
         self.say(CLOSE if result.count == 1 else f"{CLOSE} {FIRM}")
         if result.count > 1:
-            piles, options = self.page.piles, self.document.options(StrategyOptions)
+            piles, options = self.piles, self.document.options(StrategyOptions)
             self.area.refine(
                 lambda progress: firmness_of(piles, options, progress=progress),
                 lambda firmness: self._list(result, firmness),

@@ -1,4 +1,4 @@
-"""What the researcher decides about rows of the Study page: leaving out, groups and removal."""
+"""What the researcher decides about rows of the Study page: leaving out, and removal."""
 
 from collections.abc import Sequence
 
@@ -14,8 +14,6 @@ from ui.flows.erasing import clear_backups
 from ui.session import Session
 from ui.widgets import dialogs
 from ui.widgets.basics import label, suggesting
-
-GROUP = "group"
 
 
 def leave_out(session: Session, roster: Filtered, names: Sequence[str]) -> None:
@@ -47,24 +45,6 @@ def use(document: Document, roster: Filtered, names: Sequence[str]) -> None:
         if roster == "sorts":
             study = edits.leave_out(study, "participants", _people(study, names), "")
         document.apply(what, edits.leave_out(study, roster, names, ""))
-
-
-def name_group(session: Session, roster: Filtered, names: Sequence[str]) -> None:
-    """A group is a value of an attribute, so it filters and colours like any other."""
-    study = session.document.study
-    _require_selection(names)
-    attribute = suggesting("Attribute", edits.attribute_names(edits.members(study, roster)), GROUP)
-    name = suggesting("Name", [])
-    parts = label(f"A name for {listed(names)}:"), name, label("Under the attribute:"), attribute
-    if not dialogs.Dialog(session.window, "Name a group", "Name", *parts).ask():
-        return
-    heading, value = attribute.currentText().strip() or GROUP, name.currentText().strip()
-    values = {each: {heading: value} for each in names}
-    if roster == "cards" or len(_whole_people(study, names)) < len(_people(study, names)):
-        study = edits.set_attributes(study, roster, values)
-    else:
-        study = edits.describe_people(study, values)
-    session.document.apply(f"Name the group “{value}”", study)
 
 
 def remove(session: Session, roster: Filtered, names: Sequence[str]) -> None:

@@ -1,16 +1,20 @@
 """What is in the deck, who has sorted, what is missing, and who changed what."""
 
 from dataclasses import replace
+from pkgutil import resolve_name
+from typing import Any
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
+from engine.analysis.scope import scope_of
 from engine.analysis.summary import count_study, omissions
 from engine.model.desk import EntryOptions
 from engine.model.history import of_those_present, spelled
 from engine.model.moves import moves_table
 from engine.model.tables import make_table
 from engine.model.text import counted
+from ui import preloading
 from ui.filter_bar import FilterBar
 from ui.flows import start
 from ui.page import Page
@@ -21,7 +25,8 @@ from ui.widgets import dialogs
 from ui.widgets.basics import STRETCH, button, column, label, row
 from ui.widgets.panel import Panel
 
-PARTICIPANTS, CARDS, HISTORY, MOVES = range(4)
+PARTICIPANTS, CARDS, ENOUGH, SECOND_LOOK, HISTORY, MOVES = range(6)
+CHECKS = {ENOUGH: "EnoughTab", SECOND_LOOK: "SecondLookTab"}
 
 
 class StudyPage(Page):
@@ -42,6 +47,9 @@ class StudyPage(Page):
             Panel("Who has sorted", self.participants, *self.participants.tools()), "&Participants"
         )
         self.tabs.addTab(Panel("The deck", self.cards, *self.cards.tools()), "&Cards")
+        self.checks: dict[int, Any] = {}  # made when first shown: they load the plotting library
+        self.tabs.addTab(column(), "&Enough people?")
+        self.tabs.addTab(column(), "Second &look")
         self.tabs.addTab(Panel("Who changed what", self.history), "Hi&story")
         self.moves = DataTable(decimals=2)
         self.tabs.addTab(Panel("Moves on screen", self.moves), "&Moves")
@@ -118,6 +126,8 @@ class StudyPage(Page):
         self.participants.refresh()
         self.cards.refresh()
         self.tabs.setTabVisible(MOVES, any(row.sort.moves for row in self.document.study.analysed))
+        if self.tabs.currentIndex() in CHECKS:
+            self._fill_check(self.tabs.currentIndex())
         if self.tabs.currentIndex() == MOVES:
             self.moves.set_table(moves_table(self.document.study))
         if self.tabs.currentIndex() == HISTORY:
@@ -131,6 +141,14 @@ class StudyPage(Page):
                 "what": [spelled(c.what, study) for c in changes],
             }
             self.history.set_table(make_table(columns))
+
+    def _fill_check(self, index: int) -> None:
+        if index not in self.checks:
+            preloading.finish()
+            self.checks[index] = resolve_name(f"ui.pages.study.checks:{CHECKS[index]}")(self)
+            self.tabs.currentWidget().layout().addWidget(self.checks[index])  # type: ignore[union-attr]
+        self.checks[index].area.outdate()
+        self.checks[index].fill(scope_of(self.document.piles))
 
     def _open_sort(self, index: QModelIndex) -> None:
         """The columns that cannot be edited here lead to where they can."""

@@ -14,7 +14,7 @@ from engine.model.filters import Filtered
 from engine.model.pasting import pasted_attributes
 from engine.model.text import counted, listed
 from ui.flows import start
-from ui.pages.study import decisions
+from ui.pages.study import decisions, deriving
 from ui.pages.study.roster_model import ID, PHOTO_SIDE, USE, RosterModel
 from ui.session import Session
 from ui.tables.data_table import WIDEST_COLUMN
@@ -88,9 +88,11 @@ class RosterView(QTableView):
         return sorted({row for part in parts for row in range(part.top(), part.bottom() + 1)})
 
     def _share_selection(self) -> None:
-        document = self._document
-        select = document.select_cards if self._roster == "cards" else document.select_participants
-        select(*self.selected_ids())
+        document, names = self._document, self.selected_ids()
+        if self._roster == "cards":
+            document.select_cards(*names)
+        else:
+            document.select_participants(*names, from_the_roster=True)
 
     def _refill(self, menu: QMenu, fill: Callable[[QMenu], None]) -> None:
         for submenu in menu.findChildren(QMenu):
@@ -115,6 +117,11 @@ class RosterView(QTableView):
         self._offer(menu, "&New attribute…", self._name_attribute, None)
         self._offer(menu, "&Paste from a spreadsheet", self._paste)
         self._offer(menu, "Name the selected as a &group…", self._name_group)
+        for text, way in (
+            ("From part of the &ID…", deriving.from_part_of_id),
+            ("From ranges of a n&umber…", deriving.from_ranges),
+        ):
+            self._offer(menu, text, way, self._session, self._roster)
         for text, action in (("&Rename", self._name_attribute), ("Re&move", self._drop_attribute)):
             submenu = menu.addMenu(text)
             submenu.setEnabled(bool(self.source.attributes))
@@ -138,7 +145,7 @@ class RosterView(QTableView):
             action.setEnabled(bool(chosen))
 
     def _name_group(self) -> None:
-        decisions.name_group(self._session, self._roster, self.selected_ids())
+        start(self._session, "people:name_group", self._roster, self.selected_ids())
 
     def _name_attribute(self, old: str | None) -> None:
         question = "The attribute's name, such as category or age group:"

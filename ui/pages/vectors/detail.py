@@ -31,7 +31,7 @@ class SplitDetail(QStackedWidget):
         document = self._document = page.document
         self.area = page.new_area(self)
         self.pairs, self.histogram, self.contingency = PairTable(), ChartView(), DataTable()
-        self.pairs.pair_selected.connect(document.select_cards)
+        self.pairs.picked.connect(lambda cards: document.select_cards(*cards))
         self._pairs_panel = Panel("Pairs", self.pairs)
         self._one = splitter(
             (self._pairs_panel, 1), (Panel("Dcoeff histogram", self.histogram), 1), vertical=True

@@ -74,7 +74,7 @@ class VectorsPage(AnalysisPage):
         self.ranked.answered.connect(self.show_selection)
         self.pairs, self.pairs_caption = PairTable(), label(role="muted")
         self.pairs.source.decimals = 4
-        self.pairs.pair_selected.connect(self.document.select_cards)
+        self.pairs.picked.connect(lambda cards: self.document.select_cards(*cards))
         pairs = Panel("The most important pairs", self.pairs)
         self.important = self.new_area(column(pairs, self.pairs_caption, grow=pairs))
         for area in (self.ranked, self.important):

@@ -1,4 +1,4 @@
-"""The consensus piles, each a heading above its cards."""
+"""Piles, each a heading above its cards."""
 
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from engine.analysis.clusters.consensus_piles import ConsensusPiles
 from engine.analysis.clusters.pile_labels import labels_text
-from engine.model.study import Card
+from engine.model.study import Card, Sort
+from engine.model.text import counted
 from ui import theme
 from ui.tables.data_table import DISPLAY, TOOLTIP, Index
 from ui.widgets.basics import tooltip
 from ui.widgets.photos import thumbnail
 
-PHOTO_SIDE = 48
 WIDEST_NAME = 190
 
 
@@ -45,8 +45,9 @@ class _Items(QAbstractListModel):
 class PileGallery(QListView):
     picked = Signal(list, str)  # cards, and their pile's name if they are one
 
-    def __init__(self) -> None:
+    def __init__(self, side: int = 48) -> None:
         super().__init__()
+        self._side = side
         self.result: ConsensusPiles | None = None
         self.source = _Items()
         self.marked: set[str] = set()
@@ -63,12 +64,27 @@ class PileGallery(QListView):
         self.selectionModel().selectionChanged.connect(self._on_selected)
 
     def show_piles(self, result: ConsensusPiles | None, cards: Mapping[str, Card]) -> None:
-        self.result, place = result, self.verticalScrollBar().value()
+        self.result = result
+        self._show(_items(result, cards) if result else [], cards)
+
+    def show_sort(self, sort: Sort, cards: Mapping[str, Card]) -> None:
+        piles = [(f"Pile {k}", pile.label, pile.cards) for k, pile in enumerate(sort.piles, 1)]
+        placed = set(sort.placed())
+        if rest := tuple(card for card in cards if card not in placed):
+            piles.append(("Unrecorded" if sort.finished else "Not entered yet", "", rest))
+        items = []
+        for number, (name, words, own) in enumerate(piles):
+            items.append(Item(number, f"{name}: {counted(len(own), 'card')}", words, labels=words))
+            items += [Item(number, card, card, cards[card]) for card in own]
+        self._show(items, cards)
+
+    def _show(self, items: list[Item], cards: Mapping[str, Card]) -> None:
+        place = self.verticalScrollBar().value()
         # Batches keep a large deck from stalling the window, but would lose the user's place.
         self.setLayoutMode(self.LayoutMode.SinglePass if place else self.LayoutMode.Batched)
         self.source.beginResetModel()
-        self.source.items = _items(result, cards) if result else []
-        self.photo_side = PHOTO_SIDE * any(card.photo for card in cards.values())
+        self.source.items = items
+        self.photo_side = self._side * any(card.photo for card in cards.values())
         self.source.endResetModel()
         self.executeDelayedItemsLayout()
         self.verticalScrollBar().setValue(place)
@@ -153,9 +169,10 @@ class _Delegate(QStyledItemDelegate):
         painter.drawRoundedRect(room, 3, 3)
         place = Qt.AlignmentFlag.AlignCenter
         if card.photo:
-            pixmap = thumbnail(card.photo, PHOTO_SIDE - 2)
+            side = self._view.photo_side
+            pixmap = thumbnail(card.photo, side - 2)
             size = pixmap.deviceIndependentSize().toSize()
-            corner = room.center().x() - size.width() // 2 + 1, (PHOTO_SIDE - size.height()) // 2
+            corner = room.center().x() - size.width() // 2 + 1, (side - size.height()) // 2
             painter.drawPixmap(corner[0], room.top() + corner[1] + 1, pixmap)
             place = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
         painter.setPen(theme.colour("text"))

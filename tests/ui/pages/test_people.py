@@ -1,0 +1,161 @@
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
+
+from engine.model import edits
+from engine.model.piles import Piles
+from tests.support import people, sorters
+from tests.support.studies import agreeing_piles
+from ui.pages.study.page import ENOUGH, SECOND_LOOK
+from ui.tables.pile_gallery import PileGallery
+
+
+def two_strategies():
+    """Those from the north sort by colour, and the others by shape."""
+    random, cards = np.random.default_rng(0), np.arange(36)
+    traits = {"colour": cards % 3, "shape": cards // 3 % 3, "size": cards // 18}
+    sorts = [sorters.slip(traits["colour" if j < 9 else "shape"], 0.15, random) for j in range(16)]
+    study = people.described(Piles.from_codes(np.column_stack(sorts)).to_study(), "cards", **traits)
+    site = ["north"] * 9 + ["south"] * 7
+    return people.described(study, "participants", site=site, age=20 + np.arange(16) * 7 % 16)
+
+
+def open_tab(app, tabs, index):
+    app.click(tabs.tabBar(), tabs.tabBar().tabRect(index).center())
+
+
+def from_menu(app, tool, text):
+    (button,) = (
+        b for b in app.page.findChildren(QPushButton) if b.isVisible() and b.text() == tool
+    )
+    button.menu().aboutToShow.emit()
+    next(a for a in button.menu().actions() if a.text().replace("&", "") == text).trigger()
+    app.settle()
+
+
+def test_strategies_says_what_each_group_sorted_on(app):
+    page = app.open(two_strategies(), "Strategies")
+    assert (
+        "Group 1 sorted on colour (9 of 9).\nGroup 2 sorted on shape (7 of 7)."
+        in page.messages.text
+    )
+    open_tab(app, page.tabs, page.tabs.indexOf(page.attributes))
+    heatmap = page.attributes.heatmap
+    app.click(heatmap, heatmap.position_of("P12 · group 2", "shape").toPoint())
+    assert app.document.selection.participants == ("P12",)
+    assert page.attributes.status.text().endswith("p = 0.001")
+    heatmap.setFocus()
+    app.key(Qt.Key.Key_Right)
+    assert "P12 · group 2, on size" in page.attributes.status.text()
+
+
+def test_without_attributes_a_group_is_shown_by_its_piles(app):
+    page = app.open(Piles.of(two_strategies()), "Strategies")
+    open_tab(app, page.tabs, page.tabs.indexOf(page.attributes))
+    app.press("See each group's pairs and piles")
+    assert page.group.gallery.result.consensus.count == 3
+
+
+def test_a_group_is_analysed_alone_with_one_click(app):
+    page = app.open(two_strategies(), "Strategies")
+    open_tab(app, page.tabs, page.tabs.indexOf(page.group))
+    app.press("Analyse it alone")
+    assert app.document.piles.participants == tuple(f"P{j}" for j in range(1, 10))
+    assert page.filter_bar.label.text() == "Filtered to 9 of 16 sorts: only strategy group 1."
+    app.press("Clear the filter")
+    assert app.document.piles.m == 16
+
+
+def test_saved_strategies_are_an_attribute_that_is_not_tested_against_its_own_sorts(app):
+    def name_them(dialog):
+        dialog.findChildren(QComboBox)[0].setEditText("by colour")
+        dialog.ok.click()
+
+    app.open(two_strategies(), "Strategies")
+    app.on_dialog(name_them)
+    app.press("Name and save…")
+    saved = [person.attributes["strategy (from the sorts)"] for person in app.stored().participants]
+    assert saved == ["by colour"] * 9 + ["Group 2"] * 7
+    page = app.visit("Groups")
+    app.choose(page.by, "strategy (from the sorts)")
+    assert "bound to differ" in page.messages.text
+
+
+def test_groups_gives_the_verdict_and_every_view(app):
+    page = app.open(two_strategies(), "Groups")
+    assert "The sorts differ by site (north against south): p = 0.001." in page.messages.text
+    app.click_row(page.named.pairs, 0)
+    assert len(app.document.selection.cards) == 2
+    for index in (1, 2, 3):
+        open_tab(app, page.tabs, index)
+        assert page.tabs.currentWidget().area.showing_content
+    assert len(page.shared.scatter.picture.overlay_points) == 72
+    assert "strategy groups go with site" in page.piles_tab.sentences[1].text()
+    app.choose(page.by, "age")
+    assert "no evidence that the sorts differ with age" in page.messages.text
+    open_tab(app, page.tabs, 0)
+    assert not page.named.area.showing_content
+
+
+def test_groups_without_an_attribute_leads_to_study(app):
+    app.open(agreeing_piles(12, 8), "Groups")
+    app.press("Add an attribute on Study")
+    assert app.page.title == "Study"
+
+
+def test_repeated_sorts_are_shown_even_where_they_are_too_few_to_compare(app):
+    codes = agreeing_piles(12, 2).codes
+    page = app.open(people.with_conditions(codes, codes), "Groups")
+    open_tab(app, page.tabs, 4)
+    assert page.repeated.table.table()["with themselves"].tolist() == [1, 1]
+
+
+def test_reliability_follows_the_aim_and_the_sorts(app):
+    page = app.open(agreeing_piles(20, 12, slips=0.4))
+    open_tab(app, page.tabs, ENOUGH)
+    tab = page.checks[ENOUGH]
+    assert "A reliability of 0.9 takes about" in tab.verdict.label.text()
+    app.choose(tab.level, "0.95")
+    app.document.apply("Leave out", edits.leave_out(app.document.study, "sorts", ["P1"], "late"))
+    app.settle()
+    assert "0.95 takes" in tab.verdict.label.text()
+    assert "study of 11 people" in tab.verdict.label.text()
+
+
+def test_a_flagged_sort_is_one_click_away(app):
+    codes = agreeing_piles(20, 12, slips=0.3).codes.copy()
+    codes[:, 4] = [-1, 1] + [0] * 18
+    page, shown = app.open(Piles.from_codes(codes)), []
+
+    def look(dialog):
+        shown.extend(
+            item.text for item in dialog.findChild(PileGallery).source.items if not item.card
+        )
+        dialog.ok.click()
+
+    open_tab(app, page.tabs, SECOND_LOOK)
+    assert "1 sort (P5)" in page.checks[SECOND_LOOK].verdict.label.text()
+    app.on_dialog(look)
+    app.press("See the sort", page)
+    assert shown == ["Pile 1: 18 cards", "Pile 2: 1 card", "Unrecorded: 1 card"]
+    assert len(app.document.study.analysed) == 12
+
+
+def test_attributes_are_made_from_ranges_and_from_the_id(app):
+    def typing(*texts):
+        def step(dialog):
+            for line, text in zip(dialog.findChildren(QLineEdit), texts, strict=True):
+                line.selectAll()
+                QTest.keyClicks(line, text)
+            dialog.ok.click()
+
+        return step
+
+    app.open(edits.rename(two_strategies(), "participants", "P2", "Q2"))
+    app.on_dialog(typing("25, 30", "band"))
+    from_menu(app, "A&ttributes", "From ranges of a number…")
+    app.on_dialog(typing("letter"))
+    from_menu(app, "A&ttributes", "From part of the ID…")
+    made = [(p.attributes["band"], p.attributes["letter"]) for p in app.stored().participants[:3]]
+    assert made == [("under 25", "P"), ("25 to under 30", "Q"), ("30 or more", "P")]

@@ -1,0 +1,3 @@
+from ui.pages.groups.page import GroupsPage
+
+__all__ = ["GroupsPage"]

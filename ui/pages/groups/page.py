@@ -1,0 +1,85 @@
+"""Whether groups that are known in advance, or conditions, sort differently."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QTabWidget
+
+from engine.analysis.groups.comparison import NO_ATTRIBUTE, Comparison, GroupOptions, compare
+from engine.analysis.strategies.groups import StrategyOptions
+from engine.model import values
+from engine.model.errors import NotEnoughData, PilewiseError
+from engine.model.progress import Progress
+from ui.page import AnalysisPage
+from ui.pages.groups.tabs import DifferenceTab, NamedTab, PilesTab, RepeatedTab, SharedMapTab
+from ui.session import Session
+from ui.widgets.basics import captioned, choice, fill
+from ui.widgets.messages import Action
+
+
+class GroupsPage(AnalysisPage):
+    title = "Groups"
+    hint = "Do people sort differently by something that you know about them, or by condition?"
+    follows = (GroupOptions, StrategyOptions)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.result: Comparison | None = None
+        self.by = self.bind(choice("Compare by"), GroupOptions, "by")
+        self.add_controls(captioned("Compare by", self.by))
+        self.named, self.difference = NamedTab(self), DifferenceTab(self)
+        self.shared, self.piles_tab = SharedMapTab(self), PilesTab(self)
+        self._tabs = (self.named, self.difference, self.shared, self.piles_tab)
+        self.repeated = RepeatedTab(self)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setAccessibleName("Views of the comparison")
+        for tab in (*self._tabs, self.repeated):
+            self.tabs.addTab(tab, tab.title)
+        self.set_content(self.tabs)
+
+    def analyse(self) -> None:
+        study, piles, options = self.document.study, self.piles, self.document.options(GroupOptions)
+        names = values.of_sorts(study, piles)
+        fill(self.by, ((name, name) for name in names), options.by)
+        self.by.setEnabled(bool(names))
+        self._say(None)
+        self.area.clear()
+        repeated = piles.people < piles.m
+        self.tabs.setTabVisible(len(self._tabs), repeated)
+        for tab in self._tabs:
+            tab.area.clear()
+        self.repeated.area.clear()
+        self.repeated.fill(piles)
+
+        def work(progress: Progress) -> Comparison | NotEnoughData:
+            try:
+                return compare(study, piles, options, progress=progress)
+            except NotEnoughData as error:
+                if not repeated:
+                    raise
+                return error  # the repeated sorts are still worth seeing
+
+        self.area.compute(work, self._present)
+
+    def remedy_for(self, error: PilewiseError) -> Action | None:
+        if str(error) == NO_ATTRIBUTE:
+            return "Add an attribute on Study", self._go_to_study
+        return super().remedy_for(error)
+
+    def show_selection(self) -> None:
+        for tab in self._tabs:
+            tab.mark(self.document.selection)
+
+    def _present(self, result: Comparison | NotEnoughData) -> None:
+        if isinstance(result, NotEnoughData):
+            for tab in self._tabs:
+                tab.area.say(str(result))
+            return
+        self._say(result)
+        with QSignalBlocker(self.by):
+            self.by.setCurrentIndex(self.by.findData(result.by))
+        for tab in self._tabs:
+            tab.fill(result)
+
+    def _say(self, result: Comparison | None) -> None:
+        self.result = result
+        text = " ".join([result.verdict.text, *result.design.notes]) if result else ""
+        self.messages.put("verdict", text)

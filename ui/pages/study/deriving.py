@@ -1,0 +1,85 @@
+"""New attributes from what is there: part of the ID, or ranges of a number."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import SignalInstance
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from engine.model import edits, values
+from engine.model.errors import PilewiseError
+from engine.model.filters import Filtered
+from engine.model.study import CONDITION, SortRow
+from engine.model.text import listed
+from ui.session import Session
+from ui.widgets import dialogs
+from ui.widgets.basics import captioned, choice, label
+
+
+def from_part_of_id(session: Session, roster: Filtered) -> None:
+    items = edits.members(session.document.study, roster)
+    parts = values.parts_of_ids([i.person.id if isinstance(i, SortRow) else i.id for i in items])
+    if not parts:
+        raise PilewiseError("No part of the IDs differs from one to the next.")
+    part = choice("Part", ((listed(sorted(set(own)), 4), k) for k, own in enumerate(parts)))
+    part.setMaximumWidth(400)
+    controls = [captioned("The part that reads", part)]
+    _ask(session, roster, controls, [part.currentIndexChanged], lambda: parts[part.currentData()])
+
+
+def from_ranges(session: Session, roster: Filtered) -> None:
+    items = edits.members(session.document.study, roster)
+    texts = {n: [i.attributes.get(n, "") for i in items] for n in edits.attribute_names(items)}
+    numbers = {n: own for n in texts if (own := values.as_numbers(texts[n])) is not None}
+    if not numbers:
+        raise PilewiseError("No attribute holds only numbers.")
+    source, cuts = choice("Number", ((name, name) for name in numbers)), QLineEdit()
+
+    def suggest() -> None:
+        cuts.setText(f"{np.nanmedian(numbers[source.currentData()]):.10g}")
+
+    def made() -> values.Texts:
+        typed = re.split(r",?\s+|;|,(?=[^,\s]*,)", cuts.text().strip())
+        if (at := values.as_numbers([each for each in typed if each])) is None:
+            raise PilewiseError("Type one number or more, with spaces between them: 30 50.")
+        return values.in_ranges(texts[source.currentData()], at[~np.isnan(at)].tolist())
+
+    suggest()
+    source.currentIndexChanged.connect(suggest)
+    controls = [captioned("Cut", source), captioned("Start a range at each of", cuts)]
+    _ask(session, roster, controls, [source.currentIndexChanged, cuts.textChanged], made)
+
+
+def _ask(
+    session: Session,
+    roster: Filtered,
+    controls: list[QWidget],
+    changes: list[SignalInstance],
+    made: Callable[[], values.Texts],
+) -> None:
+    study, name, preview = session.document.study, QLineEdit(), label(role="muted")
+    items = edits.members(study, roster)
+    parts = *controls, captioned("The new attribute's name", name), preview
+    dialog = dialogs.Dialog(session.window, "New attribute", "Add", *parts)
+
+    def update() -> None:
+        try:
+            if name.text().strip() in (CONDITION, *edits.attribute_names(items)):
+                raise PilewiseError(f"There is already an attribute “{name.text().strip()}”.")
+            counts = Counter(made()).most_common()
+            preview.setText(listed([f"{value or 'empty'} ({n:,})" for value, n in counts], 8))
+            dialog.ok.setEnabled(bool(name.text().strip()))
+        except PilewiseError as error:
+            preview.setText(str(error))
+            dialog.ok.setEnabled(False)
+
+    for change in (*changes, name.textChanged):
+        change.connect(update)
+    update()
+    if dialog.ask():
+        heading = name.text().strip()
+        texts = dict(zip((item.id for item in items), made(), strict=True))
+        changed = edits.with_attribute(study, roster, heading, texts)
+        session.document.apply(f"Add the attribute {heading}", changed)
