@@ -113,3 +113,13 @@ def with_odd_sorts(codes, random):
     lumper, splitter = (np.arange(n) < 2) * 1, np.maximum(1, np.arange(n))
     odd = (random.permutation(each) for each in (codes[:, -1], lumper, splitter))
     return np.column_stack([codes, *odd, codes[:, 0]])
+
+
+def two_strategies():
+    """Those from the north sort by colour, and the others by shape."""
+    random, cards = np.random.default_rng(0), np.arange(36)
+    traits = {"colour": cards % 3, "shape": cards // 3 % 3, "size": cards // 18}
+    sorts = [sorters.slip(traits["colour" if j < 9 else "shape"], 0.15, random) for j in range(16)]
+    study = described(Piles.from_codes(np.column_stack(sorts)).to_study(), "cards", **traits)
+    site = ["north"] * 9 + ["south"] * 7
+    return described(study, "participants", site=site, age=20 + np.arange(16) * 7 % 16)

@@ -1,24 +1,14 @@
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from engine.model import edits
 from engine.model.piles import Piles
-from tests.support import people, sorters
+from tests.support import people
+from tests.support.people import two_strategies
 from tests.support.studies import agreeing_piles
 from ui.pages.study.page import ENOUGH, SECOND_LOOK
 from ui.tables.pile_gallery import PileGallery
-
-
-def two_strategies():
-    """Those from the north sort by colour, and the others by shape."""
-    random, cards = np.random.default_rng(0), np.arange(36)
-    traits = {"colour": cards % 3, "shape": cards // 3 % 3, "size": cards // 18}
-    sorts = [sorters.slip(traits["colour" if j < 9 else "shape"], 0.15, random) for j in range(16)]
-    study = people.described(Piles.from_codes(np.column_stack(sorts)).to_study(), "cards", **traits)
-    site = ["north"] * 9 + ["south"] * 7
-    return people.described(study, "participants", site=site, age=20 + np.arange(16) * 7 % 16)
 
 
 def open_tab(app, tabs, index):

@@ -138,6 +138,8 @@ def test_a_few_splitters_do_not_hide_a_difference():
     random, found = np.random.default_rng(0), 0
     for seed in range(10):
         codes = people.moved(one_population(seed, 16), HALVES == "b", 0.4, random)
-        codes[:, [0, -1]] = people.shuffled(np.tile(np.maximum(1, np.arange(16))[:, None], 2), random)
+        codes[:, [0, -1]] = people.shuffled(
+            np.tile(np.maximum(1, np.arange(16))[:, None], 2), random
+        )
         found += people.compared(codes, HALVES).differs
     assert found >= 9
