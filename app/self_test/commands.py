@@ -10,6 +10,9 @@ import resources
 from app.commands import COMMANDS
 from app.main import main
 from app.self_test import Checks, expect
+from engine.examples.studies import beer
+from engine.model import edits
+from engine.store.study_file import StudyFile
 
 BEER = resources.FOLDER / "examples" / "beer.csv"
 # What each command that writes a file is asked for, and how that file must begin.
@@ -19,6 +22,7 @@ OUTPUTS = {
     "salvage": {"salvaged.pilewise": b"SQLite"},
     "report": {"report.html": b"<!doctype html", "report.pdf": b"%PDF"},
 }
+NEED_ATTRIBUTES = {"compare": ["--by", "half"], "explain": []}
 EIGENVALUES = {"0": [10, 8.907, 7.281, 4.870], "0.95": [81.740, 66.063, 57.932, 29.433]}
 
 
@@ -27,6 +31,8 @@ def checks(folder: Path) -> Checks:
         if name in OUTPUTS:
             for file, start in OUTPUTS[name].items():
                 yield f"command {name} to {file}", partial(_writes, name, folder / file, start)
+        elif name in NEED_ATTRIBUTES:
+            yield f"command {name}", partial(_with_attributes, name, folder / f"{name}.pilewise")
         elif name != "self-test":
             yield f"command {name}", partial(_run, name)
     yield "known numbers: vectors", _vectors
@@ -46,6 +52,15 @@ def _writes(command: str, path: Path, start: bytes) -> None:
     source = path.with_name("beer.pilewise") if command in ("merge", "salvage") else BEER
     _run(command, *[str(BEER)] * (command == "merge"), str(path), source=source)
     expect(path.read_bytes()[: len(start)].lower(), start.lower())
+
+
+def _with_attributes(command: str, path: Path) -> None:
+    study = beer()
+    for roster in ("cards", "participants"):
+        items = enumerate(edits.members(study, roster))
+        study = edits.with_attribute(study, roster, "half", {i.id: "ab"[k % 2] for k, i in items})
+    StudyFile.create(path, study)
+    _run(command, *NEED_ATTRIBUTES[command], source=path)
 
 
 def _vectors() -> None:

@@ -27,6 +27,7 @@ from ui.pages.welcome import EXAMPLES
 from ui.widgets.panel import Panel
 
 PATIENCE_SECONDS = 120
+MAY_BE_EMPTY = ("Enter", "Groups")  # the example may have no attributes
 PHOTO_KINDS = ("avif", "bmp", "gif", "jpg", "png", "tif", "webp")
 FIGURE_MARKS = {"png": b"PNG", "svg": b"<svg", "pdf": b"%PDF"}
 
@@ -96,7 +97,7 @@ class Tour:
         settle()
         page = self.window.page
         expect(type(page), resolve_name(entry.target))
-        if isinstance(page, Page) and not page.showing_content and entry.name != "Enter":
+        if isinstance(page, Page) and not page.showing_content and entry.name not in MAY_BE_EMPTY:
             raise AssertionError(f"The page only says: {page.empty.text()}")
         expect(self.window.sidebar.currentItem().icon().pixmap(20).isNull(), False)
         for tabs in page.findChildren(QTabWidget):

@@ -145,7 +145,8 @@ class Driver:
         self.settle()
 
     def _focus(self):
-        if not QApplication.focusWidget():  # offscreen, nothing hands it back after a dialog
+        focused = QApplication.focusWidget()
+        if not (focused and focused.isVisible()):  # offscreen, nothing hands it back after a dialog
             self.window.activateWindow()
             QApplication.processEvents()
         return QApplication.focusWidget() or self.window

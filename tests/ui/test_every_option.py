@@ -11,8 +11,10 @@ from PySide6.QtTest import QTest
 from app.main import main
 from engine.analysis.agreement import AgreementOptions
 from engine.analysis.clusters.tree import ClusterOptions
+from engine.analysis.groups.comparison import GroupOptions
 from engine.analysis.maps.mca import MapOptions
 from engine.analysis.pairs import PairOptions
+from engine.analysis.people.reliability import EnoughOptions
 from engine.analysis.rough.choice import Best, Group, RulesOptions
 from engine.analysis.search.all_splits import SearchOptions
 from engine.analysis.strategies.groups import StrategyOptions
@@ -25,10 +27,12 @@ from engine.model.desk import EntryOptions
 from engine.model.settings import Options
 from engine.report import page as report
 from engine.report.tables import result_tables
+from tests.support.people import described
 from tests.support.shake import equal, plain, visible
 from tests.support.studies import beer_study
 from ui.pages import PAGES
 from ui.pages.map import page as map_page
+from ui.pages.study.page import ENOUGH
 from ui.plots.plot import PlotView
 
 NOT_OF_ANALYSES = {EntryOptions, FigureOptions}
@@ -45,6 +49,8 @@ def moved(key):
         MapOptions(0.9, True, 3, "axes", "distatis", (2, 4)),
         MapView(3, 1, "clusters", "consensus", True, True, True, 6),
         ClusterOptions("ward", 4, 7),
+        GroupOptions("site", 8),
+        EnoughOptions(0.8),
     ]
 
 
@@ -81,7 +87,9 @@ def test_the_list_moves_every_option():
 
 @pytest.mark.parametrize("method", ["mca", "distatis"])
 def test_page_command_and_report_agree(app, drawn, command, method):
-    app.open(simulate(24, 14, unrecorded=3).piles)
+    made = simulate(24, 14, unrecorded=3)
+    study = described(made.piles.to_study(), "participants", age=range(14), site=made.strategy)
+    app.open(described(study, "cards", kind=made.traits[:, 0] > 0))
     for entry in PAGES[3:]:  # so that each page has to follow the change
         app.visit(entry.name)
     for options in moved(app.document.piles.keys[2]):
@@ -127,6 +135,13 @@ def test_page_command_and_report_agree(app, drawn, command, method):
     assert list(page.deck.deck.cards) == tables["Smaller deck"].card.tolist()
     assert page.deck.sentence.text() in said
 
+    page, found = app.visit("Groups"), command("compare --by site --seed 8")
+    assert (page.result.p, page.messages.text in said) == (found["p"], True)
+    page = app.visit("Study")
+    page.tabs.setCurrentIndex(ENOUGH)
+    app.settle()
+    assert among(page.checks[ENOUGH].chart.picture, drawn)
+
     page, found = app.visit("Strategies"), command("strategies --groups 3 --seed 5")
     table = page.participants.table.table()
     assert table.equals(tables["Strategies"])
@@ -134,7 +149,8 @@ def test_page_command_and_report_agree(app, drawn, command, method):
         found["group"],
         found["firmness"],
     ]
-    assert page.messages.text in said
+    assert all(line in said for line in page.messages.text.splitlines())
+    assert among(page.attributes.heatmap.picture, drawn)
     for tab in (page.participants, page.agreement):
         page.tabs.setCurrentWidget(tab)
         app.settle()

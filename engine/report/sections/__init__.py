@@ -19,7 +19,7 @@ from engine.report.sections import (
 
 SECTIONS: dict[str, Callable[[Job], Iterator[Part]]] = {
     "The study": study.overview,
-    "Enough people?": people.enough,
+    "Reliability": people.enough,
     "A second look": people.second_look,
     "Pairs": pairs.heatmap,
     "Vectors": splits.vectors,

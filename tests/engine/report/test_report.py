@@ -160,7 +160,7 @@ def test_cards_that_nobody_saw_are_named_and_not_counted_as_unrecorded(beer, dra
     assert "sorted 8 cards" in text_of(html, "Methods")
     assert "Every placement was recorded" in text_of(html, "Methods")
     assert html.count("Unseen") == 1
-    assert not drawn[0][0].has_unrecorded
+    assert not drawn[1][0].has_unrecorded
 
 
 def test_of_separate_decks_the_report_and_the_tables_take_the_largest():

@@ -16,6 +16,7 @@ from tests.support.studies import beer_study
 from ui.flows import start
 from ui.flows.printing.printer import PAPERS, code_128, print_pdf
 from ui.flows.printing.sheets import SHEETS, SUBSETS
+from ui.pages.study.page import HISTORY
 
 Key = Qt.Key
 
@@ -69,7 +70,7 @@ def test_renaming_pasting_and_removing_are_undone_one_by_one(app):
     for _ in range(3):
         app.key(Key.Key_Z, CTRL)
     assert app.stored() == beer_study()
-    page.tabs.setCurrentIndex(2)
+    page.tabs.setCurrentIndex(HISTORY)
     assert page.history.table()["what"].tolist()[0].startswith("Undid: Rename card Affligen")
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QTabWidget
 
-from engine.analysis.maps.chosen import map_notes
 from engine.analysis.clusters.consensus_piles import ConsensusPiles
+from engine.analysis.maps.chosen import map_notes
 from engine.analysis.maps.mca import CardMap, MapOptions
 from engine.analysis.strategies.detail import GroupPiles, group_map, group_piles, telling_pairs
 from engine.analysis.strategies.groups import Strategies
