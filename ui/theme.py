@@ -17,7 +17,7 @@ _COLOURS = {  # light, dark
     "button": ("#fbfbfc", "#33373e"),
     "text": ("#1c2128", "#e6e8eb"),
     "muted": ("#5a6470", "#a0a8b3"),
-    "faint": ("#9aa1aa", "#666d77"),
+    "faint": ("#9aa1aa", "#7b838e"),
     "line": ("#d3d8de", "#3d424a"),
     "accent": ("#0b66a8", "#2f7fc1"),
     "link": ("#0b66a8", "#7cbcf0"),

@@ -11,13 +11,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--by", required=True, metavar="ATTRIBUTE", help="of the participants, or “condition”"
     )
+    parser.add_argument(
+        "--as", dest="read_as", choices=("groups", "number"), default="", help="how to read numbers"
+    )
     add_seed(parser)
     add_json(parser)
 
 
 def run(arguments: Namespace) -> None:
     piles = scope_with_notes(study := load_study(arguments)).piles
-    options = GroupOptions(attribute_meant(study, piles, arguments.by), arguments.seed)
+    options = GroupOptions(
+        attribute_meant(study, piles, arguments.by), arguments.seed, arguments.read_as
+    )
     found = compare(study, piles, options)
     named = differences(found)
     note(*found.design.notes)

@@ -40,8 +40,8 @@ def run(arguments: Namespace) -> None:
     wishes = arguments.labels, arguments.photos, arguments.attribute
     if any(wishes) and not export.anonymous:
         raise PilewiseError("--labels, --photos and --attribute go with --to sharing.")
-    if arguments.only and export is EXPORTS["study"]:
-        raise PilewiseError("A study file is a complete copy, so --only does not apply to it.")
+    if (arguments.only or arguments.deck) and export is EXPORTS["study"]:
+        raise PilewiseError("A study file is a complete copy, so --only and --deck do not apply.")
     study, history = load_with_history(arguments)
     notes = export.write(study, out, history, shared_by_names(study, *wishes))
     note(*notes, f"Wrote {out} ({export.title.lower()}).")

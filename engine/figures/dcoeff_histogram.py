@@ -15,6 +15,5 @@ def dcoeff_histogram(pool: Pool, bits: Array) -> Chart:
     counts = np.bincount(np.minimum(BINS - 1, (dcoeffs * BINS + 1e-9).astype(int)), minlength=BINS)
     support = float(dcoeffs.mean())
     bars = Series((np.arange(BINS) + 0.5) / BINS, counts, "bars")
-    return Chart(
-        "Dcoeff with this split", "Vectors", (bars,), ((support, f"support {support:.3f}"),)
-    )
+    mark, room = (support, f"support {support:.3f}"), 1.3 * max(1, counts.max())  # for its label
+    return Chart("Dcoeff with this split", "Vectors", (bars,), (mark,), (0, room))

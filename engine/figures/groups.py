@@ -23,7 +23,7 @@ def difference_heatmap(found: Comparison, difference: Array, group: int) -> Heat
     """The scale is fixed, so that noise looks faint."""
     titles = found.titles
     other = titles[1 - group] if len(titles) == 2 else "the others"
-    scale = Scale(f"Similarity: {titles[group]} less {other}", -1, 1, DIVERGING)
+    scale = Scale(f"Similarity: {titles[group]} less {other}", -1, 1, DIVERGING[::-1])
     return Heatmap.of(found.piles.cards, difference, clustered_order(found.piles), scale)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from engine.model.entry import rechecked
+from engine.model.keys import SORT, new_key
 from engine.model.study import Card, Participant, Pile, Sitting, Sort, SortRow, Study
 from engine.model.text import plain, terms
 
@@ -32,6 +33,32 @@ def add_participants(study: Study, people: Iterable[Participant]) -> Study:
 def add_sort(study: Study, person: str, sitting: Sitting) -> Study:
     sittings = (*study.participant[person].sittings, sitting)
     return _change(study, "participants", {person: {"sittings": sittings}})
+
+
+def join_people(study: Study, parts: Mapping[str, tuple[str, str]]) -> Study:
+    """`parts` has for each ID the person who it really is, and a condition for its sorts."""
+    joined: dict[str, list[Participant]] = {}
+    for person in study.participants:
+        joined.setdefault(parts[person.id][0], []).append(person)
+    people = []
+    for name, own in joined.items():
+        shared = {
+            k: v for k, v in own[0].attributes.items() if all(p.attributes.get(k) == v for p in own)
+        }
+        sittings = (
+            replace(
+                sitting,
+                condition=", ".join(filter(None, [parts[person.id][1], sitting.condition])),
+                attributes={k: v for k, v in person.attributes.items() if k not in shared}
+                | dict(sitting.attributes),
+                left_out=person.left_out or sitting.left_out,
+                key=new_key(SORT),  # a merge takes a sort to stay with its person
+            )
+            for person in own
+            for sitting in person.sittings
+        )
+        people.append(Participant(name, tuple(sittings), shared))
+    return replace(study, participants=tuple(people))
 
 
 def change_sort(study: Study, name: str, **changes: Any) -> Study:

@@ -17,6 +17,7 @@ FROM_THE_SORTS = " (from the sorts)"  # ends the name of an attribute that an an
 MOST_NUMBERED_KINDS = 5  # up to so many different numbers are codes, such as 1 and 2 for sex
 _NO_NUMBER = {"", "na", "n/a", "nan", "null", "-", "–", "?", ".", "unknown", "missing"}
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?")
+_HALVES = re.compile(r"(.*[^\W_])(?:[\W_]+|(?<=\d)(?=[^\W\d_]))([^\W_]+)")
 _CLOCK = re.compile(r"\d+(:\d\d){1,2}")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _TIME_TAKEN = re.compile(r"(duration|time (taken|spent)|total time|minutes|seconds)\b.*|time( s)?")
@@ -38,9 +39,10 @@ def _by_name(rows: Sequence[Mapping[str, str]]) -> dict[str, Texts]:
 
 
 def as_kinds(texts: Sequence[str]) -> tuple[Array, list[str]]:
-    """Each text's place among the different ones, or -1 if it is empty, and those."""
+    """Each text's place among the different ones, or -1 if it says nothing, and those."""
     spellings = {plain(text): text.strip() for text in reversed(texts)}
-    keys = natsorted(set(spellings) - {""})
+    is_a_code = any(len(key) == 2 and key.isalpha() and key != "na" for key in spellings)
+    keys = natsorted(set(spellings) - (_NO_NUMBER - {"na"} if is_a_code else _NO_NUMBER))  # EU, NA
     place = {key: number for number, key in enumerate(keys)}
     return np.array([place.get(plain(t), -1) for t in texts], int), [spellings[k] for k in keys]
 
@@ -59,6 +61,13 @@ def as_numbers(texts: Sequence[str]) -> Array | None:
         elif cell not in _NO_NUMBER:
             return None
     return None if np.isnan(numbers).all() else numbers
+
+
+def words_among_numbers(texts: Sequence[str]) -> list[str]:
+    """Such as “60+”, where nearly all the rest are numbers."""
+    kinds = as_kinds(texts)[1]
+    words = [kind for kind in kinds if as_numbers([kind]) is None]
+    return words if len(kinds) - len(words) > max(MOST_NUMBERED_KINDS, 3 * len(words)) else []
 
 
 def as_quantity(texts: Sequence[str]) -> Array | None:
@@ -86,6 +95,17 @@ def parts_of_ids(ids: Sequence[str]) -> list[Texts]:
     parts = [tuple(own[k] if k < len(own) else "" for own in runs) for k in places]
     parts += [tuple(name[:count] for name in ids) for count in (1, 2)]
     return [part for part in dict.fromkeys(parts) if len(set(part)) > 1]
+
+
+def ids_as_person_and_rest(ids: Sequence[str]) -> list[list[tuple[str, str]]]:
+    """The ways to part IDs such as J1_a and J1_b, so that one half comes again."""
+    halves = [_HALVES.fullmatch(name) for name in ids]
+    ways = (
+        [(own[a], own[b]) if own else (name, "") for name, own in zip(ids, halves, strict=True)]
+        for a, b in ((1, 2), (2, 1))
+    )
+    repeating = [way for way in ways if len(dict(way)) < len(set(way)) == len(ids)]
+    return sorted(repeating, key=lambda way: -len(dict(way)))
 
 
 def in_ranges(texts: Sequence[str], cuts: Sequence[float]) -> Texts:

@@ -49,7 +49,7 @@ def moved(key):
         MapOptions(0.9, True, 3, "axes", "distatis", (2, 4)),
         MapView(3, 1, "clusters", "consensus", True, True, True, 6),
         ClusterOptions("ward", 4, 7),
-        GroupOptions("site", 8),
+        GroupOptions("site", 8, "groups"),
         EnoughOptions(0.8),
     ]
 

@@ -49,6 +49,7 @@ class PlotView(pg.GraphicsLayoutWidget):
         for axis in map(plot.getAxis, ("left", "bottom")):
             axis.enableAutoSIPrefix(False)  # only now: once it has a label, this rescales it
             axis.setStyle(maxTickLevel=1)
+        plot.layout.setContentsMargins(1, 1, 1, 5)  # or the title's descenders are cut off
         self.plots.append(plot)
         self._colour_axes(plot)
         return plot

@@ -133,7 +133,7 @@ class ScatterView(PlotView):
                 painter.drawPolyline([QPointF(x, y) for x, y in ring.tolist()])
         self._paint_labels(painter, frame, pixels, radius, marked)
         hollow = picture.hollow is not None and bool(picture.hollow.any())
-        entries = [*picture.legend, *[(HOLLOW, "")] * hollow]
+        entries = [*[(HOLLOW, "")] * hollow, *picture.legend]
         painter.setClipping(False)
         paint_key(
             painter, (frame.topRight() if picture.legend else frame.topLeft()) + KEY_INSET, entries

@@ -1,6 +1,7 @@
 """One scatter, or two side by side, as a single picture."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -28,8 +29,9 @@ class ScatterPair(QWidget):
         self.picture = picture
         scatters = picture.scatters if isinstance(picture, Scatters) else (picture,)
         self.views[1].setVisible(len(scatters) > 1)
-        for view, scatter in zip(self.views, scatters, strict=False):
-            view.set_picture(scatter)
+        self.views[0].set_picture(replace(scatters[0], legend=()) if scatters[1:] else scatters[0])
+        for scatter in scatters[1:]:  # one key does for both
+            self.views[1].set_picture(scatter)
 
     def mark(self, names: Collection[str]) -> None:
         for view in self.views:

@@ -48,7 +48,7 @@ class ConsensusPiles:
             return NO_HOME
         if not self.chance.is_clear and self.chance.evidence != "unknown":
             return BY_CHANCE
-        value = round(self.pile_stability[pile], 2)
+        value = self.pile_stability[pile]
         return next((word for least, word in VERDICTS if value >= least), "")
 
     @property
@@ -89,7 +89,7 @@ class ConsensusPiles:
         size = counted(int((self.consensus.pile == pile).sum()), "card")
         word, value = self.word(pile), self.pile_stability[pile]
         heading = f"Pile {pile + 1}: {size}, {word}" if word else f"Pile {pile + 1}: {size}"
-        return heading if np.isnan(value) else f"{heading} ({value:.2f})"
+        return heading if np.isnan(value) else f"{heading} ({np.floor(100 * value) / 100:.2f})"
 
     def table(self) -> Table:
         """A row per pile."""

@@ -79,10 +79,12 @@ class Dendrogram:
         count, best = int(self.cut(wanted).max()) + 1, self.best_count
         here, most = self.agreement[len(self.rows) - np.array([count, best])]
         cut = f"The cut into {counted(count, 'cluster')}"
+        if count < min(wanted, len(self.rows)):
+            cut = f"Merges of equal height allow no cut into {wanted}. {cut}"
         if count == best:
-            return f"{cut} agrees best with the sorts (mean adjusted Rand {here:.3f})."
+            return f"{cut} agrees best with the sorts (mean adjusted Rand {here:z.3f})."
         return (
-            f"{cut} has a mean adjusted Rand of {here:.3f}. The best, into {best}, has {most:.3f}."
+            f"{cut} has a mean adjusted Rand of {here:z.3f}. The best, into {best}, has {most:.3f}."
         )
 
     def possible_count(self, wanted: int, upwards: bool) -> int:

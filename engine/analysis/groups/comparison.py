@@ -33,6 +33,7 @@ class GroupOptions(Options):
     key: ClassVar[str] = "groups"
     by: str = ""  # the first attribute that gives groups, if the study has no such one
     seed: int = DEFAULT_SEED
+    read_as: str = ""  # numbers as "groups" or as a "number"; by default, as they seem
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,13 +67,15 @@ class Comparison:
             {
                 "group": self.design.names,
                 "people": self.design.sizes,
-                "median piles": [np.median(own) for own in counts],
+                "mean piles": [own.mean() for own in counts],
                 "fewest": [own.min() for own in counts],
                 "most": [own.max() for own in counts],
             }
         )
 
     def pile_verdict(self) -> Verdict:
+        if self.by.endswith(values.FROM_THE_SORTS):
+            return Verdict("unknown", "No test applies to the number of piles either.")
         ranks = values.ranks(self.piles.pile_counts @ self.design.pooling)
         p = p_value(np.outer(ranks, ranks), self.design.contrasts(PERMUTATIONS, self.seed))
         how = {"clear": "differs", "weak": "may differ", "none": "does not clearly differ"}
@@ -82,13 +85,17 @@ class Comparison:
 
     def strategy_verdict(self, strategies: Strategies) -> Verdict:
         if strategies.count == 1 or self.p is None:
-            why = "there is only one" if strategies.count == 1 else "no test applies"
+            why = (
+                "no separate strategies were found" if strategies.count == 1 else "no test applies"
+            )
             return Verdict("unknown", f"Strategies were not set against {self.by}: {why}.")
         shares = self.design.pooling.T @ strategies.grouping.members
         kernel = shares / np.maximum(TINY, shares.sum(axis=0)) @ shares.T
         p = p_value(kernel, self.design.contrasts(PERMUTATIONS, self.seed))
         how = {"clear": "go", "weak": "may go", "none": "do not clearly go"}[_strength(p)]
-        return Verdict(_strength(p), f"The strategy groups {how} with {self.by} ({spelled(p)}).")
+        text = f"The strategy groups {how} with {self.by} ({spelled(p)})."
+        odd = " Atypical sorts are not counted." if strategies.grouping.atypical.any() else ""
+        return Verdict(_strength(p), text + odd)
 
     def strategy_table(self, strategies: Strategies) -> Table:
         counts = strategies.grouping.members.T.astype(int) @ self.design.members
@@ -97,6 +104,8 @@ class Comparison:
 
 
 def spelled(p: float) -> str:
+    if p * (PERMUTATIONS + 1) < 1.5:
+        return f"p ≤ {p:.3f}"  # no permutation matched it
     return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
 
 
@@ -108,7 +117,7 @@ def compare(
     if not attributes:
         raise NotEnoughData(NO_ATTRIBUTE)
     by = options.by if options.by in attributes else default_attribute(piles, attributes)
-    return compare_by(piles, by, attributes[by], options.seed, progress=progress)
+    return compare_by(piles, by, attributes[by], options.seed, options.read_as, progress=progress)
 
 
 def attribute_meant(study: Study, piles: Piles, typed: str) -> str:
@@ -134,10 +143,11 @@ def compare_by(
     by: str,
     texts: values.Texts,
     seed: int = DEFAULT_SEED,
+    read_as: str = "",
     *,
     progress: Progress = no_progress,
 ) -> Comparison:
-    design = design_for(piles, by, texts)
+    design = design_for(piles, by, texts, read_as)
     first = association_kernel(piles, design, stage(progress, 0, 0.5))
     overlap, comparable = _overlap(piles, design)
     if by.endswith(values.FROM_THE_SORTS):
@@ -171,7 +181,7 @@ class Differences:
 
 def differences(found: Comparison, *, progress: Progress = no_progress) -> Differences:
     piles, names = found.piles, np.array(found.piles.cards, object)
-    (rows, card_p), (pairs, pair_p) = _named(piles, found, progress=progress)
+    (rows, card_p, sizes), (pairs, pair_p) = _named(piles, found, progress=progress)
     shares = {}
     for name, own in zip(found.design.names, found.design.members.T, strict=True):
         a, b = piles.codes[:, own][pairs.T]
@@ -181,9 +191,14 @@ def differences(found: Comparison, *, progress: Progress = no_progress) -> Diffe
             counts, counts, np.nan
         )
     return Differences(
-        make_table({"card": names[rows], "p": card_p}),
+        make_table({"card": names[rows], "size": sizes, "adjusted p": card_p}),
         make_table(
-            {"card": names[pairs[:, 0]], "other card": names[pairs[:, 1]], **shares, "p": pair_p}
+            {
+                "card": names[pairs[:, 0]],
+                "other card": names[pairs[:, 1]],
+                **shares,
+                "adjusted p": pair_p,
+            }
         ),
     )
 
@@ -191,9 +206,9 @@ def differences(found: Comparison, *, progress: Progress = no_progress) -> Diffe
 @remembered
 def _named(
     piles: Piles, found: Comparison, *, progress: Progress = no_progress
-) -> tuple[tuple[Array, Array], tuple[Array, Array]]:
+) -> tuple[tuple[Array, Array, Array], tuple[Array, Array]]:
     if not found.differs:
-        return (np.zeros(0, int), np.zeros(0)), (np.zeros((0, 2), int), np.zeros(0))
+        return (np.zeros(0, int), np.zeros(0), np.zeros(0)), (np.zeros((0, 2), int), np.zeros(0))
     return (
         differing_cards(piles, found.design, found.seed, stage(progress, 0, 0.5)),
         differing_pairs(piles, found.design, found.seed, stage(progress, 0.5, 1)),
@@ -223,7 +238,7 @@ def _strength(p: float) -> Strength:
 
 
 def _verdict(by: str, design: Design, p: float, overlap: float) -> Verdict:
-    kinds = " against ".join(design.names) if len(design.names) == 2 else listed(design.names, 4)
+    kinds = " against ".join(design.names) if len(design.names) == 2 else listed(design.names, 5)
     what = f"with {by}" if design.numbers is not None else f"by {by} ({kinds})"
     figures = f"{spelled(p)}{', paired' * design.paired}"
     if p > WEAK:
@@ -235,6 +250,8 @@ def _verdict(by: str, design: Design, p: float, overlap: float) -> Verdict:
     text = f"The sorts {'differ' if p <= CLEAR else 'probably differ'} {what}: {figures}."
     if not np.isnan(overlap):
         across, within = "different groups", "one group"
+        if design.paired:
+            across, within = "different conditions", "one condition"
         if design.numbers is not None:
             across, within = f"opposite halves ({kinds})", "one half"
         text += (

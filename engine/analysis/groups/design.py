@@ -60,9 +60,16 @@ class Design:
         return np.ascontiguousarray(x[:, sources].swapaxes(0, 1))
 
 
-def design_for(piles: Piles, by: str, texts: values.Texts) -> Design:
+def design_for(piles: Piles, by: str, texts: values.Texts, read_as: str = "") -> Design:
+    """`read_as` is "groups", "number", or empty to go by the values."""
     piles.require(cards=3)
     numbers, (codes, names) = values.as_numbers(texts), values.as_kinds(texts)
+    if read_as != "groups" and (words := values.words_among_numbers(texts)):
+        raise NotEnoughData(
+            f"“{by}” holds numbers, but also {listed(words)}. Mend or clear that on Study."
+        )
+    if len(names) == 1:  # one group was named
+        numbers, codes, names = None, (codes < 0) * 1, [*names, "the rest"]
     if numbers is not None:
         distinct = np.unique(numbers[~np.isnan(numbers)])
         codes = np.where(np.isnan(numbers), -1, np.searchsorted(distinct, numbers))
@@ -71,6 +78,8 @@ def design_for(piles: Piles, by: str, texts: values.Texts) -> Design:
     sizes = _people_by_group(piles, codes, len(names))
     is_number = numbers is not None and len(names) > 2
     is_number &= len(names) > values.MOST_NUMBERED_KINDS or bool((sizes < SMALLEST_GROUP).any())
+    if read_as:
+        is_number = numbers is not None and len(names) > 2 and read_as == "number"
     if not is_number:
         small = np.append(sizes < SMALLEST_GROUP, False)[codes]
         notes += _left_out(piles, small, f"in groups of fewer than {SMALLEST_GROUP} people")

@@ -16,8 +16,8 @@ FEWEST_PERMUTATIONS, MOST_PERMUTATIONS, BUDGET = 199, 999, 1e10  # the budget is
 
 def differing_cards(
     piles: Piles, design: Design, seed: int, progress: Progress
-) -> tuple[Array, Array]:
-    """Their rows, the most different first, and their p."""
+) -> tuple[Array, Array, Array]:
+    """Their rows, the most different first; their p; and their differences over the largest."""
     x = _contrasts(design, piles.n * len(design.groups) ** 2, seed)
     codes, seen = np.ascontiguousarray(piles.codes.T), piles.recorded.T.astype(np.float32)
     others = piles.persons[:, None] != piles.persons
@@ -39,7 +39,7 @@ def differing_cards(
     rows, p = _beyond_chance(scores[:, 0], scores.max(axis=0))
     # A card that moved changes its pile-mates' piles just as surely, but by less.
     order = np.argsort(-sizes[rows], kind="stable")
-    return rows[order], p[order]
+    return rows[order], p[order], sizes[rows[order]] / sizes[rows].max(initial=1e-12)
 
 
 def differing_pairs(

@@ -23,7 +23,7 @@ def pull_of_one_card(found: CardMap, options: MapOptions, shown: Iterable[int]) 
     """Empty unless a card takes over half of a shown axis."""
     sentence = found.dominated(shown)
     if sentence and can_raise_lambda(options):
-        return f"{sentence} At λ = 1, small piles pull less."
+        return f"{sentence} λ = 1 may lessen its pull."
     return sentence
 
 

@@ -42,7 +42,10 @@ def cultural_consensus(piles: Piles, *, progress: Progress = no_progress) -> Cul
     if not chance.is_clear:
         verdict = Verdict("none", f"{chance.text} There is no cultural consensus to measure.")
     elif ratio > USUAL_RATIO:
-        text = "so one shared pattern dominates. That does not rule out groups within it."
+        text = (
+            "so what people share is mostly one pattern. Their mean competence in it is "
+            f"{loadings[known.any(axis=1), 0].mean():.2f}. That does not rule out groups."
+        )
         verdict = Verdict("clear", f"{figure}, above the usual {USUAL_RATIO}, {text}")
     else:
         text = "so no single pattern dominates, and competence means little."

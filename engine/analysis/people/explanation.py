@@ -56,7 +56,7 @@ def explain(
         strategies = None
     groups = {"The participants": np.ones(piles.m, bool)}
     if strategies and strategies.count > 1:
-        groups = {f"Group {g}": own for g, own in enumerate(strategies.grouping.members.T, 1)}
+        groups = {f"Group {g}": strategies.group == g for g in range(1, strategies.count + 1)}
     uses = {name: _Use.of(piles, found, own) for name, own in groups.items()}
     shared = np.all([use.clear for use in uses.values()], axis=0)
     verdicts = [use.verdict(name, shared) for name, use in uses.items()]

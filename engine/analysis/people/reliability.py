@@ -64,6 +64,8 @@ class Reliability:
             f"Another study of {self.people:,} people would give similarities that correlate about "
             f"{now:.2f} with these ({low:.2f} to {high:.2f})."
         )
+        if self.sorts_each > 1:
+            state += " That pools each person's sorts. For one condition, filter to it."
         if low >= level:
             return Verdict("clear", f"Enough for a reliability of {level:g}. {state}")
         more, most, fewest = (max(0, count - self.people) for count in self.needed(level))

@@ -49,6 +49,9 @@ class Explanation:
         sure = sum(sum(rule.counts) for rule in rules if not all(rule.counts))
         placed = f"all {m:,}" if sure == m else f"{sure:,} of the {m:,}"
         guesses = " Some of their ratings are guesses." if any(p.guessed for p in pairs) else ""
+        if sure < m:
+            right = sum(max(rule.counts) for rule in rules)
+            guesses = f" By each rule's majority, {right:,} are placed rightly.{guesses}"
         return (
             f"With {counted(len(pairs), 'pair')} and {counted(len(rules), 'rule')}, {placed} "
             f"{self.check.piles.noun}s meet a rule that holds for their class alone.{guesses}"

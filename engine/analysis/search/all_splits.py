@@ -23,6 +23,7 @@ MAX_EXACT, MAX_QUICKLY_EXACT = 32, 22  # participants
 MAX_LISTED_BITS = 5_000_000  # splits times participants
 FINE_BINS = 2**14  # between a support of 0 and of 1
 SAMPLE = 10_000
+TURNED = "The list has its classes the other way round, since it starts every split with class 0."
 NO_EVIDENCE = "Any sorts have a best split, shuffled ones too, so this is no evidence of groups."
 
 
@@ -130,6 +131,10 @@ class SplitList:
         found = np.flatnonzero((self.bits == (bits != bits[0])).all(axis=1))
         return int(found[0]) if len(found) else None
 
+    def facing(self, bits: Array) -> "SplitList":
+        """With the classes numbered as in another split, as far as they match."""
+        return replace(self, bits=~self.bits) if (self.bits[0] != bits).mean() > 0.5 else self
+
     def table(self) -> Table:
         links = [follows_pile_count(self.piles, bits).correlation for bits in self.bits]
         return make_table(
@@ -176,8 +181,8 @@ class Search:
         notes = []
         if not self.survey.exact:
             notes.append(
-                f"With over {MAX_EXACT} participants not every split can be scored. These are the "
-                f"best and worst found, and the distribution is that of {SAMPLE:,} random splits."
+                f"With over {MAX_EXACT} participants not every split can be scored. Those listed "
+                f"come from a search, and the distribution is that of {SAMPLE:,} random splits."
             )
         if self.best.support[0] == 0:
             notes.append("No pair of cards divides the participants, so every split scores 0.")

@@ -66,7 +66,8 @@ class Suggestion:
             return Verdict(
                 "weak",
                 f"Possibly two groups: they share little, but {self.doubt(2)}. A single group "
-                "sometimes looks like this, so confirm them with new participants.",
+                "sometimes looks like this, so confirm them with new participants. To see them, "
+                "ask for 2 groups.",
             )
         text = f"The data gives no good reason for more than one group: {self.doubt(2)}."
         enough_of_each = self.people >= ENOUGH_PEOPLE and self.cards >= ENOUGH_CARDS
@@ -223,5 +224,6 @@ def _positions(likeness: Likeness, grouping: Grouping) -> Array:
     points = bearings(likeness.loadings(max(3, grouping.count)))
     points = np.pad(points - points[~grouping.atypical].mean(axis=0), ((0, 0), (0, 1)))
     typical = points[~grouping.atypical]
+    points[~likeness.trust.any(axis=1)] = 0  # one pile, say, points in no direction
     plane = points @ np.linalg.eigh(typical.T @ typical)[1][:, :-3:-1]
     return plane * steady_signs(plane)

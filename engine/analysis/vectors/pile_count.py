@@ -31,12 +31,12 @@ def follows_pile_count(piles: Piles, bits: Array) -> PileCountLink:
     if counts.min() == counts.max() and np.ptp(shares) < 1e-12:
         text = "Everyone made the same number of piles, so that is no cause."
         return PileCountLink(None, Verdict("none", text))
-    correlation, name, values, style = by_count, "piles", counts, "g"
+    correlation, name, values, style = by_count, "piles", counts, ".1f"
     if abs(by_share) > abs(by_count):
         correlation, name, values, style = by_share, "pairs joined", shares, ".0%"
     figures = (
-        f"correlation {abs(correlation):.2f}; median {name} {np.median(values[~bits]):{style}} "
-        f"in class 0 and {np.median(values[bits]):{style}} in class 1"
+        f"correlation {abs(correlation):.2f}; mean {name} {values[~bits].mean():{style}} "
+        f"in class 0 and {values[bits].mean():{style}} in class 1"
     )
     return PileCountLink(correlation, _verdict(abs(correlation), piles.people, figures))
 
@@ -55,8 +55,8 @@ def _verdict(correlation: float, people: int, figures: str) -> Verdict:
         return Verdict("weak", f"This split partly follows {subject} ({figures}).")
     return Verdict(
         "clear",
-        "This split mostly separates sorts of many small piles from sorts of a few large ones "
-        f"({figures}). It may say little about what people sorted by.",
+        f"This split mostly follows {subject} ({figures}). "
+        "It may say little about what people sorted by.",
     )
 
 

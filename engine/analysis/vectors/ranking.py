@@ -75,6 +75,8 @@ class Ranking:
                 "No vector is balanced. The most nearly balanced ones divide the participants "
                 f"{vectors.best_balance} to {vectors.m - vectors.best_balance}."
             )
+        if len(self) > 1 and (tied := int((self.support > self.support[0] - 1e-12).sum())) > 1:
+            notes.append(f"{tied:,} vectors tie for the most support. Max has the lowest ID.")
         return notes
 
     def table(self, places: Array | slice = slice(None), text: bool = True) -> Table:

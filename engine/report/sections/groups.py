@@ -1,6 +1,7 @@
 """Whether known groups, or conditions, differ."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from engine.analysis.chance import CLEAR, WEAK
@@ -20,6 +21,7 @@ from engine.report.parts import Figure, Job, Listing, Method, Part, Text, notes
 
 def comparison(job: Job) -> Iterator[Part]:
     found = compare(job.study, job.piles, job.options(GroupOptions), progress=job.step(0, 0.3))
+    job.settings[GroupOptions.key] = replace(job.options(GroupOptions), by=found.by)
     yield Text(found.verdict.text)
     yield from notes(found.design.notes)
     if found.p is not None:
@@ -46,7 +48,7 @@ def comparison(job: Job) -> Iterator[Part]:
         caption = "Pairs that differ, with the share of each group that has them together."
         yield Listing("Pairs that differ", named.pairs, caption, 12, 2)
     for group, title in enumerate(found.titles[: 1 if len(found.titles) == 2 else None]):
-        caption = f"Differences in similarity. Orange pairs are more often together for {title}."
+        caption = f"Differences in similarity. Blue pairs are more often together for {title}."
         yield Figure(caption, partial(_heatmap, found, group))
     shared = shared_map(found, progress=job.step(0.9, 1))
     yield Figure(SHARED_MAP, lambda: shared_scatter(found, shared))
@@ -66,5 +68,6 @@ def _method(found: Comparison) -> str:
         "chance-corrected Cramér's V², which discounts the number of piles, and the products of "
         "their standardised joined pairs, which discounts unrecorded cards. A difference counted "
         f"as clear at p ≤ {CLEAR:g} and as probable at p ≤ {WEAK:g}, without correction for any "
-        "other attribute tried."
+        "other attribute tried. The ranks of the numbers of piles, and membership of the strategy "
+        "groups, were tested by the same permutations."
     )

@@ -82,6 +82,11 @@ def by_method(key: str, job: Job) -> Iterator[Part]:
         else ""
     )
     yield Method(f"{text}{scale}.", (SOURCES[key],))
+    if method.has_lambda and not options.lam:
+        yield Method(
+            "Its eigenvalues are those of the indicator matrix summed over the sorts, not "
+            "averaged, and have no Benzécri correction."
+        )
     if not piles.recorded.all():
         yield Method(
             "In the maps, each sort was centred over the cards that it recorded, and a card's "
@@ -91,7 +96,7 @@ def by_method(key: str, job: Job) -> Iterator[Part]:
         yield Method(
             f"On that map, {LEVEL:.0%} confidence ellipses came from {ellipses.resamples:,} "
             "bootstrap resamples of the participants, each mapped afresh and rotated onto it. "
-            "They were not corrected for the number of pairs."
+            "They were sized by Hotelling's T², and not corrected for the number of pairs."
         )
 
 

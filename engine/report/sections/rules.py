@@ -21,7 +21,8 @@ METHOD = Method(
     f"Vectors were binned by Dcoeff with the split, and up to {BIN_SIZE} from each bin formed a "
     f"decision table. On each of {REPEATS} random halvings of the participants, rules from up to "
     f"{REDUCTS} reducts of one half classified the other. For the held-out accuracy, the vectors "
-    "were binned on the training half alone. A split's own pairs were never attributes.",
+    "were binned on the training half alone. A split's own pairs were never attributes. "
+    "Accuracy is among those whom some rule covered, and coverage is their share.",
     (HEPTING, PAWLAK),
 )
 
@@ -60,6 +61,7 @@ def _check(job: Job, choice: Choice, number: int, progress: Progress) -> Iterato
             "with its classes weighted to the sizes of the real ones."
         )
     caption = "Accuracy by bin of Dcoeff, beside the number of vectors in each bin."
+    caption += " A bin with few vectors, or none, has a held-out figure from only a few halvings."
     table = check.table(shuffled)
     if not job.tables_only:  # a page has no room for them
         table = table.drop(columns=["held-out coverage", "held-out halvings"])
@@ -94,5 +96,6 @@ def deck(job: Job) -> Iterator[Part]:
         yield Method(
             f"A deck of {size} cards was chosen to keep the evidence for the split "
             f"“{checked.split.name}”, and compared with {len(found.random_accuracies)} random "
-            "decks by cross-validation, with both classes counting equally."
+            "decks by cross-validation, with both classes counting equally. The deck may hold "
+            "the pair that defines the split, so its accuracy is no evidence of groups."
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.analysis.search.all_splits import NO_EVIDENCE, SearchOptions, search_splits
+from engine.analysis.search.all_splits import NO_EVIDENCE, TURNED, SearchOptions, search_splits
 from engine.analysis.vectors.importance import MEANING, MOST_UNKNOWN, important_pairs
 from engine.analysis.vectors.pile_count import follows_pile_count
 from engine.analysis.vectors.ranking import VectorOptions, rank_vectors
@@ -34,7 +34,8 @@ def vectors(job: Job) -> Iterator[Part]:
     yield Method(
         "Following Hepting and Almestadi (2013), each pair of cards was coded as a vector of one "
         "bit per sort. A split of the sorts was scored by its support: its mean "
-        f"discernibility coefficient (Dcoeff) with {POOLS[options.pool]}.",
+        f"discernibility coefficient (Dcoeff) with {POOLS[options.pool]}. Dcoeff is the share of "
+        "pairs of sorts that both vectors tell apart, out of the most that two vectors can.",
         (HEPTING,),
     )
     if found.refusal:
@@ -51,6 +52,8 @@ def vectors(job: Job) -> Iterator[Part]:
     caption = (
         f"The best of {counted(len(ranking), 'candidate')}, whose support runs from "
         f"{ranking.support[0]:.3f} (Max) to {ranking.support[-1]:.3f} (Min)."
+        if len(ranking) > 1
+        else "The only candidate."
     )
     yield Listing(
         name, _fitted(job, ranking.table_with_pairs(slice(most))), caption, card_columns=2
@@ -85,11 +88,15 @@ def every_split(job: Job) -> Iterator[Part]:
     search = search_splits(piles, pool, options, progress=job.step(0, 0.9))
     best, survey = search.best, search.survey
     yield from notes(search.notes)
-    yield Listing("Best splits", _fitted(job, best.table()), f"{survey.heading}.", rows=20)
+    caption = f"{survey.heading}. “Follows piles” is the correlation with how finely people sorted."
+    yield Listing("Best splits", _fitted(job, best.table()), caption, rows=20)
     link = follows_pile_count(piles, best.bits[0])
     yield Text(
         f"The first has a support of {best.support[0]:.4f}. {NO_EVIDENCE} {link.verdict.text}"
     )
+    ranking = rank_vectors(piles, job.options(VectorOptions))
+    if len(ranking) and best.place_of(top := ranking.bits(0)) == 0:
+        yield Text(f"It is the same split as Max. {TURNED if top[0] else ''}".strip())
     yield Figure(
         "The distribution of support over the splits.",
         lambda: support_distribution(survey, [(best.support[0], "best")]),

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from engine.analysis.agreement import MEASURES, AgreementOptions
 from engine.analysis.maps.chosen import map_notes
 from engine.analysis.maps.mca import MapOptions
+from engine.analysis.maps.methods import method_of
 from engine.analysis.strategies import evidence
 from engine.analysis.strategies.detail import firmness_of, group_map, group_piles, telling_pairs
-from engine.analysis.strategies.fit import SMALLEST_GROUP
+from engine.analysis.strategies.fit import LEAST_TYPICAL, SMALLEST_GROUP
 from engine.analysis.strategies.groups import Strategies, StrategyOptions, find_strategies
 from engine.figures.card_map import map_scatter
 from engine.figures.map_layers import Layers
@@ -55,7 +56,7 @@ def groups(job: Job) -> Iterator[Part]:
     caption = "The groups, where 0 is none. Typicality is the mean adjusted Rand with one's group."
     if several:
         caption += " Firmness is how often one lands in it again under resampling."
-    yield Listing("Strategies", result.table(firmness).iloc[result.order], caption)
+    yield Listing("Strategies", result.table(firmness).iloc[result.order], caption, rows=150)
     if result.suggestion.evidence:
         caption = "The evidence for each number of groups, on its two least distinct groups."
         yield Listing("Number of groups", result.suggestion.table(), caption)
@@ -72,23 +73,27 @@ def _methods(result: Strategies) -> Iterator[str]:
         "discounts differences in the number of piles."
     )
     yield (
-        "Two groups counted as distinct if the between-groups share of the variance was at least "
-        f"{evidence.LEAST_SEPARATION:g} and above what all but {evidence.CHANCE:.0%} of simulated "
-        f"single groups give ({evidence.CHANCE_AMONG_SEVERAL:.0%} among three or more groups), "
-        f"and if their association with each other was at most {evidence.MOST_OVERLAP:g} of that "
-        f"within them ({evidence.MOST_OVERLAP_IF_SHARP:g} if the share reached "
-        f"{evidence.SHARP_SEPARATION:g}). Failing that, a share of {evidence.LEAST_SEPARATION:g} "
-        f"with an association of at most {evidence.MOST_OVERLAP_IF_POSSIBLE:g} counted as possibly "
-        "two groups."
+        "Two groups counted as distinct on three measures. Separation, the between-groups share of "
+        "the variance along the line through their centres, had to reach "
+        f"{evidence.LEAST_SEPARATION:g}. Both it and prominence, the same share in the plane of "
+        f"most variation, had to exceed what all but {evidence.CHANCE:.0%} of simulated single "
+        f"groups of that size give ({evidence.CHANCE_AMONG_SEVERAL:.0%} among three or more "
+        "groups). Overlap, their association with each other over that within them, had to be at "
+        f"most {evidence.MOST_OVERLAP:g} ({evidence.MOST_OVERLAP_IF_SHARP:g} if separation reached "
+        f"{evidence.SHARP_SEPARATION:g}). Failing that, a separation of "
+        f"{evidence.LEAST_SEPARATION:g} with an overlap of at most "
+        f"{evidence.MOST_OVERLAP_IF_POSSIBLE:g} counted as possibly two groups, if the mean "
+        f"association exceeded {evidence.STANDARD_ERRORS} standard errors."
     )
     how = "set by hand" if result.asked else "the largest at which every two groups were distinct"
     yield f"The number of groups ({result.count}) was {how}."
     if odd := int(result.grouping.atypical.sum()):
         fate = "placed in the nearest group" if result.asked else "set aside from the groups"
         yield (
-            f"Atypical sorts ({odd:,} of {len(result.participants):,}), which shared little with "
-            f"any group or would have formed one of fewer than {SMALLEST_GROUP} people, were "
-            f"{fate}; they stayed in every other analysis."
+            f"Atypical sorts ({odd:,} of {len(result.participants):,}), whose association with "
+            f"their group was under {LEAST_TYPICAL:.0%} of its median, or which would have formed "
+            f"one of fewer than {SMALLEST_GROUP} people, were {fate}; "
+            "they stayed in every other analysis."
         )
     if result.count > 1:
         yield "Firmness came from regrouping subsamples of the cards and participants."
@@ -101,7 +106,7 @@ def _group(job: Job, result: Strategies, group: int, progress: Progress) -> Iter
     pairs = telling_pairs(job.piles, result, group, progress=stage(progress, 0, 0.5))
     caption = (
         f"The pairs that most tell {name.lower()} from the others, with the share of sorts that "
-        "have them together here and elsewhere."
+        "have them together here and elsewhere. Picked as extremes, they overstate the difference."
     )
     yield Listing(f"{name} telling pairs", pairs.table(), caption, rows=8, card_columns=2)
     try:
@@ -116,6 +121,6 @@ def _group(job: Job, result: Strategies, group: int, progress: Progress) -> Iter
         return
     yield from notes(map_notes(found, options))
     layers = Layers(photos=tuple(job.study.card[card].photo for card in found.cards))
-    caption = f"The map of the cards for {name.lower()} alone."
+    caption = f"The cards for {name.lower()} alone, by {method_of(options).words(options)}."
     yield Figure(caption, lambda: map_scatter(found, layers=layers))
     yield Listing(f"{name} map", found.table())

@@ -26,7 +26,8 @@ def overview(job: Job) -> Iterator[Part]:
             "holds": [*map(described, job.scope.decks)],
         }
         yield Listing("Decks", make_table(decks), "The separate decks.")
-    yield Listing("Summary", make_table({k: [v] for k, v in counts.items()}), "What was analysed.")
+    shown = {"sorts" if name == "participants" else name: [n] for name, n in counts.items()}
+    yield Listing("Summary", make_table(shown), "What was analysed.")
     piles.require(cards=1)
     made, gaps = piles.pile_counts, ~piles.recorded
     spread = f"{made.min()} to {made.max()} piles each (median {np.median(made):g})"
@@ -39,6 +40,9 @@ def overview(job: Job) -> Iterator[Part]:
             f"Of {gaps.size:,} placements, {gaps.sum():,} ({100 * gaps.mean():.3g}%) went "
             "unrecorded. An unrecorded card was treated as unknown, and never as a pile."
         )
+        had = piles.recorded.sum(axis=0)
+        each = f"{had.min():,}" if had.min() == had.max() else f"{had.min():,} to {had.max():,}"
+        missing += f" A sort had {each} of the cards."
     yield Text(f"{sorting} {missing}")
     yield Method(f"{sorting} {missing} The data was analysed with Pilewise {__version__}.")
     yield from map(Method, _exclusions(job))
@@ -72,7 +76,7 @@ def overview(job: Job) -> Iterator[Part]:
 
 def _exclusions(job: Job) -> Iterator[str]:
     if (count := len(job.scope.decks)) > 1:
-        yield f"This was the largest of {count} separate decks, which had no card in common."
+        yield f"This was the first by size of {count} separate decks, with no card in common."
     if job.scope.unseen:
         yield f"That is without {counted(len(job.scope.unseen), 'card')} that nobody recorded."
     yield from omissions(job.study)

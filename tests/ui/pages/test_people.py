@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from engine.model import edits
+from engine.model.merging.merge import merge
 from engine.model.piles import Piles
 from tests.support import people
 from tests.support.people import two_strategies
@@ -34,7 +35,7 @@ def test_strategies_says_what_each_group_sorted_on(app):
     heatmap = page.attributes.heatmap
     app.click(heatmap, heatmap.position_of("P12 · group 2", "shape").toPoint())
     assert app.document.selection.participants == ("P12",)
-    assert page.attributes.status.text().endswith("p = 0.001")
+    assert page.attributes.status.text().endswith("p ≤ 0.001")
     heatmap.setFocus()
     app.key(Qt.Key.Key_Right)
     assert "P12 · group 2, on size" in page.attributes.status.text()
@@ -74,7 +75,7 @@ def test_saved_strategies_are_an_attribute_that_is_not_tested_against_its_own_so
 
 def test_groups_gives_the_verdict_and_every_view(app):
     page = app.open(two_strategies(), "Groups")
-    assert "The sorts differ by site (north against south): p = 0.001." in page.messages.text
+    assert "The sorts differ by site (north against south): p ≤ 0.001." in page.messages.text
     app.click_row(page.named.pairs, 0)
     assert len(app.document.selection.cards) == 2
     for index in (1, 2, 3):
@@ -149,3 +150,21 @@ def test_attributes_are_made_from_ranges_and_from_the_id(app):
     from_menu(app, "A&ttributes", "From part of the ID…")
     made = [(p.attributes["band"], p.attributes["letter"]) for p in app.stored().participants[:3]]
     assert made == [("under 25", "P"), ("25 to under 30", "Q"), ("30 or more", "P")]
+
+
+def test_sorts_with_one_persons_id_are_joined_and_survive_a_merge(app):
+    ids = [f"J{person}_{block}" for person in (1, 2, 3) for block in "ab"]
+    app.open(Piles.from_codes(agreeing_piles(12, 6, slips=0.5).codes, participants=ids))
+    before = app.stored()
+    app.on_dialog(lambda dialog: dialog.ok.click())
+    from_menu(app, "A&ttributes", "Join sorts by one person…")
+    after = app.stored()
+    assert [row.id for row in after.rows][:3] == ["J1 (a)", "J1 (b)", "J2 (a)"]
+    assert [row.sort for row in after.rows] == [row.sort for row in before.rows]
+    assert app.document.piles.people == 3
+    for ours, theirs in ((before, after), (after, before)):
+        merged = merge(ours, theirs)
+        assert ([row.id for row in merged.study.rows], merged.doubts) == (
+            [row.id for row in after.rows],
+            [],
+        )

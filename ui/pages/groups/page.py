@@ -14,6 +14,12 @@ from ui.session import Session
 from ui.widgets.basics import captioned, choice, fill
 from ui.widgets.messages import Action
 
+READINGS = (
+    ("Numbers: automatic", ""),
+    ("Numbers are groups", "groups"),
+    ("Numbers are amounts", "number"),
+)
+
 
 class GroupsPage(AnalysisPage):
     title = "Groups"
@@ -24,7 +30,8 @@ class GroupsPage(AnalysisPage):
         super().__init__(session)
         self.result: Comparison | None = None
         self.by = self.bind(choice("Compare by"), GroupOptions, "by")
-        self.add_controls(captioned("Compare by", self.by))
+        self.read_as = self.bind(choice("Read the numbers", READINGS), GroupOptions, "read_as")
+        self.add_controls(captioned("Compare by", self.by), self.read_as)
         self.named, self.difference = NamedTab(self), DifferenceTab(self)
         self.shared, self.piles_tab = SharedMapTab(self), PilesTab(self)
         self._tabs = (self.named, self.difference, self.shared, self.piles_tab)
@@ -40,6 +47,9 @@ class GroupsPage(AnalysisPage):
         names = values.of_sorts(study, piles)
         fill(self.by, ((name, name) for name in names), options.by)
         self.by.setEnabled(bool(names))
+        self.read_as.setVisible(
+            any(values.as_numbers(texts) is not None for texts in names.values())
+        )
         self._say(None)
         self.area.clear()
         repeated = piles.people < piles.m

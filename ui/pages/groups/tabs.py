@@ -21,7 +21,10 @@ from ui.widgets.basics import choice, column, fill, label, splitter
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons
 
-P = {"p": "How often chance gives any one of them so large a difference."}
+TIPS = {
+    "size": "Its difference, as a share of the largest.",
+    "adjusted p": "How often chance gives any one of them so large a difference.",
+}
 
 
 class NamedTab(Tab[Comparison]):
@@ -29,9 +32,9 @@ class NamedTab(Tab[Comparison]):
 
     def __init__(self, page: AnalysisPage) -> None:
         self.cards, self.pairs = PairTable(card_columns=1), PairTable()
-        self.cards.source.tips = self.pairs.source.tips = P
+        self.cards.source.tips = self.pairs.source.tips = TIPS
         panels = Panel("Cards that differ", self.cards), Panel("Pairs that differ", self.pairs)
-        super().__init__(page, splitter((panels[0], 1), (panels[1], 3)))
+        super().__init__(page, splitter((panels[0], 1), (panels[1], 2)))
         for table in (self.cards, self.pairs):
             table.picked.connect(lambda cards: self.document.select_cards(*cards))
 
@@ -61,6 +64,7 @@ class DifferenceTab(Tab[Comparison]):
 
     def fill(self, result: Comparison) -> None:
         fill(self.group, ((title, group) for group, title in enumerate(result.titles)))
+        self.group.setVisible(len(result.titles) > 2)
         self.result, group = result, self.group.currentData()
 
         def work(progress: Progress) -> tuple[Array, Heatmap]:
@@ -75,7 +79,8 @@ class DifferenceTab(Tab[Comparison]):
     def _show(self, result: Comparison, difference: Array, picture: Heatmap) -> None:
         self._values = result.piles.cards, difference
         self.heatmap.set_picture(picture)
-        self.say(f"Orange pairs are more often together in the chosen group. {result.caution}")
+        title = result.titles[self.group.currentData()]
+        self.say(f"Blue pairs are more often together for {title}. {result.caution}")
 
     def _table(self) -> "Table | None":
         return square_table("card", *self._values) if self._values else None

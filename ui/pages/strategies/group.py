@@ -29,7 +29,7 @@ class GroupTab(Tab[Strategies]):
     title = "Each group"
 
     def __init__(self, page: AnalysisPage) -> None:
-        self.scatter, self.pairs = ScatterView(), PairTable(side=72)
+        self.scatter, self.pairs = ScatterView(), PairTable(side=64)
         self.gallery, self.labels = PileGallery(), label()
         self.pairs.source.decimals = 2
         self.card_map: CardMap | None = None
@@ -47,7 +47,7 @@ class GroupTab(Tab[Strategies]):
         self.views.addTab(piles, "Piles")
         self.views.addTab(cards, "Map")
         self._pair_panel = Panel("Pairs that tell it from the others", self.pairs)
-        body = splitter((self.views, 6), (self._pair_panel, 7))
+        body = splitter((self.views, 5), (self._pair_panel, 7))
         alone = button("Analyse it alone", self._analyse_alone, "On every page, until you clear it")
         super().__init__(
             page, column(self.labels, body, grow=body), self.chosen, self.members, alone

@@ -29,19 +29,40 @@ def from_part_of_id(session: Session, roster: Filtered) -> None:
     _ask(session, roster, controls, [part.currentIndexChanged], lambda: parts[part.currentData()])
 
 
+def join_by_part_of_id(session: Session) -> None:
+    study = session.document.study
+    ids = [person.id for person in study.participants]
+    ways = values.ids_as_person_and_rest(ids)
+    if not ways:
+        raise PilewiseError("No part of the IDs comes again, as J1 does in J1_a and J1_b.")
+    names = (listed(list(dict.fromkeys(who for who, _ in way)), 3) for way in ways)
+    part = choice("Person", ((text, k) for k, text in enumerate(names)))
+    question = label(
+        "Sorts whose IDs share this part become one person's. The rest becomes the condition."
+    )
+    if dialogs.Dialog(session.window, "Sorts by one person", "Join", question, part).ask():
+        joined = edits.join_people(study, dict(zip(ids, ways[part.currentData()], strict=True)))
+        session.document.apply("Join the sorts of each person", joined)
+
+
 def from_ranges(session: Session, roster: Filtered) -> None:
     items = edits.members(session.document.study, roster)
     texts = {n: [i.attributes.get(n, "") for i in items] for n in edits.attribute_names(items)}
     numbers = {n: own for n in texts if (own := values.as_numbers(texts[n])) is not None}
     if not numbers:
-        raise PilewiseError("No attribute holds only numbers.")
+        words = [
+            f"{n} has {listed(odd)}" for n in texts if (odd := values.words_among_numbers(texts[n]))
+        ]
+        raise PilewiseError(". ".join(["No attribute holds only numbers", *words]) + ".")
     source, cuts = choice("Number", ((name, name) for name in numbers)), QLineEdit()
 
     def suggest() -> None:
-        cuts.setText(f"{np.nanmedian(numbers[source.currentData()]):.10g}")
+        own = numbers[source.currentData()]
+        cuts.setText(f"{own[own > np.nanmedian(own)].min(initial=np.nanmax(own)):.10g}")
 
     def made() -> values.Texts:
-        typed = re.split(r",?\s+|;|,(?=[^,\s]*,)", cuts.text().strip())
+        has_fractions = np.nan_to_num(numbers[source.currentData()] % 1).any()
+        typed = re.split(r",?\s+|;" if has_fractions else r"[,;\s]", cuts.text().strip())
         if (at := values.as_numbers([each for each in typed if each])) is None:
             raise PilewiseError("Type one number or more, with spaces between them: 30 50.")
         return values.in_ranges(texts[source.currentData()], at[~np.isnan(at)].tolist())

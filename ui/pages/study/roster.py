@@ -122,6 +122,10 @@ class RosterView(QTableView):
             ("From ranges of a n&umber…", deriving.from_ranges),
         ):
             self._offer(menu, text, way, self._session, self._roster)
+        if self._roster == "sorts":
+            self._offer(
+                menu, "&Join sorts by one person…", deriving.join_by_part_of_id, self._session
+            )
         for text, action in (("&Rename", self._name_attribute), ("Re&move", self._drop_attribute)):
             submenu = menu.addMenu(text)
             submenu.setEnabled(bool(self.source.attributes))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSpinBox, QVBoxLayout, QWidget
 
 from engine.analysis.search.all_splits import (
     NO_EVIDENCE,
+    TURNED,
     Search,
     SearchOptions,
     SplitList,
@@ -22,11 +23,22 @@ from engine.model.progress import Progress
 from engine.model.split import Split
 from engine.model.tables import Table
 from engine.model.text import counted
+from engine.model.text import listed as listed_names
 from ui.page import AnalysisPage
 from ui.pages.vectors.split_tables import LoyaltyTable, SplitTable
 from ui.plots.chart import ChartView
 from ui.selection import Selection
-from ui.widgets.basics import STRETCH, button, captioned, choice, column, label, row, splitter
+from ui.widgets.basics import (
+    STRETCH,
+    button,
+    captioned,
+    choice,
+    column,
+    label,
+    row,
+    splitter,
+    tooltip,
+)
 from ui.widgets.messages import MessageBar
 from ui.widgets.panel import Panel
 
@@ -40,6 +52,7 @@ class EverySplit(QWidget):
         self._within: list[tuple[str, frozenset[str]]] = []  # each class gone into, and its name
         self._search: Search | None = None
         self._chosen: Split | None = None
+        self._facing: bool | None = None  # the first person's class, as the loyalty table has it
 
         self.end = choice("Best or worst", (("Best", "best"), ("Worst", "worst")))
         self.end.currentIndexChanged.connect(self._list)
@@ -60,10 +73,8 @@ class EverySplit(QWidget):
         self.splits.rows_selected.connect(self._select)
         self.loyalty.people_selected.connect(lambda ids: self._document.select_participants(*ids))
         self.standing = label()
-        tip = "Search again among the participants of this class alone."
         self.subdivide = [
-            button(f"Subdivide class {side}", partial(self._subdivide, side), tip)
-            for side in (0, 1)
+            button(f"Subdivide class {side}", partial(self._subdivide, side)) for side in (0, 1)
         ]
         self.to_rules = button("Check on Rules", self._go_to_rules)
         self._panel = Panel("Splits", self.splits)
@@ -126,8 +137,13 @@ class EverySplit(QWidget):
         splits = splits or [self._split(0)]
         self._chosen = chosen = splits[0]
         bits = chosen.bits(people)
-        for action, size in zip(self.subdivide, ((~bits).sum(), bits.sum()), strict=True):
-            action.setEnabled(bool(size > 1))
+        for action, names in zip(self.subdivide, (chosen.zeros, chosen.ones), strict=True):
+            action.setEnabled(len(names) > 1)
+            action.setToolTip(tooltip(f"Search again among {listed_names(names)} alone."))
+        if (facing := listed.facing(bits)).bits[0, 0] != self._facing:
+            self._facing = facing.bits[0, 0]
+            self.loyalty.set_splits(facing)
+        turned = f" {TURNED}" if bits[0] and listed.place_of(bits) is not None else ""
         marks = [(survey.support(split.bits(people)), split.name) for split in splits]
         self.chart.set_picture(support_distribution(survey, marks))
         link = follows_pile_count(listed.piles, bits).verdict.text
@@ -136,7 +152,7 @@ class EverySplit(QWidget):
             return survey.standing(bits, progress=progress)
 
         def say(standing: str) -> None:
-            self.standing.setText(f"{chosen.name}. {standing} {NO_EVIDENCE} {link}")
+            self.standing.setText(f"{chosen.name}. {standing} {NO_EVIDENCE} {link}{turned}")
 
         say(f"Support {marks[0][0]:.4f}.")
         self.area.refine(place, lambda found: say(found.sentence))
@@ -152,7 +168,7 @@ class EverySplit(QWidget):
         end = self.end.currentData()
         self._panel.title.setText(self._search.survey.heading.replace("best", end))
         self.splits.set_splits(self._tables[end])
-        self.loyalty.set_splits(self.listed)
+        self._facing = None
         self._loyalty.title.setText(f"Who keeps their side in these {len(self.listed):,}")
         self.show_selection()
 

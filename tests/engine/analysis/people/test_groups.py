@@ -56,7 +56,7 @@ def test_shuffled_sorts_earn_no_verdict_and_name_nothing():
 def test_the_cards_that_moved_are_named_with_their_pairs():
     found = people.compared(two_cards_swapped(), HALVES)
     named = differences(found)
-    assert found.verdict.text.startswith("The sorts differ by group (a against b): p = 0.001.")
+    assert found.verdict.text.startswith("The sorts differ by group (a against b): p ≤ 0.001.")
     assert set(named.cards["card"][:2]) == {"1", "2"}
     assert len(named.pairs) >= 10
     assert all({"1", "2"} & set(pair) for pair in named.pairs[["card", "other card"]].to_numpy())
@@ -110,7 +110,14 @@ def test_values_are_read_as_people_type_them():
 
 
 @pytest.mark.parametrize(
-    "texts", [("a",) * 12, tuple("abcdefghijkl"), ("",) * 12, ("a",) * 10 + ("b",) * 2]
+    "texts",
+    [
+        ("a",) * 12,
+        tuple("abcdefghijkl"),
+        ("",) * 12,
+        ("a", "n/a", "?") * 2 + ("",) * 6,
+        ("a",) * 10 + ("b",) * 2,
+    ],
 )
 def test_an_attribute_that_gives_no_groups_is_refused(texts):
     with pytest.raises(NotEnoughData, match="two groups"):
@@ -143,3 +150,13 @@ def test_a_few_splitters_do_not_hide_a_difference():
         )
         found += people.compared(codes, HALVES).differs
     assert found >= 9
+
+
+def test_odd_values_are_named_or_taken_as_missing():
+    piles, ages = agreeing_piles(12, 12), tuple(map(str, range(30, 41)))
+    with pytest.raises(NotEnoughData, match=r"but also 60\+"):
+        design_for(piles, "age", (*ages, "60+"))
+    assert design_for(piles, "sex", ("f", "m", "n/a", "NA") * 3).names == ["f", "m"]
+    assert design_for(piles, "home", ("EU", "NA") * 6).names == ["EU", "NA"]
+    assert design_for(piles, "panel", ("experts", "", "") * 4).names == ["experts", "the rest"]
+    assert design_for(piles, "rating", ("1", "2", "3") * 4, "number").numbers is not None
