@@ -7,9 +7,9 @@ from pathlib import Path
 
 from engine.analysis.summary import filter_sentence, omissions
 from engine.formats.importing import read_table
-from engine.formats.layouts import LAYOUTS
 from engine.formats.spreadsheet import write_rows
 from engine.formats.workbook import write_workbook
+from engine.formats.writing import clean_rows, placement_rows
 from engine.model.errors import NotEnoughData
 from engine.model.files import SUFFIX, is_study_file
 from engine.model.history import Change
@@ -74,7 +74,8 @@ def _table(layout: str, request: Request) -> list[str]:
     if layout != "grid":  # a deck alone still makes a clean table
         piles.require(cards=1)
     count = piles.n if layout == "grid" else piles.codes.size
-    write_rows(LAYOUTS[layout].write(piles), path, count=count, progress=progress)
+    rows = clean_rows(study, piles) if layout == "grid" else placement_rows(study, piles)
+    write_rows(rows, path, count=count, progress=progress)
     return omissions(study, MAX_CARDS)
 
 

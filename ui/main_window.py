@@ -98,10 +98,9 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = Path(next(u for u in event.mimeData().urls() if u.isLocalFile()).toLocalFile())
-        flow = "deck:add_photo_folder" if path.is_dir() else "studies:open_file"
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         # Later, or a dialog would freeze the program that the file was dragged from.
-        QTimer.singleShot(0, self, lambda: start(self.session, flow, path))
+        QTimer.singleShot(0, self, lambda: start(self.session, "importing:take_dropped", paths))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -10,10 +10,11 @@ from app.commands.options import positive
 from app.commands.output import note
 from engine.analysis.scope import Scope, scope_of
 from engine.analysis.summary import omissions
-from engine.formats.choices import ORIENTATIONS, ROLES, Ambiguous, ImportOptions
+from engine.formats.choices import ORIENTATIONS, ROLES, SWITCHES, Ambiguous, ImportOptions
 from engine.formats.delimited import SEPARATORS
 from engine.formats.importing import read_table
 from engine.formats.layouts import LAYOUTS
+from engine.formats.sources import tables_in
 from engine.model.errors import PilewiseError
 from engine.model.files import is_study_file
 from engine.model.filters import narrowed, with_deck
@@ -27,7 +28,9 @@ _PREFIX = "import_"  # keeps these apart from a command's own options
 
 
 def add_source(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a study or a table")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a study, a table, or a folder of tables"
+    )
     parser.add_argument(
         "--only",
         action="append",
@@ -47,7 +50,7 @@ def add_import_options(parser: ArgumentParser) -> None:
     roles = ", ".join(role.replace(" ", "-") for role in ROLES)
     either, flag, many = ({"action": a} for a in (BooleanOptionalAction, "store_true", "append"))
     options: list[tuple[str, str, dict]] = [
-        ("layout", "a pile per row, a placement per row, or a grid", {"choices": LAYOUTS}),
+        ("layout", "how the sorts are laid out", {"choices": LAYOUTS}),
         ("sheet", "a workbook's sheet, by name or number", {"metavar": "SHEET"}),
         ("rows", "what the rows of a grid are", {"choices": ORIENTATIONS}),
         ("header", "whether the first row holds headings", either),
@@ -58,6 +61,14 @@ def add_import_options(parser: ArgumentParser) -> None:
             f"COLUMN is a heading or a number; ROLE is one of {roles}",
             many | {"type": _column, "metavar": "COLUMN=ROLE"},
         ),
+        (
+            "row",
+            "ROW is a number in a grid; ROLE is pile, attribute or ignore",
+            many | {"type": _row, "metavar": "ROW=ROLE"},
+        ),
+        ("turned", "whether each pile is a column, and not a row", either),
+        ("blocks", "whether each participant has a block of rows", either),
+        ("question", "the question of a survey that is the sort", {"metavar": "NAME"}),
         ("encoding", "such as utf-8, cp1252 or gbk", {"metavar": "NAME"}),
         ("separator", "what stands between cells", {"choices": SEPARATORS}),
         ("unrecorded", "a cell that is no pile, such as 0", many | {"metavar": "TEXT"}),
@@ -80,7 +91,8 @@ def add_import_options(parser: ArgumentParser) -> None:
 
 def sources(arguments: Namespace) -> list[Path]:
     """Every file that is read."""
-    return [arguments.file, *_import_options(arguments).attributes]
+    within = tables_in(arguments.file) if arguments.file.is_dir() else []
+    return [arguments.file, *within, *_import_options(arguments).attributes]
 
 
 def load_study(arguments: Namespace) -> Study:
@@ -107,7 +119,7 @@ def read_file(path: Path, arguments: Namespace) -> tuple[Study, list[Change]]:
     try:
         reading = read_table(path, options)
     except Ambiguous as doubt:
-        flags = (f"--{doubt.option} {shlex.quote(answer)}" for answer in doubt.answers)
+        flags = (_flag(doubt.option, answer) for answer in doubt.answers)
         raise PilewiseError(f"{doubt} Add {' or '.join(flags)}.") from doubt
     note(*reading.notes)
     if options.twice == "unrecorded" and any(finding.twice for finding in reading.findings):
@@ -123,6 +135,13 @@ def scope_with_notes(study: Study) -> Scope:
     scope = scope_of(Piles.of(study))
     note(*omissions(study), *scope.notes(CHOOSE_A_DECK))
     return scope
+
+
+def _flag(option: str, answer: str) -> str:
+    name = option.replace("_", "-")
+    if option in SWITCHES:
+        return f"--{name}" if answer == "yes" else f"--no-{name}"
+    return f"--{name} {shlex.quote(answer)}"
 
 
 def load_piles(arguments: Namespace) -> Piles:
@@ -141,6 +160,13 @@ def _filter(text: str) -> tuple[str, str]:
     if not (attribute and sign):
         raise ArgumentTypeError(f"“{text}” is not an attribute and its value, such as site=north")
     return attribute.strip(), value.strip()
+
+
+def _row(text: str) -> tuple[str, str]:
+    number, _, role = text.partition("=")
+    if not number.isdecimal() or role not in ("pile", "attribute", "ignore"):
+        raise ArgumentTypeError(f"“{text}” is not a row and its role, such as 14=ignore")
+    return number, role
 
 
 def _column(text: str) -> tuple[str, str]:

@@ -1,14 +1,17 @@
 """From a draft's placements to a study."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from engine.formats.cells import unescape
 from engine.formats.choices import Finding, ImportOptions
-from engine.formats.draft import SURE, Attributes, Draft
-from engine.formats.labels import NO_PILE, FoundPiles, find_piles
+from engine.formats.draft import Attributes, Draft, codes
+from engine.formats.headings import holds_contacts, is_time_taken
+from engine.formats.labels import NO_PILE, FoundPiles, find_piles, with_double_cells_parted
+from engine.formats.shares import MOST
 from engine.formats.sheet import numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
@@ -22,13 +25,15 @@ MOST_IN_TWO_PILES = 20_000  # past this, the table is surely being read the wron
 def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progress) -> Study:
     """Adds to the draft's findings."""
     check_size(len(draft.cards), 0)
-    cards, names = distinct_names(draft.cards), distinct_names(draft.people)
+    draft = with_double_cells_parted(draft, options)
+    cards = apart(map(unescape, draft.cards))
+    names, owners = _names(draft, options)
     found = find_piles(draft, options)
     progress(0.3)
     kept = np.flatnonzero(found.pile != NO_PILE)
     kept, reasons = _once_each(draft, found, kept, options, cards, names)
     pile = found.pile[kept].astype(np.min_scalar_type(len(found.labels)))  # small sorts fastest
-    in_order = draft.card.take(found.source[kept][np.argsort(pile, kind="stable")])
+    in_order = draft.card.take(kept[np.argsort(pile, kind="stable")])
     members = tuple(np.array(cards, object).take(in_order).tolist())
     ends = np.cumsum(np.bincount(pile, minlength=len(found.labels))).tolist()
     piles: list[list[Pile]] = [[] for _ in names]
@@ -49,43 +54,72 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
     dropped = abandoned if draft.clean else abandoned | empty
     if len(dropped) == len(names) and not draft.clean:
         raise PilewiseError("Every response in it is empty or abandoned.")
-    if draft.confidence < SURE and np.diff(ends, prepend=0).max(initial=0) == 1:
-        raise PilewiseError("No two cards share a pile in it, so it does not seem to be a sort.")
-    if (
-        draft.confidence < SURE
-        and not options.column
-        and len(names) > 2
-        and max(map(len, piles)) == 1
-    ):
-        raise PilewiseError("Nobody has two piles in it, so it does not seem to be a sort.")
+    _report_rare_cards(draft, in_order)
     sittings = {
         n: Sitting(
             Sort(tuple(piles[n]), reasons.get(n, {}), finished=True),
-            draft.conditions[n] if draft.conditions else "",
+            unescape(draft.conditions[n]),
             left_out="empty response" if n in empty else "",
         )
         for n in range(len(names))
         if n not in dropped
     }
-    participants = tuple(_people(draft, names, sittings))
+    participants = tuple(_people(draft, owners, sittings))
     deck = tuple(
         Card(name, _attributes(draft.card_attributes, n) if draft.card_attributes else {})
         for n, name in enumerate(cards)
     )
-    return Study(title, deck, participants)
+    merges = tuple(pair for pair in draft.merged_labels.items() if pair[0] != pair[1])
+    if merges:
+        text = f"The standardised labels are kept as {counted(len(merges), 'merged label')}."
+        draft.findings.append(Finding(text))
+    return Study(title, deck, participants, merged_labels=merges)
 
 
-def _people(draft: Draft, names: list[str], sittings: dict[int, Sitting]) -> Iterator[Participant]:
-    """Where a table has conditions, the sorts that share an ID are one person's."""
-    owners = list(map(unescape, draft.owners)) or names
+def _names(draft: Draft, options: ImportOptions) -> tuple[list[str], list[str]]:
+    """What each sort is called, and the ID of its participant."""
+    ids = list(map(unescape, draft.people))
+    asked = options.personal or any(role == "participant" for _, role in options.column)
+    if not (draft.clean or asked) and holds_contacts(ids):
+        coded = dict(zip(dict.fromkeys(ids), codes("P", len(ids)), strict=False))
+        ids = [coded[name] for name in ids]
+        text = "The participants' addresses are replaced by P1, P2 and so on."
+        draft.findings.append(Finding(text))
+    pairs = list(zip(ids, map(unescape, draft.conditions), strict=True))
+    if len(set(ids)) == len(ids):
+        return ids, ids
+    counts = Counter(pairs)
+    if again := [name for (name, _), count in counts.items() if count > 1]:
+        draft.findings.append(
+            Finding(f"Several sorts are called {listed(again)}. They are kept apart.")
+        )
+    if len(counts) > len(set(ids)):
+        outcome = "variants, and are different people" if draft.variants else "conditions"
+        draft.findings.append(Finding(f"The same IDs recur in several {outcome}."))
+    names = apart(f"{name} ({condition})" if condition else name for name, condition in pairs)
+    own = (draft.variants or counts[pair] > 1 for pair in pairs)
+    return names, [name if alone else id for name, id, alone in zip(names, ids, own, strict=True)]
+
+
+def _report_rare_cards(draft: Draft, placed: Array) -> None:
+    """Where the deck is whatever the table mentions, a misspelt card joins it."""
+    counts = np.bincount(placed, minlength=len(draft.cards))
+    if len(counts) and np.median(counts) >= max(3, MOST * len(draft.people)):
+        for card in np.flatnonzero(counts == 1)[:50]:
+            text = f"Card {draft.cards[card]} is in only one sort. Is it misspelt?"
+            draft.findings.append(Finding(text, *draft.place(int((draft.card == card).argmax()))))
+
+
+def _people(draft: Draft, owners: list[str], sittings: dict[int, Sitting]) -> Iterator[Participant]:
+    """What differs between someone's sorts, and the time that each took, goes with the sort."""
     sorts: dict[str, list[int]] = {}
     for n in sittings:
         sorts.setdefault(owners[n], []).append(n)
     details = {n: _attributes(draft.person_attributes, n) for n in sittings}
     varying = {
-        heading
+        unescape(heading)
         for heading, cells in draft.person_attributes.items()
-        if any(len({cells[n] for n in own}) > 1 for own in sorts.values())
+        if is_time_taken(heading) or any(len({cells[n] for n in own}) > 1 for own in sorts.values())
     }
     for name, own in sorts.items():
         yield Participant(
@@ -100,12 +134,12 @@ def _people(draft: Draft, names: list[str], sittings: dict[int, Sitting]) -> Ite
         )
 
 
-def distinct_names(cells: Sequence[str]) -> list[str]:
-    return apart(map(unescape, cells))
-
-
 def _attributes(columns: Attributes, index: int) -> dict[str, str]:
-    return {heading: cells[index] for heading, cells in columns.items() if cells[index]}
+    return {
+        unescape(heading): unescape(cells[index])
+        for heading, cells in columns.items()
+        if cells[index]
+    }
 
 
 def _once_each(
@@ -117,8 +151,7 @@ def _once_each(
     names: list[str],
 ) -> tuple[Array, dict[int, dict[str, str]]]:
     """The placements that stand, and for each participant why some cards have none."""
-    source = found.source[kept]
-    slot = draft.person[source].astype(np.int64) * len(cards) + draft.card[source]
+    slot = (draft.person.astype(np.int64) * len(cards) + draft.card)[kept]
     taken = np.zeros(len(names) * len(cards), bool)
     taken[slot] = True
     if np.count_nonzero(taken) == len(slot):
@@ -137,10 +170,12 @@ def _once_each(
     settled = {(person, card): choice for person, card, choice in options.settled}
     reasons: dict[int, dict[str, str]] = {}
     for entries in doubts.values():
-        sources = found.source[kept[entries]]
+        sources = kept[entries]
         person, card = int(draft.person[sources[0]]), cards[draft.card[sources[0]]]
         piles = tuple(
-            f"“{found.labels[pile]}”" if found.labels[pile] else f"row {draft.place(n)[0] + 1}"
+            f"“{found.labels[pile]}”"
+            if found.labels[pile]
+            else Finding("", *draft.place(n)).place.lower()
             for pile, n in zip(found.pile[kept[entries]], sources, strict=True)
         )
         usual = {"first": 0, "last": len(entries) - 1}.get(options.twice, -1)

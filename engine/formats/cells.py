@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 COMMENT_MARKS = ("# ", "```")  # at the start of a line above or below a table
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\ufeff"
@@ -9,7 +10,12 @@ _WHOLE = re.compile(r"(-?\d+)[.,]0+(e\+00)?")
 _FRACTION = re.compile(r"-?\d*[.,]\d+(e[-+]?\d+)?%?|-?\d+%", re.IGNORECASE)
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _PILE_CODE = re.compile(r"(?:[^\W\d]{1,8}[ .#-]?)?([0-9]{1,6})(?:[.,]0+)?|([A-Za-z])")
-_SEVERAL = re.compile(r"\d+( ?([,;/&+|]|and|or) ?\d+)+")
+_SEVERAL = re.compile(r"(\w+)(?: ?[,;/&+|-] ?\w+| (?:and|or) \w+)+")
+_DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)(?: 00:00:00)?|(\d\d?)[/.](\d\d?)[/.]\d{4}")
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MISSING_CODE = re.compile(r"9+|9+[78]|88+|77+")
+_YES, _NO = {"1", "x", "true", "yes", "✓"}, {"0", "false", "no"}
+_CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f\x85\u2028\u2029\ufffe\uffff]")
 _UNSORTED = re.compile(
     r"(un|not |non )(sorted|categori[sz]ed|assigned|grouped|placed|recorded)( cards?| items?)?"
     r"|not set"
@@ -29,6 +35,13 @@ def tidy(cell: str) -> str:
     return text.strip().strip(_INVISIBLE).strip()
 
 
+def cell_text(value: object) -> str:
+    """Of a value from a workbook or a data frame, in which the number 1 may be 1.0."""
+    if isinstance(value, float | bool) and float(value).is_integer():
+        return str(int(value))
+    return "" if value is None else tidy(str(value))
+
+
 def spelling(cell: str) -> str:
     """The same for cells that differ only as typing does: in case, spacing or a full stop."""
     if cell.isdecimal() and cell.isascii():
@@ -38,12 +51,33 @@ def spelling(cell: str) -> str:
     return whole[1] if whole else text.rstrip(".") or text
 
 
+def label_spelling(cell: str) -> str:
+    """As IDs, 01 and 1 are two cards. As labels they are one pile."""
+    text = spelling(cell)
+    return text.lstrip("0") or "0" if text.isdecimal() else text
+
+
+@lru_cache(2**14)
 def pile_number(cell: str) -> int:
     """3 for “3”, “G3”, “Pile 3” or “C”; -1 for a word."""
     code = _PILE_CODE.fullmatch(cell)
     if not code:
         return -1
     return int(code[1]) if code[1] else ord(code[2].upper()) - ord("A") + 1
+
+
+@lru_cache(2**14)
+def form_of(cell: str) -> str:
+    """Alike for the cells that one person would write: “3” and “12”, or “G3” and “G12”."""
+    if not cell or says_no_number(cell) or says_unsorted(cell):
+        return ""
+    if is_fraction(cell):
+        return "fraction"
+    if is_number(cell) or several_piles(cell):
+        return "letter" if cell[0].isalpha() else "number"
+    if pile_number(cell) >= 0:
+        return "letter" if len(cell) == 1 else "code"
+    return "answer" if cell.casefold() in _YES | _NO else "word"
 
 
 def is_number(cell: str) -> bool:
@@ -55,8 +89,30 @@ def is_fraction(cell: str) -> bool:
 
 
 def several_piles(cell: str) -> list[str]:
-    """The numbers in “2/5” or “2, 5”."""
-    return re.findall(r"\d+", cell) if _SEVERAL.fullmatch(spelling(cell)) else []
+    """The piles in “2/5” or “A, C”, and in the date that a spreadsheet makes of “2/5”."""
+    if date := _DATE.fullmatch(cell):
+        return [str(int(part)) for part in date.groups() if part]
+    if not _SEVERAL.fullmatch(cell):
+        return []
+    parts = [part for part in re.findall(r"\w+", cell) if part not in ("and", "or")]
+    months = {name: str(number) for number, name in enumerate(_MONTHS.split(), 1)}
+    parts = [months.get(part.lower(), part.lstrip("0") or part) for part in parts]
+    codes = all(pile_number(part) >= 0 for part in parts)
+    return parts if codes and len({part[-1].isdigit() for part in parts}) == 1 else []
+
+
+def is_missing_code(cell: str) -> bool:
+    """Such as 99, which statistics programs have for a gap."""
+    return bool(_MISSING_CODE.fullmatch(label_spelling(cell)))
+
+
+def is_mark(cell: str) -> bool:
+    """Whether it could be a cell of a table of 0 and 1."""
+    return spelling(cell) in _YES | _NO or says_no_number(cell)
+
+
+def says_yes(cell: str) -> bool:
+    return bool(cell) and spelling(cell) not in _NO and not says_no_number(cell)
 
 
 def says_unsorted(cell: str) -> bool:
@@ -87,7 +143,7 @@ def guard(text: str) -> str:
 def escape(text: str, reserved: bool = False) -> str:
     """The cell that reads back as `text`. `reserved` text would otherwise have a meaning."""
     marked = "'" in (text[:1], text[-1:]) and (text[0] == "'" or is_formula(text))
-    reserved = reserved or text.startswith(COMMENT_MARKS)
+    reserved = reserved or text.startswith(COMMENT_MARKS) or bool(_CONTROLS.search(text))
     return f"'{text}'" if reserved or marked or tidy(text) != text else text
 
 

@@ -14,10 +14,23 @@ ROLES = {
     "card number": "Card number",
     "pile number": "Pile number",
     "position": "Position in the pile",
-    "round": "Variant or round",
+    "standard label": "Standardised label",
+    "mark": "In the pile or not",
+    "round": "Condition or round",
+    "variant": "Variant, with its own people",
+    "start": "Start time",
+    "end": "End time",
     "status": "Completed or not",
     "attribute": "Attribute",
     "ignore": "Not imported",
+}
+# The options that are on or off, and what each answer means.
+SWITCHES = {
+    "header": {"yes": "The first row is headings", "no": "The first row is data"},
+    "ids": {"yes": "The first column is IDs", "no": "The first column is piles"},
+    "pile_labels": {"yes": "A pile starts with its label", "no": "A pile starts with a card"},
+    "turned": {"yes": "Each column is a pile", "no": "Each row is a pile"},
+    "blocks": {"yes": "Each block of rows is a participant", "no": "It is all one table"},
 }
 ORIENTATIONS = {"cards": "Each row is a card", "participants": "Each row is a participant"}
 
@@ -33,6 +46,10 @@ class ImportOptions:
     ids: bool | None = None  # whether a grid's first column names its rows
     pile_labels: bool | None = None  # whether a row of cards starts with its pile's label
     column: tuple[tuple[str, str], ...] = ()  # a heading or a number from 1, and a key of ROLES
+    row: tuple[tuple[str, str], ...] = ()  # a grid's row from 1, and pile, attribute or ignore
+    turned: bool | None = None  # whether each pile is a column, where the layout has it in a row
+    blocks: bool | None = None  # whether each participant has a block of rows
+    question: str | None = None  # of a survey, such as Q3
     encoding: str | None = None
     separator: str | None = None  # a key of SEPARATORS
     unrecorded: tuple[str, ...] = ()  # further cell texts that are no pile, such as 0
@@ -44,10 +61,16 @@ class ImportOptions:
     settled: tuple[tuple[str, str, int], ...] = ()  # participant, card, which pile (-1: none)
     attributes: tuple[Path, ...] = ()  # further tables, about the cards or the participants
 
+    @property
+    def reshapes(self) -> bool:
+        """Whether the user has said anything about the table's shape."""
+        switches = any(getattr(self, name) is not None for name in SWITCHES)
+        return bool(switches or self.layout or self.rows or self.column or self.row)
+
     def roles(self, headings: Sequence[str], columns: Sequence[int]) -> dict[int, str]:
         """The roles that were given, by position among `columns`, the file's own from 0."""
         places = {heading.casefold(): n for n, heading in enumerate(headings) if heading}
-        places |= {str(column + 1): n for n, column in enumerate(columns)}
+        places |= {str(column + 1): n for n, column in enumerate(columns) if column >= 0}
         for name, _ in self.column:
             if name.casefold() not in places:
                 raise PilewiseError(f"The table has no column “{name}”, or it is empty.")
@@ -61,9 +84,11 @@ class Ambiguous(PilewiseError):
         super().__init__(question)
         self.question, self.option, self.answers = question, option, answers
 
-    def setting(self, answer: str) -> dict[str, Any]:
+    def setting(self, answer: str, options: ImportOptions = ImportOptions()) -> dict[str, Any]:
         """The change to the options."""
-        return {self.option: (tuple(answer.split("=")),) if self.option == "column" else answer}
+        if self.option in ("column", "row"):
+            return {self.option: (*getattr(options, self.option), tuple(answer.split("=")))}
+        return {self.option: answer == "yes" if self.option in SWITCHES else answer}
 
 
 @dataclass(frozen=True)

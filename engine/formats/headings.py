@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from engine.formats.cells import is_literal
+from engine.formats.shares import MOST
 
 _PERSON = (
     "participant|respondent|subject|subj|sorter|user|judge|assessor|panell?ist|tester|person"
-    "|rater|consumer|taster|informant|teilnehmer|proband|sujet|juge|participante"
+    "|rater|consumer|taster|informant|student|teilnehmer|proband|sujet|juge|participante|deelnemer"
 )
-_CARD = "card|item|stimulus|stimuli|statement|product|sample|photo|karte|carte|produit|tarjeta"
+_CARD = (
+    "card|item|stimulus|stimuli|statement|product|sample|photo|karte|carte|produit|tarjeta|kaart"
+)
 _PILE = (
-    "pile|category|group|cluster|stack|bin|kategorie|gruppe|groupe|cat[eé]gorie|grupo|categor[ií]a"
+    "pile|category|group|cluster|stack|bin|heap|kategorie|gruppe|stapel|groupe|cat[eé]gorie|grupo"
+    "|categor[ií]a"
 )
 _NUMBER = "id|index|number|no|nr|num|code"
 _NAME = "label|name|title|text"
@@ -24,22 +28,34 @@ _ROLES = {
     "card": rf"({_CARD})s?({_NAME})?",
     "card number": rf"({_CARD})({_NUMBER})",
     "pile": rf"({_PERSON}|original)?({_PILE})({_NAME})?",
+    "standard label": rf"standardi[sz]ed(({_PILE})({_NAME})?|label)|({_PILE})({_NAME})?standardi[sz]ed",
     "pile number": rf"({_PILE})({_NUMBER})",
     "position": rf"(sorted|card)?position(in({_PILE}))?",
     "status": rf"(is)?(completed?|finished)|({_PERSON}|completion)?status",
-    "round": "(variant|study|session|condition|round|replicate|rep|wave|sort)(id|name)?",
+    "variant": "(variant|study)(id|name)?",
+    "round": "(session|condition|round|replicate|rep|wave|sort)(id|name|no|number)?",
+    "start": "start(ed)?(time|date|at)?(utc)?",
+    "end": "(end|finish)(ed)?(time|date|at)(utc)?",
 }
 _ROLE = re.compile("|".join(f"(?P<r{n}>{words})" for n, words in enumerate(_ROLES.values())))
 _PRIVATE = re.compile(
     r"\b(e ?mail|mail|ip|ipaddress|phone|telephone|mobile|address|name|surname|firstname|lastname"
     r"|username|login|identifier|password|birth\w*|dob|post ?code|zip|latitude|longitude|location"
-    r"|city|agent|url|referr?er|prolific|mturk|worker|contact|comments?)\b"
+    r"|city|agent|url|referr?er|prolific|mturk|worker|contact|comments?|initials"
+    r"|nom|prénom|nombre|naam|vorname|nachname)\b"
 )
-_DETAIL = re.compile(
-    r"\b(age|gender|sex|country|region|language|education|occupation|expertise|experience|notes?"
-    r"|remarks?|description|image|file|type|date|time|timestamp|duration|device|browser|total"
-    r"|count|(number|no|n) (of )?(piles|groups))\b"
+# Whole headings only: “Age” may be a detail, but “Age limits” is a card.
+_TEXT_DETAIL = re.compile(
+    r"notes?|remarks?|comments?|description|image|file|date|time ?stamp|device|browser|type"
+    r"|(first |last |full )?name|e ?mail( address)?|ip( address)?|(.+ )?[xy] ?\d*|[xy] .+"
 )
+_CODED_DETAIL = re.compile(
+    r"age( group| years)?|gender|sex|country|region|language|education|occupation|expertise|alter"
+    r"|experience|geschlecht|sexe|âge|edad|totals?|sum|count|mean|average|median|mode|min(imum)?"
+    r"|maximum|sd|consensus|id|no|nr|((number|no|n) (of )?)(piles|groups|categories|cards)|piles"
+)
+_TIME_TAKEN = re.compile(r"(duration|time (taken|spent)|total time|minutes|seconds)\b.*|time( s)?")
+_RATING = re.compile(r"\b(ratings?|score|rank|importance|liking|similarity|distance)\b")
 CONTACT = re.compile(
     r"[\w.+-]{1,64}@[\w.-]+\.\w+|\d{1,3}(\.\d{1,3}){3}|([0-9a-f]{0,4}:){4,7}[0-9a-f]+"
 )
@@ -47,7 +63,7 @@ _ABANDONED = re.compile(
     r"0|false|no?|abandon\w*|incomplete|unfinished|not (complete|finish|start)\w*|in progress"
     r"|started|partial|dropped( \w+)?|timed out|disqualified|rejected|screened out|excluded"
 )
-_PERSON_ID = re.compile(rf"({_PERSON}|sub|part|resp|sort|pp|vp|[psju])[ ._#-]*\d+\w{{0,3}}")
+_PERSON_ID = re.compile(rf"({_PERSON}|sub|part|resp|sort|pp|vp|[psjur])[ ._#-]*\d+\w{{0,3}}")
 _CARD_ID = re.compile(rf"({_CARD}|stim|img|image)[ ._#-]*\d+\w?|.+\.(jpe?g|png|wav|mp[34])")
 
 
@@ -74,11 +90,29 @@ def named_by(heading: str) -> str:
 
 
 def is_detail(heading: str) -> bool:
-    """Whether it may head facts about the cards or the participants, rather than a sort."""
-    words = words_of(heading)
-    if _PERSON_ID.fullmatch(words):
-        return False
-    return bool(role_of(heading) or _DETAIL.search(words) or _PRIVATE.search(words))
+    """Whether it may head facts about the cards or the participants. Only cells can confirm it."""
+    return is_coded_detail(heading) or bool(
+        role_of(heading) or _TEXT_DETAIL.fullmatch(words_of(heading))
+    )
+
+
+def is_coded_detail(heading: str) -> bool:
+    """Whether it may head a detail in small numbers, which look just like piles."""
+    coded = role_of(heading) in ("pile", "round", "variant", "status", "card number")
+    return coded or is_time_taken(heading) or bool(_CODED_DETAIL.fullmatch(words_of(heading)))
+
+
+def is_time_taken(heading: str) -> bool:
+    return bool(_TIME_TAKEN.fullmatch(words_of(heading)))
+
+
+def is_rating(heading: str) -> bool:
+    return bool(_RATING.search(words_of(heading)))
+
+
+def stem(name: str) -> str:
+    """The same for names that differ only in their numbers."""
+    return re.sub(r"\d+", "0", name.casefold())
 
 
 def is_private(heading: str, cells: Sequence[str]) -> bool:
@@ -86,12 +120,8 @@ def is_private(heading: str, cells: Sequence[str]) -> bool:
     return bool(_PRIVATE.search(words_of(heading))) or holds_contacts(cells)
 
 
-def names_someone(heading: str) -> bool:
-    return bool(re.search(r"name|mail|login|identifier|initials", words_of(heading)))
-
-
 def holds_contacts(cells: Sequence[str]) -> bool:
-    return any(CONTACT.search(cell[:200]) for cell in cells)
+    return any(CONTACT.search(cell[:200]) for cell in cells if "." in cell or ":" in cell)
 
 
 def says_abandoned(status: str) -> bool:
@@ -100,9 +130,9 @@ def says_abandoned(status: str) -> bool:
 
 def looks_like_people(names: Sequence[str]) -> float:
     """From 1 for P1, P2, ... to -1 for card1, card2, ..."""
-    sample = [name.casefold() for name in names[:: len(names) // 50 + 1]]
+    sample = [name.casefold() for name in names[:: len(names) // 20 + 1]]
     for pattern, verdict in ((_PERSON_ID, 1.0), (_CARD_ID, -1.0)):
-        if sample and sum(bool(pattern.fullmatch(name)) for name in sample) > 0.8 * len(sample):
+        if sum(bool(pattern.fullmatch(name)) for name in sample) > MOST * len(sample):
             # S is for subject as often as for sample, and P is at times for product.
             return verdict / 2 if re.match(r"[ps][\W_]*\d", sample[-1]) else verdict
     return 0.0

@@ -5,14 +5,21 @@ from dataclasses import dataclass
 from itertools import filterfalse, islice
 from pathlib import Path
 
+import numpy as np
+
 from engine.formats.assembly import assemble
 from engine.formats.attributes import from_sheets
-from engine.formats.choices import Finding, ImportOptions
-from engine.formats.draft import Draft
+from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptions
+from engine.formats.guessing.choice import Guess
+from engine.formats.guessing.sheets import choose_sheet
+from engine.formats.joining import ONE_EACH
 from engine.formats.layouts import LAYOUTS
-from engine.formats.recognition import LIKELY, choose_sheet
+from engine.formats.plan import Plan
+from engine.formats.reader import MOST_LISTED
+from engine.formats.shares import HALF
 from engine.formats.sheet import Sheet
-from engine.formats.sources import Book, open_book
+from engine.formats.sources import ENCODINGS, Book, open_book
+from engine.formats.workbook import own_workbook
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.study import Study
@@ -24,11 +31,18 @@ class Reading:
     study: Study
     description: str  # the reading that was chosen, in words
     findings: tuple[Finding, ...]
-    layout: str
+    plan: Plan
     sheet: str
-    rows: str | None  # a grid's orientation
-    header_row: int | None
-    roles: Mapping[int, str]  # by column
+    header_row: int | None  # in the file
+    roles: Mapping[int, str]  # by the file's column
+
+    @property
+    def layout(self) -> str:
+        return self.plan.layout
+
+    @property
+    def rows(self) -> str | None:
+        return self.plan.rows
 
     @property
     def counts(self) -> str:
@@ -66,41 +80,117 @@ def read_book(
     book: Book, name: str, options: ImportOptions, *, progress: Progress = no_progress
 ) -> Reading:
     """`name` is the file's, for messages and for the study's title."""
+    waiting = stage(progress, 1, 1)
     try:
-        sheet, drafts = choose_sheet(book, options, stage(progress, 0, 0.7))
-        layout, draft = drafts[sheet]
-        study = assemble(draft, options, readable(Path(name).stem), stage(progress, 0.7, 1))
+        if book.other_encodings:
+            names = {
+                name: ENCODINGS.get(name, name) for name in (book.encoding, *book.other_encodings)
+            }
+            raise Ambiguous("It does not say its encoding, and several fit.", "encoding", names)
+        own = own_workbook(book, options, progress)
+        title, found = own or choose_sheet(book, options, stage(progress, 0, 0.7))
+        sheet = book.sheet(title, waiting)
+        plan, table = found.plan, found.plan.arrangement.of(sheet)
+        findings = _check_fields(table, plan)
+        if found.doubt:
+            raise found.doubt
+        study = assemble(found.draft, options, readable(Path(name).stem), stage(progress, 0.7, 1))
     except PilewiseError as error:
         error.args = (f"Cannot import {name}. {error}",)
         raise
-    findings, waiting = draft.findings, stage(progress, 1, 1)
     if not options.encoding and book.encoding[:3] not in ("", "asc", "utf"):
-        findings[:0] = _encoding_doubt(book.sheet(sheet, waiting), book.encoding)
-    if unused := _unused_columns(book.sheet(sheet, waiting), draft):
-        findings.append(Finding(f"Columns not imported: {listed(unused, most=20)}."))
-    sorts = {sheet, *(other for other in drafts if drafts[other][1].confidence > LIKELY)}
-    study, more = from_sheets(study, book, name, options, waiting, besides=sorts)
+        findings += _encoding_doubt(sheet, book.encoding)
+    findings += _set_aside(table, plan) + found.draft.findings
+    joined = {sheet.row(row)[0] for row in sheet.titles}
+    parts = book.files or (book.names if title == ONE_EACH else ())
+    if unused := [part for part in parts if part not in joined]:
+        findings.append(Finding(f"Not read as a participant's piles: {listed(unused, most=20)}."))
+    study, more = from_sheets(study, book, name, options, waiting, besides={title, *joined})
     findings += more
     for path in options.attributes:
-        table = open_book(path, ImportOptions(), waiting)
-        study, more = read_attributes(study, table, path.name, options, progress=waiting)
+        other = open_book(path, ImportOptions(), waiting)
+        study, more = read_attributes(study, other, path.name, options, progress=waiting)
         findings += more
-    details = [*draft.details, sheet and f"sheet {sheet}"]
-    details += [
-        book.separator and f"{book.separator}-separated",
-        book.encoding.replace("ascii", ""),
-    ]
-    description = f"{LAYOUTS[layout].TITLE.lower()} ({', '.join(filter(None, details))})"
+    upright = not plan.arrangement.turned
+    roles = zip(table.columns.tolist(), (column.role for column in plan.columns), strict=True)
+    header = table.place(plan.header)[0] if upright else None
+    description = _description(found, book, title)
     return Reading(
-        study,
-        description,
-        tuple(findings),
-        layout,
-        sheet,
-        draft.rows,
-        draft.header_row,
-        draft.roles,
+        study, description, tuple(findings), plan, title, header, dict(roles) if upright else {}
     )
+
+
+def _description(found: Guess, book: Book, sheet: str) -> str:
+    plan, details = found.plan, []
+    title = LAYOUTS[plan.layout].TITLE.lower() if plan.layout in LAYOUTS else "a survey"
+    if plan.rows and not plan.arrangement.turned:
+        details.append(ORIENTATIONS[plan.rows].lower())
+    if plan.layout == "placements":
+        for role in ("participant", "card", "pile"):
+            heading = plan.columns[n := plan.having(role)[0]].heading
+            column = found.draft.sheet.columns[n] + 1
+            if column:
+                details.append(f"{role}s in " + (f"“{heading}”" if heading else f"column {column}"))
+    if plan.layout == "piles":
+        details.append("with labels" if plan.having("pile") else "without labels")
+    if plan.layout == "grid" and not plan.having("card", "participant"):
+        details.append("no column of IDs")
+    facts = {
+        "no header": plan.header is None,
+        "with columns as rows": plan.arrangement.turned,
+        f"a {'file' if book.files else 'block'} for each participant": plan.arrangement.blocks
+        and sheet != ONE_EACH,
+        "a sheet for each participant" if sheet == ONE_EACH else f"sheet {sheet}": sheet,
+        f"{book.separator}-separated": book.separator,
+        book.encoding: book.encoding not in ("", "ascii"),
+    }
+    return f"{title} ({', '.join([*details, *(text for text, holds in facts.items() if holds)])})"
+
+
+def _check_fields(table: Sheet, plan: Plan) -> list[Finding]:
+    """In a text file, a separator too many or too few moves the rest of its row along."""
+    if table.fields is None or plan.holds == "card":
+        return []
+    others = {*plan.skipped, plan.header, *dict(plan.details)} - {None}
+    rows = np.delete(np.arange(table.height), list(others))
+    fields = table.fields[table.rows[rows]]
+    usual = int(np.bincount(fields, minlength=1).argmax())
+    if (fields == usual).all() or (fields == usual).mean() <= HALF:  # some leave empty ends off
+        return []
+    headed = [bool(column.heading) for column in plan.columns]
+    beyond = table.cells[rows][:, (table.columns >= usual) & ~np.array(headed)].any(axis=1)
+    if beyond.any():
+        row = beyond.argmax()
+        raise PilewiseError(
+            f"Row {table.rows[rows[row]] + 1} has {fields[row]} cells, and the others have {usual}. "
+            "If one of its cells holds the separator, put that cell in quotation marks."
+        )
+    text = f"This row has fewer than the usual {usual} cells. The last are taken as empty."
+    return [Finding(text, *table.place(row)) for row in rows[fields < usual][:MOST_LISTED]]
+
+
+def _set_aside(table: Sheet, plan: Plan) -> list[Finding]:
+    """Whatever is not read as piles is named."""
+    findings = []
+    for row in sorted(plan.skipped | dict(plan.details).keys())[:MOST_LISTED]:
+        is_repeat = plan.header is not None and table.row(row)[1:] == table.row(plan.header)[1:]
+        if dict(plan.details).get(row) == "attribute":
+            text = f"“{table.row(row)[0]}” is read as a detail, not as piles."
+        else:
+            text = f"Skipped, as no part of the sorts: “{' '.join(filter(None, table.row(row)))[:60]}”."
+        if not is_repeat and not (plan.layout == "survey" and row <= (plan.header or 0) + 1):
+            findings.append(Finding(text, *table.place(row)))
+    names = [
+        column.heading or f"column {n + 1}"
+        for column, n in zip(plan.columns, table.columns, strict=True)
+    ]
+    for n in plan.having("attribute") if plan.layout == "grid" else ():
+        findings.append(
+            Finding(f"“{names[n]}” is read as a detail, not as piles.", *table.place(None, n))
+        )
+    if unused := [names[n] for n in plan.having("ignore")]:
+        findings.append(Finding(f"Columns not imported: {listed(unused, most=20)}."))
+    return findings
 
 
 def read_attributes(
@@ -123,10 +213,3 @@ def _encoding_doubt(sheet: Sheet, encoding: str) -> list[Finding]:
         f"The encoding seems to be {encoding}. If {listed(examples)} looks wrong, choose another."
     )
     return [Finding(text)] if examples else []
-
-
-def _unused_columns(sheet: Sheet, draft: Draft) -> list[str]:
-    header = [] if draft.header_row is None else sheet.row(draft.header_row)
-    headings = dict(zip(sheet.columns.tolist(), header, strict=False))
-    ignored = (column for column, role in draft.roles.items() if role == "ignore")
-    return [headings.get(column) or f"column {column + 1}" for column in ignored]

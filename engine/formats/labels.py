@@ -1,11 +1,14 @@
 """Which cells name a pile, and which of them name the same one."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.formats.cells import (
+    form_of,
+    is_missing_code,
+    label_spelling,
     pile_number,
     says_no_number,
     says_unsorted,
@@ -15,6 +18,7 @@ from engine.formats.cells import (
 )
 from engine.formats.choices import Finding, ImportOptions
 from engine.formats.draft import Draft
+from engine.formats.shares import FEW
 from engine.formats.sheet import numbered
 from engine.model.piles import Array
 from engine.model.text import counted
@@ -26,8 +30,30 @@ NO_PILE = -1
 class FoundPiles:
     owner: Array  # for each pile, its participant
     labels: list[str]
-    pile: Array  # for each placement, its pile or NO_PILE...
-    source: Array  # ...and its index in the draft, where a cell such as “2/5” is two placements
+    pile: Array  # for each placement, its pile or NO_PILE
+
+
+def with_double_cells_parted(draft: Draft, options: ImportOptions) -> Draft:
+    """Among pile numbers or letters, a cell such as “2/5” is two placements."""
+    sheet, kept = draft.sheet, set(map(spelling, options.as_pile))
+    double = sheet.each(
+        lambda cell: bool(several_piles(cell)) and spelling(cell) not in kept, draft.label
+    )
+    if draft.pile is not None or not double.any():
+        return draft
+    coded = sheet.each(lambda cell: pile_number(cell) >= 0, draft.label)
+    worded = (draft.label != 0) & ~coded & ~double
+    double &= (np.bincount(draft.person, coded) > np.bincount(draft.person, worded))[draft.person]
+    sheet, parts, source = sheet.split(draft.label[double], several_piles)
+    source = np.append(np.flatnonzero(~double), np.flatnonzero(double)[source])
+    return replace(
+        draft,
+        sheet=sheet,
+        card=draft.card[source],
+        person=draft.person[source],
+        label=np.append(draft.label[~double], parts),
+        place=lambda n: draft.place(source[n]),
+    )
 
 
 def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
@@ -47,17 +73,11 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     for n in np.flatnonzero(~gaps & draft.sheet.each(says_no_number, cells) & (not told))[:1]:
         text = f"“{labels[n]}” stands among words, so it is read as a pile's label."
         draft.findings.append(Finding(text, *draft.place(first[n])))
-    source = np.arange(len(pile))
     if not told:
         if not options.exact_labels:
             _join_spellings(draft, first, cells, sizes, target)
-        for n, piles in _doubles(draft, owner, cells, target).items():
-            these = np.flatnonzero(pile[: len(draft.person)] == n)
-            source = np.concatenate([source, np.tile(these, len(piles))])
-            pile = np.concatenate([pile, np.repeat(piles, len(these))])
-            target[n] = NO_PILE
         _report_strays(draft, first, cells * (target == np.arange(len(first))), sizes)
-    return FoundPiles(owner, list(map(unescape, labels)), target[pile], source)
+    return FoundPiles(owner, list(map(unescape, labels)), target[pile])
 
 
 def _gaps(draft: Draft, options: ImportOptions, owner: Array, cells: Array, sizes: Array) -> Array:
@@ -83,14 +103,32 @@ def _gaps(draft: Draft, options: ImportOptions, owner: Array, cells: Array, size
                 or sizes[these].max() == 1
             ):
                 gaps |= these
+    if draft.pile is None:
+        gaps |= _missing_codes(draft, owner, cells)
     return gaps & ~sheet.each(lambda cell: spelling(cell) in always, cells) if always else gaps
+
+
+def _missing_codes(draft: Draft, owner: Array, cells: Array) -> Array:
+    """99 is a gap if it stands well above all the pile numbers, and those count from 1."""
+    codes = draft.sheet.each(is_missing_code, cells)
+    if not codes.any():
+        return codes
+    numbers = draft.sheet.each(pile_number, cells, int)
+    piles = np.bincount(owner, cells != 0).max()
+    highest = numbers[numbers <= piles].max(initial=0)
+    others_count_up = highest > 0 and (numbers[~codes] <= piles).mean() > 1 - FEW
+    return (
+        codes & others_count_up & (numbers > highest + 2) & ~np.isin(numbers - 1, numbers[~codes])
+    )
 
 
 def _join_spellings(draft: Draft, first: Array, cells: Array, sizes: Array, target: Array) -> None:
     """One person's “Fruit” and “fruit” are one pile, with the commoner label."""
     sheet, owner = draft.sheet, draft.person[first]
     known: dict[str, int] = {}
-    alike = sheet.each(lambda cell: known.setdefault(spelling(cell), len(known) + 1), cells, int)
+    alike = sheet.each(
+        lambda cell: known.setdefault(label_spelling(cell), len(known) + 1), cells, int
+    )
     if len(known) == len(sheet.distinct(cells)):
         return
     order = np.argsort(-sizes, kind="stable")
@@ -108,7 +146,7 @@ def _join_spellings(draft: Draft, first: Array, cells: Array, sizes: Array, targ
         number = spelling(label).isdecimal() and (label + labels[main[n]]).isascii()
         letter = len(label) == 1 and label.isalpha()
         both_cases = min(letters[person, True], letters[person, False]) > 1
-        apart = (draft.clean and number) or (letter and (draft.clean or both_cases))
+        apart = letter and (draft.clean or both_cases)
         if not apart:
             target[n] = main[n]
         if apart or not number:
@@ -119,25 +157,11 @@ def _join_spellings(draft: Draft, first: Array, cells: Array, sizes: Array, targ
 
 def _report_strays(draft: Draft, first: Array, cells: Array, sizes: Array) -> None:
     """A lone word among pile numbers may be a slip, or a remark."""
-    words = draft.sheet.each(pile_number, cells, int) < 0
+    words = draft.sheet.each(lambda cell: form_of(cell) == "word", cells)
     owner = draft.person[first]
     strays = words & (sizes == 1) & (np.bincount(owner, words)[owner] == 1)
-    for n in np.flatnonzero(strays) if words.sum() < 0.1 * len(words) else ():
+    for n in np.flatnonzero(strays) if words.sum() < FEW * len(words) else ():
         text = (
             f"“{draft.sheet.texts[cells[n]]}” stands among pile numbers. It is a pile of one card."
         )
         draft.findings.append(Finding(text, *draft.place(first[n])))
-
-
-def _doubles(draft: Draft, owner: Array, cells: Array, target: Array) -> dict[int, list[int]]:
-    """The would-be piles such as “2/5”, whose participant has a pile 2 and a pile 5."""
-    suspects = np.flatnonzero(draft.sheet.each(lambda cell: bool(several_piles(cell)), cells))
-    if not suspects.size:
-        return {}
-    labels = draft.sheet.text(cells)
-    piles = dict(zip(zip(owner.tolist(), labels, strict=True), target.tolist(), strict=True))
-    found = {
-        int(n): [piles.get((owner[n], part), NO_PILE) for part in several_piles(labels[n])]
-        for n in suspects
-    }
-    return {n: parts for n, parts in found.items() if NO_PILE not in parts}

@@ -1,15 +1,15 @@
 """An import that is still being decided: the table as it is read, and what would come of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from engine.formats.choices import Finding, ImportOptions
+from engine.formats.guessing.sheets import sheet_name
 from engine.formats.importing import Reading, read_attributes, read_book
-from engine.formats.recognition import sheet_name
 from engine.formats.sheet import Sheet
-from engine.formats.sources import Book, open_book, text_book
+from engine.formats.sources import Book, open_book, open_files, text_book
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.study import Study
@@ -37,6 +37,11 @@ class Source:
     @classmethod
     def of_file(cls, path: Path) -> "Source":
         return cls(path.name, partial(open_book, path))
+
+    @classmethod
+    def of_files(cls, paths: Sequence[Path]) -> "Source":
+        """A file for each participant."""
+        return cls(paths[0].parent.name or "Sorts", partial(open_files, paths))
 
     @classmethod
     def of_text(cls, text: str) -> "Source":

@@ -1,8 +1,8 @@
 """A table of text, held as numbers so that whole columns are compared at once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
@@ -14,15 +14,17 @@ from engine.model.errors import TooLarge
 from engine.model.piles import Array
 
 MAX_CELLS = 40_000_000
-_CELLS_PER_BATCH = 20_000
+SAMPLE = 60  # cells or lines that are looked at, where more would add time and no certainty
+_CELLS_PER_BATCH = 1_500  # with more rows alive at once, Python spends its time collecting garbage
+NOWHERE = -1  # the place in the file of a column that Pilewise added
 
 
-class Batch(NamedTuple):
-    """Some rows of a table."""
+class Block(NamedTuple):
+    """The rows of one participant."""
 
-    values: Iterable[Any]  # row after row
-    sizes: Array  # of each row
-    picks: Array | None = None  # if `values` skips repeats, which of them each cell has
+    name: str
+    start: int
+    end: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,31 +36,33 @@ class Sheet:
     name: str = ""
     fields: Array | None = None  # in a text file, how many fields each row of the file has
     quotes_text: bool = False  # as R does, which leaves the NA of a gap bare
+    turned: bool = False  # its rows are the file's columns
+    titles: tuple[int, ...] = ()  # where several files were joined, the rows with their names
+    views: dict[object, "Sheet"] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[Any]], as_text: Callable[[Any], str] = tidy) -> "Sheet":
-        return cls.of_batches(batches(rows), as_text)
-
-    @classmethod
-    def of_batches(cls, source: Iterable[Batch], as_text: Callable[[Any], str] = tidy) -> "Sheet":
         """Each distinct value is turned into text once."""
         seen: dict[Any, int] = defaultdict(count().__next__)
-        parts, lengths, height, width = [np.zeros(0, np.int32)], [np.zeros(0, int)], 0, 1
-        for values, sizes, picks in source:
-            height, width = height + len(sizes), max(width, int(sizes.max()))
-            check_cells(height, width)
-            lengths.append(sizes)
-            part = np.fromiter(map(seen.__getitem__, values), np.int32)
-            parts.append(part if picks is None else part.take(picks))
+        parts, lengths, width = [np.zeros(0, np.int32)], list[int](), 1
+        source, step = iter(rows), 1
+        while batch := list(islice(source, step)):
+            sizes = list(map(len, batch))
+            lengths += sizes
+            width = max(width, max(sizes))
+            check_cells(len(lengths), width)
+            values = map(seen.__getitem__, chain.from_iterable(batch))
+            parts.append(np.fromiter(values, np.int32, sum(sizes)))
+            step = _CELLS_PER_BATCH // width + 1
         texts: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
         tidied = np.fromiter(map(texts.__getitem__, map(as_text, seen)), np.int32, len(seen))
-        fields = np.concatenate(lengths)
+        fields, height = np.fromiter(lengths, int, len(lengths)), len(lengths)
         cells = flat = tidied.take(np.concatenate(parts))
         if flat.size < height * width:
             cells = np.zeros((height, width), np.int32)
             cells[np.arange(width) < fields[:, None]] = flat
         cells = cells.reshape(height, width)
-        return cls(cells, list(texts), np.arange(len(cells)), np.arange(width), fields=fields)
+        return cls(cells, list(texts), np.arange(height), np.arange(width), fields=fields)
 
     @property
     def height(self) -> int:
@@ -82,6 +86,39 @@ class Sheet:
         used = [self.filled > 0, np.einsum("ij->j", self.cells != 0, dtype=np.int32) > 0]
         return self.part(*(slice(None) if mask.all() else mask for mask in used))
 
+    def transposed(self) -> "Sheet":
+        places = {"rows": self.columns, "columns": self.rows}
+        return replace(self, cells=self.cells.T, fields=None, turned=not self.turned, **places)
+
+    def place(self, row: int | None, column: int | None = None) -> tuple[int | None, int | None]:
+        """A cell's row and column in the file."""
+        down = None if row is None else int(self.rows[row])
+        along = None if column is None or self.columns[column] < 0 else int(self.columns[column])
+        return (along, down) if self.turned else (down, along)
+
+    def with_texts(self, texts: Sequence[str]) -> tuple["Sheet", Array]:
+        """A sheet that knows these texts too, and their cells."""
+        known = dict(zip(self.texts, count()))
+        cells = np.array([known.setdefault(text, len(known)) for text in texts], np.int32)
+        return replace(self, texts=list(known)), cells
+
+    def split(
+        self, cells: Array, parts: Callable[[str], list[str]]
+    ) -> tuple["Sheet", Array, Array]:
+        """The cells' parts, and which cell each comes from."""
+        index, first = numbered(cells)
+        pieces = list(map(parts, self.text(cells[first])))
+        sheet, flat = self.with_texts(list(chain.from_iterable(pieces)))
+        sizes = np.array(list(map(len, pieces)), int)
+        source = np.repeat(np.arange(len(cells)), sizes[index])
+        within = np.arange(len(source)) - np.searchsorted(source, source)
+        return sheet, flat[(np.cumsum(sizes) - sizes)[index[source]] + within], source
+
+    @cached_property
+    def uses(self) -> Array:
+        """How many cells hold each text."""
+        return np.bincount(self.cells.ravel("K"), minlength=len(self.texts))
+
     def text(self, cells: Array) -> list[str]:
         return list(map(self.texts.__getitem__, cells.tolist()))
 
@@ -101,18 +138,13 @@ class Sheet:
 
     def share(self, test: Callable[[str], bool], cells: Array) -> float:
         """Roughly how many of the filled cells pass, from 0 to 1."""
-        sample = cells[cells != 0]
-        sample = sample[:: sample.size // 200 + 1]
-        return float(self.each(test, sample).mean()) if sample.size else 0.0
+        sample = self.text(evenly(cells[cells != 0], SAMPLE))
+        return sum(map(test, sample)) / max(1, len(sample))
 
 
-def batches(rows: Iterable[Sequence[Any]]) -> Iterator[Batch]:
-    source, step = iter(rows), 1
-    while some := list(islice(source, step)):
-        sizes = np.fromiter(map(len, some), int, len(some))
-        yield Batch(chain.from_iterable(some), sizes)
-        # Few rows at a time, or Python's collector spends longer on them than we do.
-        step = min(500, _CELLS_PER_BATCH // (int(sizes.max()) + 1) + 1)
+def evenly(lines: Array, most: int) -> Array:
+    """A sample, spread from end to end."""
+    return lines[:: len(lines) // (most + 1) + 1]
 
 
 def check_cells(height: int, width: int) -> None:
@@ -159,6 +191,11 @@ def follows(column: Array, owner: Array) -> bool:
     value = np.zeros(int(owner.max(initial=0)) + 1, column.dtype)
     value[owner] = column
     return bool((value[owner] == column).all())
+
+
+def repeat_share(*columns: Array) -> float:
+    """How many rows of these columns repeat an earlier one, from 0 to 1."""
+    return 1 - kinds(*columns) / len(columns[0]) if len(columns[0]) else 0.0
 
 
 def filled_down(column: Array) -> Array:

@@ -1,25 +1,37 @@
 """Files and pasted text, as sheets of cells."""
 
+import bz2
+import gzip
 import io
 import locale
+import lzma
 import re
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+import zlib
+from codecs import BOM_UTF8
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from engine.formats.cells import tidy
+from natsort import natsorted
+
+from engine.formats.anthropac import read_anthropac
 from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
-from engine.formats.sheet import MAX_CELLS, Sheet, check_cells
+from engine.formats.joining import ONE_EACH, joined
+from engine.formats.shares import HALF
+from engine.formats.sheet import Sheet
+from engine.formats.statistics_files import read_r, read_spss
+from engine.formats.workbook_sheets import open_workbook
 from engine.model.errors import PilewiseError, TooLarge
-from engine.model.progress import Cancelled, Progress, no_progress
+from engine.model.progress import Progress, no_progress, stage
+from engine.model.study import check_size
+from engine.model.text import apart, readable
 
 MAX_BYTES = 100 * 2**20  # of a text file, or of one sheet once it is unpacked
 MAX_WORKBOOK_BYTES = 5 * MAX_BYTES
-SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods",
+            ".sav", ".zsav", ".rda", ".rdata", ".RData", ".rds")  # fmt: skip
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
@@ -45,11 +57,23 @@ _OTHER_FILES = {
     rb"SQLite format": "a database",
     rb"\{\\rtf": "a word processor's document",
     rb"\x1f\x8b|7z\xbc\xaf|Rar!": "a compressed file",
-    rb"\$FL[23]@": "an SPSS file",
+    rb"<stata_dta>": "a Stata file",
+    rb"MATLAB \d": "a MATLAB file",
+    rb"(?i)(%.*\s+)*@relation": "a data set of Weka",
+    rb"TABLE .*\s+ATTRIBUTES \d": "a decision table of RSES",
+    rb"(?i)\*(vertices|network|node data)": "a network of Pajek or NetDraw",
+    rb"(?i)#nexus": "a NEXUS file",
+    rb"(?i)(run name|data list|get data|begin data)\b": "a script of SPSS or NewMDSX",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|svg|table)": "a web page or XML",
     rb"(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*\"": "JSON",
 }
-_ADVICE = "Pilewise imports CSV, TSV, text, xlsx, xls and ods."
+_PACKED: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh9": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_R_FILE = re.compile(rb"RD[ABX][23]\r?\n|X\n\0\0\0[\2\3]")
+_ADVICE = "Pilewise imports CSV, TSV, text, xlsx, xls and ods, and the data files of R and SPSS."
 
 
 @dataclass(frozen=True)
@@ -57,23 +81,83 @@ class Book:
     """A sheet is read when it is first asked for. A text file has one, with no name."""
 
     names: tuple[str, ...]
-    sheet: Callable[[str, Progress], Sheet]
+    load: Callable[[str, Progress], Sheet]
     encoding: str = ""
+    other_encodings: tuple[str, ...] = ()  # about as likely
     separator: str = ""
+    files: tuple[str, ...] = ()  # if its one sheet joins several, their names
+    _sheets: dict[str, Sheet] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, sheets: Mapping[str, Sheet]) -> "Book":
+        return cls(tuple(sheets), lambda name, _: sheets[name])
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return (*self.names, ONE_EACH) if len(self.names) > 1 else self.names
+
+    def sheet(self, name: str, progress: Progress) -> Sheet:
+        if name not in self._sheets and name not in self.names:
+            self._sheets[name] = joined({each: self.sheet(each, progress) for each in self.names})
+        elif name not in self._sheets:
+            self._sheets[name] = self.load(name, progress)
+        return self._sheets[name]
+
+
+def tables_in(folder: Path) -> list[Path]:
+    """Without hidden files, and those by which a spreadsheet locks an open one."""
+    try:
+        files = [file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES]
+    except OSError as error:
+        raise PilewiseError(f"Cannot open {folder}: {error.strerror}.") from error
+    return [file for file in files if not file.name.startswith((".", "~$"))]
+
+
+def open_files(
+    paths: Sequence[Path], options: ImportOptions, progress: Progress = no_progress
+) -> Book:
+    """A file for each participant, who is called as it is."""
+    paths = natsorted(paths, key=lambda path: path.name)
+    if len(paths) == 1:
+        return open_book(paths[0], options, progress)
+    check_size(0, len(paths))
+    size = sum(path.stat().st_size for path in paths if path.is_file())
+    _check_bytes("This set of files", size, MAX_BYTES)
+    names, parts, books = apart(readable(path.stem) for path in paths), {}, []
+    for n, (name, path) in enumerate(zip(names, paths, strict=True)):
+        step = stage(progress, n / len(paths), (n + 1) / len(paths))
+        books.append(book := open_book(path, options, step))
+        sheets = (book.sheet(title, step) for title in book.names)
+        parts[name] = next((sheet for sheet in sheets if sheet.cells.any()), Sheet.of([]))
+    encoding = min(
+        (book.encoding for book in books), key=lambda name: name[:3] in ("", "asc", "utf")
+    )
+    whole = Book.of({"": joined(parts)})
+    return replace(whole, encoding=encoding, separator=books[0].separator, files=tuple(names))
 
 
 def open_book(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Book:
+    if path.is_dir():
+        if not (files := tables_in(path)):
+            raise PilewiseError(f"There are no tables in {path}. {_ADVICE}")
+        return open_files(files, options, progress)
     try:
         _check_bytes(path.name, path.stat().st_size, MAX_BYTES)
         data = path.read_bytes()
     except OSError as error:
         raise PilewiseError(f"Cannot open {path}: {error.strerror}.") from error
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _workbook(path.name, data)
+        _check_package(path.name, data)
+        names, load = open_workbook(path.name, data)
+        return Book(tuple(names), load)
+    if data.startswith((b"$FL2", b"$FL3")):
+        return Book.of({"": read_spss(path.name, data)})
+    if _R_FILE.match(unpacked := _unpacked(path.name, data)):
+        return Book.of(read_r(path.name, unpacked))
     for start, kind in _OTHER_FILES.items():
         if re.match(start, data[:200]):
             raise PilewiseError(f"{path.name} is {kind}, not a table of sorts. {_ADVICE}")
-    encoding = options.encoding or _encoding(data)
+    encoding, *others = [options.encoding] if options.encoding else _encodings(data) or [""]
     if not encoding:
         raise PilewiseError(f"{path.name} is neither text nor a workbook. {_ADVICE}")
     try:
@@ -82,81 +166,59 @@ def open_book(path: Path, options: ImportOptions, progress: Progress = no_progre
         raise PilewiseError(f"There is no encoding “{encoding}”.") from error
     except UnicodeError as error:
         raise PilewiseError(f"{path.name} is not in {encoding}. Choose its encoding.") from error
-    return replace(text_book(text, options, progress), encoding=encoding)
+    return replace(
+        text_book(text, options, progress), encoding=encoding, other_encodings=tuple(others)
+    )
 
 
 def text_book(text: str, options: ImportOptions, progress: Progress = no_progress) -> Book:
     _check_bytes("The text", len(text), MAX_BYTES)
+    if sheets := read_anthropac(text.lstrip("\ufeff")):
+        return Book.of(sheets)
     sheet, separator = read_delimited(text, options.separator, progress)
-    return Book(("",), lambda *_: sheet, separator=separator)
+    return replace(Book.of({"": sheet}), separator=separator)
 
 
-def _encoding(data: bytes) -> str | None:
+def _encodings(data: bytes) -> list[str]:
+    """The likeliest, and for a script other than Latin, any that are half as likely."""
     import chardet
 
-    found = chardet.detect(
+    if data.startswith(BOM_UTF8):  # with control characters, chardet takes it for no text
+        return ["utf-8-sig"]
+    found = chardet.detect_all(
         data,
+        ignore_threshold=True,
         max_bytes=len(data) + 1,
         include_encodings=set(_LIKELY) - (_LOOK_ALIKES - {locale.getencoding()}),
         compat_names=False,
     )
-    return found["encoding"]
+    likely = (each for each in found if each["confidence"] >= HALF * found[0]["confidence"])
+    names = [each["encoding"] for each in likely if each["encoding"]]
+    return names[:4] if len(names) > 1 and re.search(rb"[\x80-\xff]{4}", data) else names[:1]
 
 
-def _workbook(name: str, data: bytes) -> Book:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum
-
-    with _reading_workbook(name):
-        if data.startswith(b"PK"):
-            _check_package(name, zipfile.ZipFile(io.BytesIO(data)))
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-
-    sheets: dict[str, Sheet] = {}
-
-    def sheet(title: str, progress: Progress) -> Sheet:
-        if title not in sheets:
-            with _reading_workbook("The sheet"):
-                sheets[title] = _read_sheet(
-                    workbook.get_sheet_by_name(title, load_merged_cells=False), progress
-                )
-        return sheets[title]
-
-    tables = (s.name for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet)
-    return Book(tuple(tables), sheet)
+def _unpacked(name: str, data: bytes) -> bytes:
+    """R packs its files. They are unpacked here, where their size can be watched."""
+    for start, unpack in _PACKED.items():
+        if data.startswith(start):
+            try:
+                data = unpack(io.BytesIO(data)).read(MAX_BYTES + 1)
+            except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+                raise PilewiseError(f"{name} is a compressed file, and is damaged.") from error
+            if len(data) > MAX_BYTES:
+                raise TooLarge(f"Unpacked, {name} is past the limit of {MAX_BYTES >> 20} MB.")
+    return data
 
 
-def _read_sheet(found: Any, progress: Progress) -> Sheet:
-    last_row, last_column = found.end or (-1, -1)
-    check_cells(last_row + 1, last_column + 1)
-
-    def rows() -> Iterator[list[Any]]:
-        for number, row in enumerate(found.iter_rows() if found.end else ()):
-            progress(number / (last_row + 1))
-            yield row
-
-    sheet = Sheet.of(rows(), _cell_text)
-    skipped = found.start[1] if found.start else 0  # calamine keeps empty rows, but not columns
-    return replace(sheet, name=found.name, fields=None, columns=sheet.columns + skipped)
-
-
-@contextmanager
-def _reading_workbook(name: str) -> Iterator[None]:
-    from python_calamine import PasswordError
-
+def _check_package(name: str, data: bytes) -> None:
+    if not data.startswith(b"PK"):
+        return
     try:
-        yield
-    except PasswordError as error:
-        raise PilewiseError(f"{name} has a password. Save a copy without one.") from error
-    except (PilewiseError, Cancelled, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # calamine's panics are no Exception
-        if "Cell limit" in str(error):
-            raise TooLarge(f"{name} spans more than the limit of {MAX_CELLS:,} cells.") from error
+        parts = {
+            part.filename: part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()
+        }
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise PilewiseError(f"{name} is damaged, or is not a workbook. {_ADVICE}") from error
-
-
-def _check_package(name: str, package: zipfile.ZipFile) -> None:
-    parts = {part.filename: part.file_size for part in package.infolist()}
     if not any(part.startswith("xl/") or part == "content.xml" for part in parts):
         kind = "a Word document" if "word/document.xml" in parts else "a ZIP archive"
         raise PilewiseError(f"{name} is {kind}, not a table of sorts. {_ADVICE}")
@@ -167,9 +229,3 @@ def _check_package(name: str, package: zipfile.ZipFile) -> None:
 def _check_bytes(what: str, size: int, limit: int) -> None:
     if size > limit:
         raise TooLarge(f"{what} takes {-(-size >> 20):,} MB, and the limit is {limit >> 20} MB.")
-
-
-def _cell_text(value: Any) -> str:
-    if isinstance(value, float | bool) and float(value).is_integer():
-        return str(int(value))
-    return tidy(str(value))

@@ -1,6 +1,7 @@
 """Tables as text that a spreadsheet takes: CSV files and the clipboard."""
 
 import csv
+import html
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -11,34 +12,60 @@ from engine.model.files import replacing
 from engine.model.progress import Progress, no_progress
 from engine.model.tables import Table
 
+MOST_DIGITS = 15  # a spreadsheet rounds longer numbers
 _CELLS_PER_STEP = 10_000
+_PAGE_START = (
+    '<html><head><meta charset="utf-8"><style>.text {mso-number-format:"\\@"} '
+    'br {mso-data-placement:same-cell}</style></head><body><table border="1" cellspacing="0">'
+)
 
 
 def write_csv(table: Table, path: Path, *, progress: Progress = no_progress) -> None:
-    # Without the byte-order mark, Excel shows UTF-8 as nonsense.
-    write_rows(table_rows(table), path, "utf-8-sig", count=len(table), progress=progress)
+    write_rows(table_rows(table), path, count=len(table), progress=progress)
 
 
 def write_rows(
     rows: Iterable[Sequence[object]],
     path: Path,
-    encoding: str = "utf-8",
     *,
     count: int = 0,
     progress: Progress = no_progress,
 ) -> None:
     """`count` is roughly how many rows there are. A .tsv file gets tabs."""
-    with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
+    # Without the byte-order mark, Excel shows UTF-8 as nonsense.
+    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, "excel-tab" if path.suffix.lower() == ".tsv" else "excel")
         for number, row in enumerate(_guarded(rows)):
             progress(min(1, number / (count + 1)))
             writer.writerow(row)
 
 
-def clipboard_text(table: Table) -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(_guarded(table_rows(table)))
-    return text.getvalue()
+def clipboard_forms(table: Table, decimals: int = 3, point: str = ".") -> tuple[str, str]:
+    """As text with tabs, and as HTML. Fractions are rounded, and have this decimal mark."""
+
+    def shown(cell: object) -> str:
+        if isinstance(cell, float):
+            return f"{cell:z.{decimals}f}".replace(".", point)
+        return "" if cell is None else str(cell)
+
+    text, page = io.StringIO(), [_PAGE_START]
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    for number, row in enumerate(table_rows(table)):
+        writer.writerow(guard(cell) if isinstance(cell, str) else shown(cell) for cell in row)
+        tag = "td" if number else "th"
+        cells = (f"<{tag}{_style(cell)}>{_as_html(shown(cell))}</{tag}>" for cell in row)
+        page.append(f"<tr>{''.join(cells)}</tr>")
+    return text.getvalue(), "".join([*page, "</table></body></html>"])
+
+
+def _style(cell: object) -> str:
+    """Excel keeps a cell of this class as text: it runs no formula, and drops no zero or digit."""
+    is_number = isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**MOST_DIGITS)
+    return ' align="right"' if is_number else ' class="text"'
+
+
+def _as_html(text: str) -> str:
+    return html.escape(guard(text) if text.lstrip().startswith("=") else text).replace("\n", "<br>")
 
 
 def read_pasted(text: str) -> list[list[str]]:

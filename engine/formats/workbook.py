@@ -1,4 +1,4 @@
-"""Writing a study and its results as one Excel workbook."""
+"""Writing a study and its results as one Excel workbook, and knowing it again."""
 
 import math
 import re
@@ -7,10 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from engine.formats.cells import escape
+from engine.formats.cells import escape, unescape
+from engine.formats.choices import ImportOptions
+from engine.formats.guessing.choice import Guess
 from engine.formats.headings import role_of
-from engine.formats.layouts import grid
-from engine.formats.spreadsheet import table_rows
+from engine.formats.plan import Column, Plan
+from engine.formats.reader import read
+from engine.formats.sources import Book
+from engine.formats.spreadsheet import MOST_DIGITS, table_rows
+from engine.formats.writing import clean_rows
 from engine.model.edits import attribute_names
 from engine.model.errors import PilewiseError
 from engine.model.files import replacing
@@ -21,8 +26,8 @@ from engine.model.tables import Table
 
 MOST_RESULT_CELLS = 2_000_000  # in one sheet; spreadsheets crawl well before their own limit
 _MOST_ROWS, _MOST_COLUMNS = 1_048_575, 16_384
-_MOST_DIGITS = 15  # a spreadsheet rounds longer numbers
 _PILE_NUMBER = re.compile(r"[1-9][0-9]{0,5}")
+_SORT_KEY = ["participant", "condition"]
 Rows = Iterable[Sequence[Any]]
 
 
@@ -44,9 +49,9 @@ def write_workbook(
     ]
     about = [[line] for line in (study.title, study.note, *notes, *left_out) if line]
     sheets: list[tuple[str, Rows]] = [
-        ("Sorts", _sort_rows(piles)),
-        ("Cards", _item_rows("card", [study.card[name] for name in piles.cards])),
-        ("Participants", _item_rows("participant", study.analysed)),
+        ("Sorts", _sort_rows(study, piles)),
+        ("Cards", _item_rows(["card"], {(name,): study.card[name] for name in piles.cards})),
+        ("Participants", _participant_rows(study)),
         ("About", about),
         *((name, table_rows(table)) for name, table in fitting.items()),
     ]
@@ -87,7 +92,7 @@ def _write_row(sheet: Any, number: int, row: Sequence[Any]) -> None:
     for column, cell in enumerate(row):
         if isinstance(cell, bool):
             sheet.write_boolean(number, column, cell)
-        elif isinstance(cell, int | float) and abs(cell) < 10**_MOST_DIGITS:
+        elif isinstance(cell, int | float) and abs(cell) < 10**MOST_DIGITS:
             sheet.write_number(number, column, cell)
         elif cell is not None and cell != "" and not (isinstance(cell, float) and math.isnan(cell)):
             text = str(cell)  # never a formula or a link
@@ -100,18 +105,47 @@ def _fits(table: Table) -> bool:
     return bool(rows <= _MOST_ROWS and columns <= _MOST_COLUMNS and table.size <= MOST_RESULT_CELLS)
 
 
-def _sort_rows(piles: Piles) -> Iterator[Sequence[Any]]:
-    rows = grid.write(piles)
-    yield next(rows)
+def _sort_rows(study: Study, piles: Piles) -> Iterator[Sequence[Any]]:
+    header, *rows = clean_rows(study, piles)
+    yield header
     for card, *labels in rows:
         yield [card, *(int(cell) if _PILE_NUMBER.fullmatch(cell) else cell for cell in labels)]
 
 
-def _item_rows(noun: str, items: Sequence[Card] | Sequence[SortRow]) -> Iterator[list[str]]:
-    headings = attribute_names(items)
-    yield [noun, *(escape(heading, role_of(heading) == "status") for heading in headings)]
-    for item in items:
-        yield [escape(item.id), *(escape(item.attributes.get(name, "")) for name in headings)]
+def _participant_rows(study: Study) -> Iterator[list[str]]:
+    """A row for each column of the sorts, in the same order."""
+    if any(row.sitting.condition for row in study.analysed):
+        return _item_rows(
+            _SORT_KEY, {(r.person.id, r.sitting.condition): r for r in study.analysed}
+        )
+    return _item_rows(_SORT_KEY[:1], {(row.person.id,): row for row in study.analysed})
+
+
+def _item_rows(
+    key: list[str], items: Mapping[Any, Card] | Mapping[Any, SortRow]
+) -> Iterator[list[str]]:
+    headings = attribute_names(list(items.values()))
+    meaningful = ("status", "round", "variant")
+    yield [*key, *(escape(heading, role_of(heading) in meaningful) for heading in headings)]
+    for names, item in items.items():
+        yield [*map(escape, names), *(escape(item.attributes.get(name, "")) for name in headings)]
+
+
+def own_workbook(
+    book: Book, options: ImportOptions, progress: Progress
+) -> tuple[str, Guess] | None:
+    """Pilewise's workbook of a study with conditions lists whose each column of sorts is."""
+    if book.names[:3] != ("Sorts", "Cards", "Participants") or options.reshapes or options.sheet:
+        return None
+    sheet, people = book.sheet("Sorts", progress), book.sheet("Participants", progress)
+    if not people.height or people.row(0)[:2] != _SORT_KEY or people.height != sheet.width:
+        return None
+    names = zip(sheet.row(0)[1:], (people.row(n)[:2] for n in range(1, people.height)), strict=True)
+    columns = [Column("pile", name, participant=who, condition=when) for name, (who, when) in names]
+    if not all(unescape(c.heading).startswith(unescape(c.participant)) for c in columns):
+        return None  # someone has reordered one of the two
+    plan = Plan("grid", "pile", (Column("card"), *columns), 0, rows="cards", clean=True)
+    return "Sorts", Guess(plan, read(sheet, plan))
 
 
 def _titles(names: Sequence[str]) -> Iterator[str]:

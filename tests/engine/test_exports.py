@@ -102,7 +102,7 @@ def test_every_export_reads_back_and_survives_cancelling(key, tmp_path):
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
 
 
-@pytest.mark.parametrize("key", LAYOUTS)
+@pytest.mark.parametrize("key", ["grid", "placements", "piles"])
 def test_every_layout_reads_what_it_writes(key, beer):
     reading = read(list(LAYOUTS[key].write(beer)))
     assert (reading.layout, partitions(reading.study)) == (key, partitions(beer.to_study()))
@@ -113,7 +113,7 @@ def test_the_clean_table_names_what_it_leaves_out(tmp_path):
     people = (Participant("P1", (Sitting(sort),)), Participant("P2", (Sitting(Sort(sort.piles)),)))
     study = Study("", tuple(map(Card, ("=a", "b", "c", "d"))), people)
     notes = EXPORTS["table"].write(study, path := tmp_path / "a.csv")
-    assert path.read_text() == "card,P1\n'=a,'+x\nb,'+x (2)\nc,3\nd,\n"
+    assert path.read_text("utf-8") == "\ufeffcard,P1\n'=a,'+x\nb,'+x (2)\nc,3\nd,\n"
     assert notes == ["Left out: 1 unfinished sort (P2)."]
 
 

@@ -16,10 +16,11 @@ from PySide6.QtWidgets import (
 
 from engine.figures.export import FIGURE_FORMATS, FigureOptions, render
 from engine.figures.pictures import Picture
-from engine.formats.spreadsheet import clipboard_text, write_csv
+from engine.formats.spreadsheet import write_csv
 from engine.model.errors import PilewiseError
 from engine.model.files import replacing
 from ui.session import Session
+from ui.tables.clipboard import copied_forms, put_on_clipboard
 from ui.widgets import dialogs
 from ui.widgets.basics import choice
 
@@ -35,8 +36,8 @@ def save_table(session: Session, name: str, content: Content) -> None:
 
 
 def copy_table(session: Session, name: str, content: Content) -> None:
-    text = dialogs.wait_for(session.window, "Copying…", lambda _: clipboard_text(_present(content)))
-    QApplication.clipboard().setText(text)
+    forms = dialogs.wait_for(session.window, "Copying…", lambda _: copied_forms(_present(content)))
+    put_on_clipboard(*forms)
     session.tell("Copied the table. Paste it into a spreadsheet or a document.")
 
 

@@ -15,10 +15,11 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.model.piles import Array
 from engine.model.tables import Table
+from ui.tables.clipboard import DECIMALS, copied_forms, put_on_clipboard
 from ui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -146,7 +147,7 @@ class DataTable(QTableView):
 
     def table(self) -> "Table | None":
         """As it is sorted."""
-        return None if self._table is None else self.part(self.source.order)
+        return None if self._table is None else self._as_shown(self.source.order)
 
     def selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()
@@ -177,9 +178,7 @@ class DataTable(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy) and self._table is not None:
-            from engine.formats.spreadsheet import clipboard_text
-
-            QApplication.clipboard().setText(clipboard_text(self.part(self.selected_rows())))
+            put_on_clipboard(*copied_forms(self._as_shown(self.selected_rows())))
         else:
             super().keyPressEvent(event)
 
@@ -187,6 +186,11 @@ class DataTable(QTableView):
         """Some rows, as they are exported."""
         assert self._table is not None
         return self._table.iloc[rows]
+
+    def _as_shown(self, rows: Sequence[int] | Array) -> Table:
+        table = self.part(rows)
+        table.attrs[DECIMALS] = self.source.decimals
+        return table
 
     def _order(self) -> Array:
         header = self.horizontalHeader()

@@ -2,12 +2,17 @@
 
 A layout is a module with a `TITLE`, the `ROLES` that its columns can have, the one role that
 `MANY` of them share, and
-- `read(sheet, options, sure) -> Draft | None`: None if the sheet is in another layout, which
-  cannot be so when the user is `sure`;
-- `write(piles) -> rows`, which `read` turns into the same piles again.
+- `suits(arrangement, table)`: a quick look at whether it is worth a try;
+- `propose(frame)`: the plans by which the table could be read, for the score to compare;
+- perhaps `write(piles)`: rows that read back as the same piles.
 """
 
-from engine.formats.layouts import grid, pile_rows, placements
+from engine.formats.layouts import grid, ones, pile_cells, pile_rows, placements
 
-# In the order in which they are tried. Nearly anything can be read as a grid.
-LAYOUTS = {"piles": pile_rows, "placements": placements, "grid": grid}
+LAYOUTS = {
+    "grid": grid,
+    "placements": placements,
+    "piles": pile_rows,
+    "cells": pile_cells,
+    "ones": ones,
+}

@@ -1,160 +1,271 @@
 """A card per row and a participant per column, or the other way round."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from engine.formats import cells as text
-from engine.formats import headings
-from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptions
-from engine.formats.draft import SURE, Draft, codes, without_addresses
-from engine.formats.layouts.grid_frame import Extra, Frame, find_frame, is_total
-from engine.formats.layouts.not_sorts import is_matrix, refuse_other_tables
-from engine.formats.layouts.orientation import CLEAR, score_cells, score_names, seems_transposed
-from engine.formats.sheet import Sheet, numbered
-from engine.model.errors import PilewiseError
-from engine.model.piles import Array, Piles
-from engine.model.study import check_size
+from engine.formats.arrangement import Arrangement
+from engine.formats.choices import ORIENTATIONS, Ambiguous
+from engine.formats.guessing.details import DETAIL, DOUBT, judge
+from engine.formats.guessing.frame import ENOUGH, Frame, Proposal, are_names
+from engine.formats.guessing.score import HEADING, HINT
+from engine.formats.headings import is_detail, looks_like_people, named_by, role_of, words_of
+from engine.formats.plan import Column, Plan
+from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.sheet import SAMPLE, Sheet, kinds, repeat_share
+from engine.model.piles import Piles
+from engine.model.study import MAX_CARDS
 
 TITLE = "A grid"
-ROLES = ("card", "participant", "pile", "status", "attribute", "ignore")
+ROLES = ("card", "participant", "pile", "round", "status", "attribute", "ignore")
 MANY = "pile"
+OWN_CORNER = "'card'"  # above a clean table that is to be read as it stands, however odd it looks
+_WITH_CONDITION = re.compile(r"(.+) \(([^()]+)\)", re.DOTALL)
 
 
-def read(sheet: Sheet, options: ImportOptions, sure: bool) -> Draft:
-    frame = find_frame(sheet, options)
-    body = frame.body
-    if not body.height or not (body.width or frame.clean):
-        raise PilewiseError("It has names or headings, and no piles.")
-    if not (sure or _insists(frame)) and body.width:
-        refuse_other_tables(body, frame.row_names, frame.column_names, frame.clean)
-    rows, confidence = _orientation(frame, options)
-    by_card = rows == "cards"
-    cells = body.cells.T if by_card else body.cells
-    cards, people = (frame.row_names, frame.column_names)[:: 1 if by_card else -1]
-    check_size(len(set(cards)) or cells.shape[1], len(cells) if frame.clean else 0)
-
-    def place(person: int, card: int) -> tuple[int, int]:
-        row, column = (card, person) if by_card else (person, card)
-        return int(body.rows[row]), int(body.columns[column])
-
-    findings = frame.findings
-    cards = _completed(cards, codes("", cells.shape[1]))
-    people = _completed(people, codes("P", len(cells)))
-    if not frame.clean and "participant" not in frame.asked:
-        people = without_addresses(people, findings)
-    if len(set(people)) < len(people):
-        twice = Counter(people).most_common(1)[0][0]
-        findings.append(Finding(f"“{twice}” names several sorts. They are kept apart."))
-    # A card that is listed again is the same card, and may then be in two piles.
-    deck = {name: n for n, name in enumerate(dict.fromkeys(cards))}
-    card = np.array([deck[name] for name in cards], np.int32)
-    first = numbered(card)[1]
-    for n in np.flatnonzero(first[card] != np.arange(len(card))).tolist() if people else ():
-        findings.append(Finding(f"Card {cards[n]} is listed again.", *place(0, n)))
-    draft = Draft(
-        sheet,
-        list(deck),
-        people,
-        np.tile(card, len(people)),
-        np.repeat(np.arange(len(people), dtype=np.int32), len(cards)),
-        cells.ravel(),
-        lambda n: place(*divmod(n, len(cards))),
-        confidence=confidence,
-        clean=frame.clean and by_card,
-        rows=rows,
-        header_row=frame.header_row,
-        roles=dict.fromkeys(body.columns.tolist(), "pile"),
-        details=[ORIENTATIONS[rows].lower()],
-        findings=findings,
-    )
-    draft.details += [] if frame.column_names else ["no header"]
-    draft.details += [] if frame.row_names else ["no column of IDs"]
-    if frame.id_column is not None:
-        draft.roles[frame.id_column] = "card" if by_card else "participant"
-    for extra in frame.extras:
-        of_people = by_card == (extra.column is None)
-        cells_of_extra = extra.cells if of_people else [extra.cells[n] for n in first]
-        _add_extra(draft, replace(extra, cells=cells_of_extra), of_people, options.personal)
-    return draft
+def suits(arrangement: Arrangement, table: Sheet) -> bool:
+    return arrangement == Arrangement() and table.height <= 2 * MAX_CARDS
 
 
-def _add_extra(draft: Draft, extra: Extra, of_people: bool, personal: bool) -> None:
-    role, asked = extra.role or headings.role_of(extra.heading), bool(extra.role) or personal
-    if of_people and role == "status":
-        draft.add_status(extra.cells)
-    elif role != "ignore":
-        taken = draft.add_attribute(of_people, extra.heading, extra.cells, asked)
-        role = "attribute" if taken else "ignore"
-    if extra.column is not None:
-        draft.roles[extra.column] = role
-    if not extra.role and (role == "attribute" or extra.column is None):
-        message = f"“{extra.heading}” is read as a detail, not as piles."
-        draft.findings.append(Finding(message, extra.row, extra.column))
+def own_plan(table: Sheet) -> Plan | None:
+    corner, *names = table.row(0)
+    if corner != OWN_CORNER and not (corner == "card" and all(map(text.is_literal, names))):
+        return None
+    return Plan("grid", "pile", (Column("card"), *sort_columns(names)), 0, rows="cards", clean=True)
 
 
-def _insists(frame: Frame) -> bool:
-    return frame.clean and all(map(text.is_literal, frame.column_names))
-
-
-def _completed(names: list[str], stand_ins: list[str]) -> list[str]:
-    if not names:
-        return stand_ins
-    return [name or f"unnamed {code}" for name, code in zip(names, stand_ins, strict=True)]
-
-
-def _orientation(frame: Frame, options: ImportOptions) -> tuple[str, float]:
-    """What the rows are, and how sure it is that this is a sort at all."""
-    body = frame.body
-    said = options.rows or next((f"{n}s" for n in ("card", "participant") if n in frame.asked), "")
-    if said or not body.width:
-        return said or "cards", SURE
-    if frame.clean:
-        return _below_card(frame), SURE
-    names = score_names(frame.row_names, frame.column_names)
-    corner = {"card": 1, "participant": -1, "": 0}[headings.named_by(frame.corner)]
-    cells = score_cells(body, body.cells)
-    score = cells + names + 5 * corner + (3 if body.width == 1 else -3 if body.height == 1 else 0)
-    if abs(score) < CLEAR:
-        example = f" (such as “{frame.row_names[0]}”)" if frame.row_names else ""
-        raise Ambiguous(
-            f"Its rows{example} could be the cards or the participants.",
-            "rows",
-            ORIENTATIONS,
+def sort_columns(names: Sequence[str]) -> list[Column]:
+    """“P1 (upright)” beside “P1 (inverted)” is one person in two conditions."""
+    parts = [None if text.is_literal(name) else _WITH_CONDITION.fullmatch(name) for name in names]
+    people = [part[1] for part in parts if part]
+    if len(set(people)) == len(people):
+        parts = [None] * len(names)
+    return [
+        Column(
+            "pile", name, participant=part[1] if part else name, condition=part[2] if part else ""
         )
-    return ("cards" if score > 0 else "participants"), max(0.0, np.sign(score) * cells)
+        for name, part in zip(names, parts, strict=True)
+    ]
 
 
-def _below_card(frame: Frame) -> str:
-    body = frame.body
-    if _insists(frame) or headings.looks_like_people(frame.column_names) > 0:
-        return "cards"
-    doubt = "Its first cell says that the rows are cards, but they look like participants."
-    if not (rows := _clean_rows(body, frame.row_names)):
-        raise Ambiguous(doubt, "rows", ORIENTATIONS)
-    names = 4 * headings.looks_like_people(frame.row_names)
-    if rows == "cards" and score_cells(body, body.cells) - names < -CLEAR:
-        frame.findings.append(Finding(f"{doubt} Check the counts.", frame.header_row, 0))
-    return rows
+def propose(frame: Frame) -> Iterator[Proposal]:
+    headings, asked = _headings(frame), set(frame.asked.values())
+    said = frame.options.rows or next((f"{n}s" for n in ("card", "participant") if n in asked), "")
+    if not said and headings[0] == "card" and looks_like_people(headings[1:]) > 0:
+        said = "cards"
+    for rows in [said] if said else ORIENTATIONS:
+        for ids in _id_columns(frame, headings, rows):
+            if proposal := _proposal(frame, headings, rows, ids):
+                yield proposal
 
 
-def _clean_rows(body: Sheet, rows: Sequence[str]) -> str:
-    """What the rows below `card` are, or "" in doubt. A spreadsheet transposes the corner too."""
-    if headings.looks_like_people(rows) > 0 and score_cells(body, body.cells) < -CLEAR:
-        return "participants"
-    return "" if seems_transposed(body, body.cells) else "cards"
+def _headings(frame: Frame) -> list[str]:
+    """R leaves out the heading above the rows' names."""
+    headings, body = frame.headings, frame.body
+    is_corner = words_of(headings[0]) == "id" or (named_by(headings[0]) and headings[0][-1] != "s")
+    is_short = len(headings) > 2 and headings[0] and not headings[-1] and not is_corner
+    overhangs = (body.cells[:, -1] != 0).mean() > HALF and not _is_names(body, body.width - 1)
+    return ["", *headings[:-1]] if is_short and overhangs and _is_names(body, 0) else headings
 
 
-def _could_mislead(cells: Array, cards: Sequence[str], people: Sequence[str]) -> bool:
-    """Whether a clean table looks transposed, or like a matrix. Literal names then deny it."""
-    coded = headings.looks_like_people(people) > 0
-    if coded and cards != people:
+def _is_names(body: Sheet, n: int) -> bool | None:
+    cells = body.cells[: SAMPLE * ENOUGH]
+    if (cells[:, n] != 0).mean() < MOST:
         return False
-    body = Sheet.of(cells.tolist())
-    transposed = not coded and _clean_rows(body, cards) != "cards"
-    return transposed or is_matrix(body, cards, people, True)
+    return are_names(body, np.roll(cells, -n, axis=1).T)
+
+
+def _id_columns(frame: Frame, headings: list[str], rows: str) -> list[int | None]:
+    """Which column names the rows; two answers in doubt."""
+    body, noun = frame.body, rows.removesuffix("s")
+    if chosen := [n for n, role in frame.asked.items() if role in ("card", "participant")]:
+        return [chosen[0]]
+    if frame.options.ids is not None:
+        return [0 if frame.options.ids else None]
+    if headings[0] == "card":
+        return [0]
+    near = dict.fromkeys([*range(min(ENOUGH, body.width)), body.width - 1])
+    near = [n for n in near if n not in frame.asked]
+    unique = [n for n in near if repeat_share(body.cells[:, n]) < FEW and _is_names(body, n)]
+    named = [
+        n for n in near if named_by(headings[n]) and (n in unique or not _is_like_its_row(body, n))
+    ]
+    if fitting := [n for n in named if named_by(headings[n]) == noun]:
+        best = min(fitting, key=lambda n: (role_of(headings[n]) != noun, n not in unique))
+        if role_of(headings[best]) == noun or rows == "participants":
+            return [best]
+    if rows == "cards":  # a card's name beats its number
+        likely = [n for n in unique if body.share(text.is_number, body.cells[:, n]) < HALF]
+        likely = [
+            n for n in likely if body.height > ENOUGH or looks_like_people([headings[n]]) <= 0
+        ]
+        likely = [
+            n for n in likely if not is_detail(headings[n]) or "name" in words_of(headings[n])
+        ]
+        likely = [n for n in likely if body.share(text.is_fraction, body.cells[:, n]) < HALF]
+    else:
+        likely = [n for n in near if looks_like_people(body.text(body.cells[:, n])) > 0]
+        likely = [n for n in likely if not _is_like_its_row(body, n)]
+    if likely or named:
+        return [(likely or named)[0]]
+    if 0 not in near:
+        return [None]
+    verdict = True if 0 in unique else _is_names(body, 0)
+    if frame.header is not None and words_of(headings[0]) in ("", "id"):
+        verdict = True
+    return [0, None] if verdict is None else [0 if verdict else None]
+
+
+def _is_like_its_row(body: Sheet, n: int) -> bool:
+    """As the piles of a card are, even if that card is called “Products”."""
+    cells = body.cells[:SAMPLE]
+    shared = ((cells == cells[:, [n]]).sum(axis=1) > 1).mean()
+    are_numbered_rows = text.is_number(body.row(0)[n]) and not repeat_share(cells[:, n])
+    return bool(shared > HALF and not are_numbered_rows)
+
+
+def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> Proposal | None:
+    body, by_card = frame.body, rows == "cards"
+    row_names = [""] * body.height if ids is None else body.text(body.cells[:, ids])
+    of_rows, of_columns = _details(frame, headings, row_names, ids, by_card)
+    doubt = _settle(frame, headings, row_names, of_rows, of_columns)
+    data = np.delete(np.arange(body.height), list(of_rows))
+    held = [n for n in range(body.width) if n != ids and n not in of_columns]
+    if not held or not len(data):
+        return None
+
+    def role(verdict: str, name: str, cells: list[str], of_people: bool) -> str:
+        if verdict not in (DETAIL, DOUBT):
+            return verdict
+        if of_people:
+            return frame.about_people(name, cells)
+        return "attribute" if name else "ignore"
+
+    names = [headings[n] for n in held]
+    piles = sort_columns(names) if by_card else [Column("pile", name, card=name) for name in names]
+    columns = dict(zip(held, piles, strict=True))
+    for n, verdict in of_columns.items():
+        cells = body.text(body.cells[data, n])
+        columns[n] = Column(role(verdict, headings[n], cells, not by_card), headings[n])
+    if ids is not None:
+        columns[ids] = Column(rows.removesuffix("s"), headings[ids])
+        if not by_card:
+            doubt = _find_rounds(frame, columns, ids) or doubt
+    details = tuple(
+        (int(frame.rows[n]), role(verdict, row_names[n], body.text(body.cells[n, held]), by_card))
+        for n, verdict in sorted(of_rows.items())
+    )
+    corner = "" if ids is None else headings[ids]
+    clean = by_card and ids == 0 and corner == "card"
+    ordered = [columns[n] for n in range(body.width)]
+    plan = frame.plan("grid", "pile", ordered, details=details, rows=rows, clean=clean)
+
+    agrees = named_by(corner) == rows.removesuffix("s")
+    cards_named, people_named = (
+        (ids is not None, any(names)) if by_card else (any(names), ids is not None)
+    )
+    support = HEADING * agrees + 2 * HINT * cards_named + HINT / 2 * people_named
+    people = names if by_card else row_names
+    if (
+        named_by(corner)
+        and not agrees
+        and looks_like_people(people) <= 0
+        and not frame.options.rows
+    ):
+        question = f"Its first cell is “{corner}”, but its rows look like {rows}."
+        doubt = Ambiguous(question, "rows", ORIENTATIONS)
+    if not by_card and ids is not None and not plan.having("round", "variant"):
+        support -= 2 * HEADING * repeat_share(body.cells[data, ids])
+    # Nearly any table can be read as a grid without IDs, but then its columns differ in form.
+    forms = {text.form_of(cell) for cell in body.text(body.cells[data[0], held])} - {""}
+    if (
+        by_card
+        and ids is None
+        and len(forms) > 1
+        and len(held) <= ENOUGH
+        and not frame.options.reshapes
+    ):
+        answers = {"placements": "Each row is a placement", "grid": "Each column is a participant"}
+        doubt = Ambiguous("No column of it names the cards, one in each row.", "layout", answers)
+    choices = {"rows": rows, "ids": "no" if ids is None else "yes"}
+    return Proposal(
+        plan, support, choices, doubt, sure=clean and min(len(held), len(data) - 1) <= 1
+    )
+
+
+def _details(
+    frame: Frame, headings: list[str], row_names: list[str], ids: int | None, by_card: bool
+) -> tuple[dict[int, str], dict[int, str]]:
+    """The verdicts on rows and on columns. The cards come first, as each sort is judged by them."""
+    body = frame.body
+    others = np.array([n for n in range(body.width) if n != ids], int)
+    cells, names = body.cells.take(others, axis=1), [headings[n] for n in others]
+    gaps = np.flatnonzero(np.diff(body.columns[others]) > 1 + (np.diff(others) > 1))
+    if by_card:
+        set_off = int(gaps[0]) + 1 if len(gaps) else None
+        of_rows = judge(body, cells[:, :set_off], row_names, are_cards=True)
+        found = judge(body, np.delete(cells, list(of_rows), axis=0).T, names, False, set_off)
+    else:
+        found = judge(body, cells.T, names, are_cards=True)
+        of_rows = judge(body, np.delete(cells, list(found), axis=1), row_names, are_cards=False)
+    return of_rows, {int(others[n]): verdict for n, verdict in found.items()}
+
+
+def _settle(
+    frame: Frame,
+    headings: list[str],
+    row_names: list[str],
+    of_rows: dict[int, str],
+    of_columns: dict[int, str],
+) -> Ambiguous | None:
+    """Put the user's word in place of the verdicts, and ask about the first doubt that is left."""
+    body = frame.body
+    given = {int(number) - 1: role for number, role in frame.options.row}
+    of_rows |= {
+        n: given[row] for n, row in enumerate(body.rows.tolist() if given else ()) if row in given
+    }
+    of_columns |= {
+        n: role for n, role in frame.asked.items() if role not in ("card", "participant")
+    }
+    doubts = []
+    for option, verdicts, names, places in (
+        ("column", of_columns, headings, body.columns),
+        ("row", of_rows, row_names, body.rows),
+    ):
+        for n, verdict in list(verdicts.items()):
+            if verdict == "pile":
+                del verdicts[n]
+            elif verdict == DOUBT:
+                place = places[n] + 1
+                name = f"{option.capitalize()} {place}" + (f", “{names[n]}”," if names[n] else "")
+                answers = {
+                    f"{place}=pile": "It holds piles",
+                    f"{place}=attribute": "It is a detail",
+                }
+                question = (
+                    f"{name} is unlike the others. It could be a detail, such as age or a total."
+                )
+                doubts.append(Ambiguous(question, option, answers))
+    return doubts[0] if doubts else None
+
+
+def _find_rounds(frame: Frame, columns: dict[int, Column], ids: int) -> Ambiguous | None:
+    """Where IDs recur, the detail that tells their rows apart is the condition."""
+    who = frame.body.cells[:, ids]
+    if repeat_share(who) < FEW or any(c.role in ("round", "variant") for c in columns.values()):
+        return None
+    for n in (n for n in sorted(columns)[:ENOUGH] if n != ids and n not in frame.asked):
+        cells = frame.body.cells[:, n]
+        if not repeat_share(who, cells) and kinds(cells) == np.bincount(who).max():
+            if columns[n].role != "pile":
+                columns[n] = replace(columns[n], role="round")
+                return None
+            answers = [(n, "round", "It is the round"), (n, "pile", "It is a card")]
+            return frame.column_doubt(f"IDs recur, and {frame.title(n)} tells them apart.", answers)
+    return None
 
 
 def write(piles: Piles) -> Iterator[list[str]]:
@@ -162,23 +273,30 @@ def write(piles: Piles) -> Iterator[list[str]]:
     cells = np.empty(piles.codes.shape, object)
     for column, labels in enumerate(piles.labels):
         cells[:, column] = np.array([*_distinct_labels(labels), ""], object)[piles.codes[:, column]]
-    insist = bool(cells.size) and _could_mislead(cells, piles.cards, piles.participants)
-    names = (text.escape(name, insist or headings.is_detail(name)) for name in piles.participants)
-    yield ["card", *names]
+    yield ["card", *map(text.escape, piles.participants)]
     for card, row in zip(piles.cards, cells, strict=True):
-        yield [text.escape(card, is_total(card)), *row.tolist()]
+        yield [text.escape(card), *row.tolist()]
 
 
 def _distinct_labels(labels: tuple[str, ...]) -> list[str]:
     """No two are alike, and none is a mark for unrecorded."""
-    wanted = {text.spelling(label) for label in labels}
+    wanted = {text.label_spelling(label) for label in labels}
     used: set[str] = set()
-    result = []
+    cells = []
     for number, label in enumerate(labels, 1):
         cell, copy = label, 1 if label else number - 1
-        while not cell or (key := text.spelling(cell)) in used or (cell != label and key in wanted):
+        while (
+            not cell
+            or (key := text.label_spelling(cell)) in used
+            or (cell != label and key in wanted)
+        ):
             copy += 1
             cell = f"{label} ({copy})" if label else str(copy)
         used.add(key)
-        result.append(text.escape_label(cell))
-    return result
+        cells.append(cell)
+    return [
+        text.escape(cell, True)
+        if text.is_missing_code(cell) and str(text.pile_number(cell) - 1) not in used
+        else text.escape_label(cell)
+        for cell in cells
+    ]

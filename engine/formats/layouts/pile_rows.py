@@ -1,206 +1,184 @@
-"""A row for each pile: perhaps its participant and its label, and then its cards."""
+"""A row for each pile: its participant, perhaps its label, and then its cards."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from engine.formats import cells as text
-from engine.formats.choices import Finding, ImportOptions
-from engine.formats.draft import (
-    SURE,
-    Draft,
-    codes,
-    identify,
-    report_rare_cards,
-    without_addresses,
-)
-from engine.formats.headings import named_by, role_of, words_of
-from engine.formats.layouts.pile_columns import find_blocks, leading_columns, stem
-from engine.formats.margins import count_titles, skipped
-from engine.formats.sheet import Sheet, filled_down, numbered
-from engine.model.errors import PilewiseError
+from engine.formats.arrangement import Arrangement
+from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
+from engine.formats.guessing.score import FAULT, HEADING, HINT
+from engine.formats.headings import is_detail, named_by, role_of, stem
+from engine.formats.layouts.pile_cells import find_separator
+from engine.formats.plan import Column
+from engine.formats.reader import cards_in
+from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.sheet import SAMPLE, Sheet, filled_down, follows, kinds, numbered, repeat_share
 from engine.model.piles import Array, Piles
-from engine.model.study import check_size
 
 TITLE = "A pile per row"
-ROLES = ("participant", "pile", "pile number", "card", "attribute", "ignore")
+ROLES = ("participant", "pile", "pile number", "card", "round", "attribute", "ignore")
 MANY = "card"
-_LABEL = re.compile(r"\S ?:( +\S|$)|\D:\d+$")
-_NUMBERS = re.compile(r"\d+([ ,;|]+\d+)+")
+_SAMPLE_ROWS = 400
 
 
-def read(sheet: Sheet, options: ImportOptions, sure: bool) -> Draft | None:
-    if sheet.row(0)[0] == "card" and not sure:
-        return None
-    top, has_header = _top(sheet, options)
-    header = sheet.row(top) if has_header else []
-    roles = [role_of(cell) for cell in header[:30]]
-    if not sure and roles.count("card") == 1 and any(roles[roles.index("card") + 1 :]):
-        return None  # one card, and then more about it: these are placements
-    *before, last = [*filter(None, header)] or [""]
-    sure |= _is_plural(last) and "participant" in map(named_by, before[:3]) and len(before) < 6
-    if top + has_header == sheet.height:
-        return None
-    body = _unpadded(_spread(sheet.part(slice(top + has_header, None)), header))
-    header += [""] * (body.width - len(header)) if header else []
-    leading = leading_columns(body, header, options, sure)
-    if leading is None:
-        return None
-    asked = options.roles(header[: sheet.width], sheet.columns.tolist())
-    leading = {n: role for n, role in leading.items() if role not in asked.values()} | asked
-    leading = {n: role for n, role in leading.items() if role != "card" and n < body.width}
-
-    draft, first_rows = _draft(body, leading, skipped(sheet, range(top)))
-    draft.confidence = SURE if sure else SURE / 2
-    draft.header_row = int(sheet.rows[top]) if has_header else None
-    if "participant" not in asked.values():
-        draft.people = without_addresses(draft.people, draft.findings)
-    for n in (n for n, role in leading.items() if role == "attribute"):
-        heading = (header and header[n]) or f"column {n + 1}"
-        draft.add_attribute(True, heading, body.text(body.cells[first_rows, n]), asked=True)
-    report_rare_cards(draft)
-    return draft
-
-
-def _draft(body: Sheet, leading: dict[int, str], findings: list[Finding]) -> tuple[Draft, Array]:
-    """And each participant's first row."""
-    at = {role: n for n, role in leading.items()}
-    listing = body.part(columns=[n for n in range(body.width) if n not in leading])
-    cells = listing.cells
-    if "participant" in at:
-        who = filled_down(body.cells[:, at["participant"]])
-    else:
-        who, titles = find_blocks(body)
-        cells = np.where(titles[:, None], 0, cells)
-        who = _mended(body, who, cells, findings)
-    row, column = np.nonzero(cells)
-    if not row.size:
-        raise PilewiseError("Read as a pile per row, it has no cards.")
-    cards, card = _deck(body, cells[row, column], who[row], findings)
-    if "participant" in at:
-        person, first = identify(body, who, cells.max(axis=1), findings)
-        people = [name or "unnamed" for name in body.text(who[first])]
-    else:
-        person, first = numbered(who)
-        people = codes("P", len(first))
-        for n in np.flatnonzero(titles[first]):
-            people[n] = body.row(first[n])[0].rstrip(":") or people[n]
-    labels = at.get("pile", at.get("pile number"))
-    draft = Draft(
-        body,
-        cards,
-        people,
-        card,
-        person[row],
-        np.zeros_like(row) if labels is None else body.cells[row, labels],
-        lambda n: (int(body.rows[row[n]]), int(listing.columns[column[n]])),
-        pile=row + 1,
-        findings=findings,
+def suits(arrangement: Arrangement, table: Sheet) -> bool:
+    """In a grid's row, and in its column, the same pile comes again and again."""
+    some = table.cells[-ENOUGH:, 2:SAMPLE]
+    some = np.where(
+        table.each(lambda cell: cell == "0" or text.says_no_number(cell), some), 0, some
     )
-    draft.roles = dict.fromkeys(listing.columns.tolist(), "card")
-    draft.roles |= {int(body.columns[n]): role for n, role in leading.items()}
-    draft.details = [
-        "a column of participants" if "participant" in at else "a block for each participant",
-        "without labels" if labels is None else "with labels",
+    return repeat_share(np.nonzero(some)[0], some[some != 0]) < FEW and table.width <= 2 * SAMPLE**2
+
+
+def propose(frame: Frame) -> Iterator[Proposal]:
+    body = frame.body.part(slice(_SAMPLE_ROWS))
+    for who in _participant_columns(frame, body):
+        roles = {who: "participant"} if who is not None else {}
+        sort = np.zeros(body.height, int) if who is None else filled_down(body.cells[:, who])
+        for n, heading in enumerate(frame.headings[:ENOUGH]):
+            if frame.asked.get(n, role_of(heading)) in ("round", "variant"):
+                roles[n] = frame.asked.get(n, role_of(heading))
+                sort = numbered(sort, filled_down(body.cells[:, n]))[0]
+        if who is not None and repeat_share(sort) < FEW and not frame.options.layout:
+            continue
+        yield from _proposals(frame, body, roles | frame.asked, sort)
+
+
+def _participant_columns(frame: Frame, body: Sheet) -> list[int | None]:
+    if frame.stacked:
+        return [0]
+    asked = [n for n, role in frame.asked.items() if role == "participant"]
+    named = [n for n, name in enumerate(frame.headings[:SAMPLE]) if named_by(name) == "participant"]
+    if asked or named:
+        return [(asked or named)[0]]
+    # A participant's rows stand together, so theirs is a column that seldom changes.
+    found: list[int | None] = []
+    for n in range(min(2, body.width - 1)):
+        cells = filled_down(body.cells[:, n])
+        changes = np.count_nonzero(np.diff(cells))
+        if cells[0] and (n == 0 or changes < HALF * body.height) and n not in frame.asked:
+            found.append(n)
+    return [*found, None] if frame.options.layout else found
+
+
+def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) -> Iterator[Proposal]:
+    """The columns before the first of cards are labels, or details."""
+    free = [n for n in range(body.width) if roles.get(n, "card") == "card"]
+    free = [n for n in free if n not in _after_the_cards(frame.headings)]
+    labels: list[int] = []
+    in_doubt = False
+    while len(free) > 1 and free[0] not in roles:
+        n, heading = free[0], frame.headings[free[0]]
+        cells = body.cells[:, n]
+        if kinds(sort) > 1 and cells.any() and follows(cells, sort):
+            about = frame.about_people(heading, body.text(cells[numbered(sort)[1]]))
+            roles[n] = about
+        else:
+            verdict = _holds_labels(frame, body, free, sort, is_first=not labels)
+            if verdict is False:
+                break
+            in_doubt = verdict is None
+            labels.append(n)
+        free.pop(0)
+        if in_doubt:
+            break
+    if free:
+        yield _proposal(frame, body, roles, labels, free, sort)
+    if in_doubt:
+        yield _proposal(frame, body, roles, labels[:-1], [labels[-1], *free], sort)
+
+
+def _after_the_cards(headings: list[str]) -> set[int]:
+    """Such as “notes”, after “card 1” and “card 2”."""
+    stems = list(map(stem, headings))
+    series = [n for n, name in enumerate(stems) if "0" in name and stems.count(name) > 1]
+    return {n for n in range(series[-1] + 1, len(headings)) if headings[n]} if series else set()
+
+
+def _holds_labels(
+    frame: Frame, body: Sheet, free: list[int], sort: Array, is_first: bool
+) -> bool | None:
+    """Whether the first free column holds labels, and not each pile's first card; None in doubt.
+
+    A card that stands first for some stands later for others, but never later for the same person.
+    """
+    heading, said = frame.headings[free[0]], frame.options.pile_labels
+    if said is False or (said and is_first):
+        return said
+    if named_by(heading.rstrip("0123456789")) == "card":
+        return False
+    if is_detail(heading):
+        return True
+    first, rest = body.cells[:, free[0]], body.cells[:, free[1:]]
+    row, later = np.nonzero(rest)[0], rest[rest != 0]
+    if len(free) == 2 and (between := find_separator(body, later)):
+        body, later, source = body.split(later, lambda cell: cards_in(cell, between))
+        row = row[source]
+    known, size = first != 0, np.int64(len(body.texts))
+    if not len(later):
+        return False
+    if not known.any() or known.mean() < MOST * (rest[:, 0] != 0).mean():
+        return True
+    clashes = np.isin(sort * size + first, sort[row] * size + later)[known]
+    like_a_card = (np.isin(first, later)[known] & ~clashes) | ~rest[known].any(axis=1)
+    same_form = text.form_of(body.texts[first[known][0]]) == text.form_of(body.texts[later[0]])
+    # Where a few people agree, the same cards come first for them all, just as labels would.
+    shared_by_all = kinds(sort) < ENOUGH and kinds(first) * kinds(sort) == len(first)
+    if same_form and not (clashes.any() or like_a_card.any()) and (shared_by_all or not is_first):
+        return None
+    if like_a_card.sum() <= clashes.sum():
+        return True
+    return None if clashes.any() or np.isin(first, later).mean() <= FEW / 2 else False
+
+
+def _proposal(
+    frame: Frame,
+    body: Sheet,
+    roles: dict[int, str],
+    labels: list[int],
+    cards: list[int],
+    sort: Array,
+) -> Proposal:
+    roles = roles | dict.fromkeys(cards, "card")
+    if labels and "pile" not in roles.values():
+        worded = [n for n in labels if body.share(text.is_number, body.cells[:, n]) < HALF]
+        headed = [n for n in labels if role_of(frame.headings[n]) == "pile"]
+        roles[(headed or worded or labels)[0]] = "pile"
+    columns = [
+        Column(role := roles.get(n, "ignore"), heading, role in ("participant", "round", "variant"))
+        for n, heading in enumerate(frame.headings)
     ]
-    return draft, first
-
-
-def _deck(
-    body: Sheet, placed: Array, who: Array, findings: list[Finding]
-) -> tuple[list[str], Array]:
-    """The cards' IDs, and the card of each placement. The table has no order, but numbers do."""
-    card, first = identify(body, placed, who, findings)
-    check_size(len(first), 0)
-    cards = body.text(placed[first])
-    if not all(map(text.is_number, cards)):
-        return cards, card
-    cards = list(map(text.spelling, cards))
-    order = np.argsort(list(map(float, cards)), kind="stable")
-    return [cards[n] for n in order], np.argsort(order)[card]
-
-
-def _top(sheet: Sheet, options: ImportOptions) -> tuple[int, bool]:
-    """The table's first row, and whether that is a header."""
-    # Where each block has a title, a lone first line is the first one's.
-    top = count_titles(sheet)
-    if top and find_blocks(sheet)[1][top:].any():
-        top = 0
-    if options.header is not None:
-        return top, options.header
-    for row in range(top, min(top + 4, sheet.height)):
-        cells, first = sheet.cells[row, :4], sheet.row(row)[:4]
-        headings = len({role_of(stem(cell)) for cell in first} - {""})
-        made_up = all(re.fullmatch(r"[VX]\d+", cell) for cell in first)  # by R
-        if headings > 2 and row == top:
-            return row, True
-        below = sheet.cells[row + 1 : 200]
-        if (made_up or headings > 1) and not np.isin(cells[cells != 0], below).any():
-            return row, True
-    return top, False
-
-
-def _is_plural(heading: str) -> bool:
-    """“cards” or “items”, and not “card”."""
-    return named_by(heading) == "card" and words_of(heading).endswith("s")
-
-
-def _is_split_title(row: list[str]) -> bool:
-    """“Participant 1”, in a file whose separator is the space."""
-    titled = named_by(row[0].lstrip("#")) == "participant"
-    return titled and len(row) > 1 and bool(row[1]) and not any(row[2:])
-
-
-def _spread(body: Sheet, header: list[str]) -> Sheet:
-    """“Fruit: 1” becomes two cells, and so does “1; 2” in a last column of cards."""
-    with_colon = body.each(lambda cell: bool(_LABEL.search(cell)), body.cells[:50, :4]).sum(axis=1)
-    labelled = not header and (with_colon == 1).mean() > 0.6 and not with_colon.max() > 2
-    labelled = labelled and body.share(lambda cell: ":" in cell, body.cells[:50, 0]) > 0.2
-    numbers = body.share(lambda cell: bool(_NUMBERS.fullmatch(cell)), body.cells[:200, -1]) > 0.5
-    listed = (bool(header) and _is_plural(header[-1])) or (numbers and body.width <= 3)
-    titled = not header and _is_split_title(body.row(0))
-    if not (labelled or listed or titled):
-        return body
-    lists = "\0".join(body.text(body.cells[:200, -1]))
-    mark = next((mark for mark in "\n|;," if mark in lists), " " if numbers else "\0")
-
-    def cells_of(row: list[str]) -> list[str]:
-        if titled and _is_split_title(row):
-            return [" ".join(row[:2])]
-        end = next((n for n, cell in enumerate(row) if ":" in cell), -1) if labelled else -1
-        if end >= 0 and any([row[end].partition(":")[2], *row[end + 1 :]]):
-            label, _, card = " ".join(row[: end + 1]).partition(":")
-            row = [label, *([card] if card else []), *row[end + 1 :]]
-        return [*row[:-1], *row[-1].strip("[]{}").split(mark)] if listed else row
-
-    wide = Sheet.of(cells_of(body.row(n)) for n in range(body.height))
-    columns = body.columns[np.minimum(np.arange(wide.width), body.width - 1)]
-    return replace(wide, rows=body.rows, columns=columns)
-
-
-def _unpadded(body: Sheet) -> Sheet:
-    """R fills short rows with NA, where a card of that name would seldom come last."""
-    if body.share(text.says_no_number, body.cells[:200, -1]) < 0.3:
-        return body
-    empty = (body.cells == 0) | body.each(text.says_no_number, body.cells)
-    padding = np.logical_and.accumulate(empty[:, ::-1], axis=1)[:, ::-1]
-    return replace(body, cells=np.where(padding, 0, body.cells))
-
-
-def _mended(body: Sheet, blocks: Array, cards: Array, findings: list[Finding]) -> Array:
-    """Two blocks that make one whole deck, among whole decks, have a stray empty line between."""
-    sizes = np.bincount(blocks, np.count_nonzero(cards, axis=1))[1:]
-    deck = len(body.distinct(cards))
-    if (sizes == deck).mean() < 0.5:
-        return blocks
-    for block in np.flatnonzero(sizes[:-1] + sizes[1:] == deck) + 1:
-        if len(body.distinct(cards[(blocks == block) | (blocks == block + 1)])) == deck:
-            row = int(body.rows[(blocks == block + 1).argmax()]) - 1
-            findings.append(Finding("This empty line stands within one sort, and is ignored.", row))
-            blocks = np.where(blocks == block + 1, block, blocks)
-    return blocks
+    cells = body.cells[:, cards]
+    between = ""
+    # Where whole cells make up each person's deck, they are cards with commas in their names.
+    plural = frame.headings[cards[0]].endswith(("s", "1"))
+    if len(cards) == 1 and (plural or body.height < MOST * kinds(sort) * kinds(cells[:, 0])):
+        between = find_separator(body, cells[:, 0])
+    # R fills short rows with NA, more often than a card of that name could come.
+    commonest = int(np.bincount(cells[cells != 0], minlength=1).argmax())
+    filler = body.texts[commonest]
+    is_padding = (filler == "0" or text.says_no_number(filler)) and (
+        cells == commonest
+    ).sum() > kinds(sort)
+    plan = frame.plan(
+        "piles", "card", columns, between_cards=between, padding=filler if is_padding else ""
+    )
+    who = plan.having("participant")
+    support = HEADING * bool(who and (frame.stacked or named_by(frame.headings[who[0]])))
+    support += HINT * (who == [0]) - HINT * bool(between)
+    # A pile's cards stand side by side. Read the wrong way round, short piles leave holes.
+    holes = ((cells[:, :-1] == 0) & (cells[:, 1:] != 0)).any(axis=1)
+    support -= FAULT * holes.mean() + HEADING * holes.any()
+    forms = Counter(map(text.form_of, body.text(body.distinct(cells))[:SAMPLE]))
+    if not between and forms:  # labels that were taken for cards are often in another form
+        support -= FAULT * (1 - max(forms.values()) / forms.total())
+    support -= HINT * (frame.table.turned or frame.table.columns[-1] < 0) * (not labels)
+    choices = {"pile_labels": "yes" if labels else "no"}
+    if who:
+        choices["column"] = f"{body.columns[who[0]] + 1}=participant"
+    return Proposal(plan, support, choices)
 
 
 def write(piles: Piles) -> Iterator[list[str]]:

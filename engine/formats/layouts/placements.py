@@ -1,261 +1,268 @@
 """A row for each card that each participant placed, as online sorting tools export it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 import numpy as np
 
 from engine.formats import cells as text
 from engine.formats import choices
-from engine.formats.choices import Finding, ImportOptions
-from engine.formats.draft import SURE, Draft, identify, report_rare_cards, without_addresses
-from engine.formats.headings import looks_like_people, named_by, words_of
-from engine.formats.layouts.not_sorts import refuse_pairs, refuse_ratings
-from engine.formats.layouts.placement_columns import (
-    Roles,
-    check_pile,
-    complete,
-    guess_roles,
-    named_roles,
-)
-from engine.formats.margins import MOST_LISTED, MOST_TITLE_ROWS, check_fields, skipped
-from engine.formats.sheet import Sheet, filled_down, follows, kinds, numbered
-from engine.model.errors import PilewiseError
+from engine.formats.arrangement import Arrangement
+from engine.formats.choices import Ambiguous
+from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
+from engine.formats.guessing.score import HEADING, HINT, beyond_chance
+from engine.formats.headings import is_detail, is_rating, role_of, words_of
+from engine.formats.plan import Column, Plan
+from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.sheet import SAMPLE, Sheet, filled_down, follows, kinds, numbered, repeat_share
 from engine.model.piles import Array, Piles
-from engine.model.study import check_size
-from engine.model.text import counted
 
 TITLE = "A placement per row"
-ROLES = tuple(choices.ROLES)
-MANY = None
-_OTHER_PEOPLE = ("variant", "study")
-_BOOKKEEPING = {"time", "date", "timestamp", "order"}
+ROLES = tuple(role for role in choices.ROLES if role != "mark")
+MANY = "round"
+_OWN_HEADER = ["participant", "card", "pile", "pile number"]
+_MOST_KEYS = 12  # columns that are tried as the participant's or the card's
+_SAMPLE_ROWS = 4_000
+Roles = dict[str, int]  # a column for each role
 
 
-def read(sheet: Sheet, options: ImportOptions, sure: bool) -> Draft | None:
-    top, has_header = _top(sheet, options)
-    body = sheet.part(slice(top + has_header, None))
-    header = sheet.row(top) if has_header else []
-    named = complete(named_roles(header, body))
-    found = _roles(sheet, body, header, options, sure or named)
-    if not found:
+def suits(arrangement: Arrangement, table: Sheet) -> bool:
+    upright = not arrangement.turned or bool(arrangement.blocks)
+    return upright and not arrangement.colons and table.width > 2
+
+
+def own_plan(table: Sheet) -> Plan | None:
+    header = table.row(0)
+    if header not in (_OWN_HEADER, [*_OWN_HEADER, "condition"]) or table.height == 1:
         return None
-    roles, asked = found
-    if not body.height:
-        raise PilewiseError("It has headings, and no rows.")
-    if not (sure or named or asked):
-        refuse_pairs(body)
-
-    findings = skipped(sheet, range(top)) + check_fields(body)
-    body, column = _whole_rows(body, roles, header and sheet.cells[top].tolist(), findings)
-    ours = header == ["participant", "card", "pile", "pile number"]
-    cards, card, card_rows = _cards(body, column, findings)
-    check_size(len(cards), 0)
-    owners, conditions, person, person_rows = _people(body, column, card, findings)
-    if not ours and "participant" not in asked.values():
-        distinct = list(dict.fromkeys(owners))
-        coded = dict(zip(distinct, without_addresses(distinct, findings), strict=True))
-        owners = [coded[name] for name in owners]
-    people = [f"{a} ({b})" for a, b in zip(owners, conditions, strict=False)] or owners
-    # A tool numbers the respondents of each variant afresh, so those are different people.
-    if conditions and header and words_of(header[roles["round"]]).startswith(_OTHER_PEOPLE):
-        conditions = []
-    pile_column = int(body.columns[roles.get("pile", roles.get("pile number", 0))])
-    label = column.get("pile", column.get("pile number", card))
-    draft = Draft(
-        sheet,
-        cards,
-        people,
-        card,
-        person,
-        label,
-        lambda n: (int(body.rows[n]), pile_column),
-        owners=owners if conditions else [],
-        conditions=conditions,
-        confidence=SURE if named else SURE / 2,
-        header_row=int(sheet.rows[top]) if has_header else None,
-        roles=dict.fromkeys(body.columns.tolist(), "ignore"),
-        findings=findings,
-    )
-    draft.pile = _piles(draft, body, column, options)
-    report_rare_cards(draft)
-    if "status" in column:
-        draft.add_status(body.text(column["status"][person_rows]))
-    for role, n in roles.items():
-        draft.roles[int(body.columns[n])] = role
-        if role in ("participant", "card", "pile"):
-            draft.details.append(f"{role}s in {f'“{header[n]}”' if header else f'column {n + 1}'}")
-    for n in range(body.width):
-        heading, wanted = header[n] if header else "", asked.get(n) == "attribute"
-        routine = not heading or not _BOOKKEEPING.isdisjoint(words_of(heading).split())
-        if not wanted and (routine or n in roles.values() or n in asked):
-            continue
-        # A column with one value for each participant, or for each card, describes them.
-        cells = body.cells[:, n]
-        of_people = follows(cells, person) or (wanted and not follows(cells, card))
-        if cells.any() and (of_people or follows(cells, card)):
-            values = body.text(cells[person_rows if of_people else card_rows])
-            name = heading or f"column {n + 1}"
-            if draft.add_attribute(of_people, name, values, wanted or options.personal):
-                draft.roles[int(body.columns[n])] = "attribute"
-    return draft
+    if not table.cells[:, :2].all() or table.cells[0, 0] in table.cells[1:, 0]:
+        return None  # someone has worked on it since
+    columns = tuple(Column(role_of(heading), heading) for heading in header)
+    return Plan("placements", "pile", columns, 0, clean=True)
 
 
-def _roles(
-    sheet: Sheet, body: Sheet, header: list[str], options: ImportOptions, sure: bool
-) -> tuple[Roles, dict[int, str]] | None:
-    """The column of each role, and what the user asked for; None if these are no placements."""
-    sure |= {"participant", "card"} <= {role for _, role in options.column}
-    roles = named_roles(header, body)
-    grid_like = sheet.row(0)[0] == "card" or looks_like_people(header[1:])
-    if not sure and grid_like and "participant" not in roles:
-        return None
-    try:
-        asked = options.roles(header, sheet.columns.tolist())
-    except PilewiseError:  # the columns may be those of a grid
-        if sure:
-            raise
-        return None
-    roles = {role: n for role, n in roles.items() if n not in asked}
-    roles |= {role: n for n, role in asked.items() if role not in ("attribute", "ignore")}
-    if not complete(roles):
-        if not sure and complete(roles | {"pile": 0}):
-            refuse_ratings(body, header, set(roles.values()))
-        roles = guess_roles(body, roles, set(asked), sure)
-    if complete(roles):
-        chosen = "pile" in asked.values()
-        return (roles if chosen else check_pile(body, header, roles, set(asked))), asked
-    if sure or complete(roles | {"pile": 0}):
-        lacking = next(role for role in ("participant", "card", "pile") if role not in roles)
-        raise PilewiseError(f"No column of it seems to hold the {lacking}s.")
-    return None
+def propose(frame: Frame) -> Iterator[Proposal]:
+    named = _named_roles(frame)
+    if frame.body.width > SAMPLE // 2 and "participant" not in named:
+        return
+    for who, card, rounds in _keys(frame, named):
+        if proposal := _proposal(frame, named, who, card, rounds):
+            yield proposal
 
 
-def _top(sheet: Sheet, options: ImportOptions) -> tuple[int, bool]:
-    """The table's first row, and whether that is a header."""
-    filled = sheet.filled[:MOST_TITLE_ROWS]
-    top = int((filled >= 3).argmax())
-    if options.header is False:
-        return top, False
-    for row in [0] if sheet.row(0)[0] == "card" else np.flatnonzero(filled >= 3).tolist():
-        cells = sheet.row(row)[:200]
-        if any(map(named_by, cells)) and complete(
-            named_roles(cells, sheet.part(slice(row + 1, None)))
+def _named_roles(frame: Frame) -> Roles:
+    """By the user's word, and then by the headings."""
+    roles: Roles = {}
+    headings, cells = frame.headings[: SAMPLE * ENOUGH], frame.body.cells
+    # “group” may be the participant's own, so it yields to “category” or “pile”.
+    for n in sorted(range(len(headings)), key=lambda n: words_of(headings[n]) == "group"):
+        role = role_of(headings[n])
+        if role and n not in frame.asked and (role not in roles or not cells[:, roles[role]].any()):
+            roles[role] = n
+    name = roles.pop("participant name", None)
+    if frame.stacked:  # the tables of several people each may use the same IDs
+        several = "participant" in roles and not follows(
+            cells[:, roles["participant"]], cells[:, 0]
+        )
+        roles["variant" if several else "participant"] = 0
+    elif name is not None and "card" in roles:
+        roles.setdefault("participant", name)
+    roles |= {role: n for n, role in frame.asked.items() if role not in ("attribute", "ignore")}
+    if "card number" in roles and "card" not in roles:
+        roles["card"] = roles.pop("card number")
+    return roles
+
+
+def _is_named_once(column: Array) -> bool:
+    """As a name is that stands only above its first card."""
+    return bool(column[0]) and (column == 0).mean() >= HALF
+
+
+def _key_cells(cells: Array) -> Array:
+    return filled_down(cells) if _is_named_once(cells) else np.ascontiguousarray(cells)
+
+
+def _keys(frame: Frame, named: Roles) -> list[tuple[int, int, list[int]]]:
+    """The columns of participant, card and rounds: those whose values meet, and meet only once."""
+    body = frame.body.part(slice(_SAMPLE_ROWS))
+    given = [n for n, role in frame.asked.items() if role in ("round", "variant")]
+    rounds = given or [
+        n
+        for n, heading in enumerate(frame.headings)
+        if role_of(heading) in ("round", "variant") and n not in frame.asked
+    ]
+    rounds += [0] if named.get("variant") == 0 and 0 not in rounds else []
+    taken = {*named.values(), *frame.asked, *rounds}
+    free = [n for n in range(min(body.width, SAMPLE // 2)) if n not in taken]
+    cells = {n: _key_cells(body.cells[:, n]) for n in {*free, *taken}}
+    free = [n for n in free if repeat_share(cells[n]) > FEW and kinds(cells[n]) > 1]
+    free = [n for n in free if (cells[n] != 0).mean() > MOST][:_MOST_KEYS]
+    people, cards = ([named[role]] if role in named else free for role in ("participant", "card"))
+    pairs = [(who, card) for who in people for card in cards if who != card]
+    headed = "participant" in named and "card" in named
+
+    def crossed(who: int, card: int, others: list[int]) -> bool:
+        sort = numbered(cells[who], *(cells[n] for n in others))[0]
+        return repeat_share(sort, cells[card]) < FEW and beyond_chance(sort, cells[card]) > ENOUGH
+
+    found = [(who, card, rounds) for who, card in pairs if crossed(who, card, rounds)]
+    if not found and not rounds:  # each card may come once in each of a few rounds
+        for n in sorted(
+            (n for n in free if kinds(cells[n]) <= ENOUGH), key=lambda n: kinds(cells[n])
         ):
-            return row, True
-    # A placement shares its participant or its card with the next.
-    first, second = (
-        [*map(text.spelling, sheet.row(n)[:50])] for n in (top, min(top + 1, sheet.height - 1))
-    )
-    recurs = any(a == b != "" for a, b in zip(first, second, strict=True))
-    recurs |= bool(np.isin(sheet.cells[top, :3], sheet.cells[top + 1 : top + 2000, :3]).all())
-    return top, bool(options.header) or not recurs
+            whole = [pair for pair in pairs if n not in pair and _is_crossed_with(cells, n, *pair)]
+            if found := [(*pair, [n]) for pair in whole if crossed(*pair, [n])]:
+                break
+    if headed or (frame.options.layout and not found):
+        return found or [(who, card, rounds) for who, card in pairs[:2]]
+    # Of a card's number and its name, the name is its ID; of two IDs of a participant, the first.
+    worded = {n for n in free if body.share(text.is_number, cells[n]) < HALF}
+    twins = [(a, b) for a, b in permutations(free, 2) if _are_twins(cells[a], cells[b])]
+    lesser_cards = {a for a, b in twins if (a not in worded, a) > (b not in worded, b)}
+    lesser_people = {a for a, b in twins if a > b}
+    return [key for key in found if key[0] not in lesser_people and key[1] not in lesser_cards]
 
 
-def _whole_rows(
-    body: Sheet, roles: dict[str, int], header: list[int] | list[str], findings: list[Finding]
-) -> tuple[Sheet, dict[str, Array]]:
-    """The rows that name a participant and a card, and their cells by role."""
-    column = {role: body.cells[:, n] for role, n in roles.items()}
-    if (column["participant"] == 0).mean() > 0.4:  # named once, above their cards
-        column["participant"] = filled_down(column["participant"])
-        if "pile" in column and (column["pile"] == 0).mean() > 0.3:
-            column["pile"] = filled_down(column["pile"])
-    cards = column.get("card", 0) | column.get("card number", 0)
-    whole = (column["participant"] != 0) & (cards != 0)
-    for n in np.flatnonzero(~whole)[:MOST_LISTED].tolist():
-        who = body.texts[column["participant"][n]]
-        lack = f"{who} has no card here" if who else "It names no participant"
-        findings.append(Finding(f"{lack}, so this row is left out.", int(body.rows[n])))
-    if header:  # files that were joined end to end
-        again = column["participant"] == header[roles["participant"]]
-        again[again] = (body.cells[again] == header).all(axis=1)
-        whole &= ~again
-    if not whole.any():
-        raise PilewiseError("No row of it names both a participant and a card.")
-    if whole.all():
-        return body, column
-    return body.part(whole), {role: cells[whole] for role, cells in column.items()}
+def _are_twins(a: Array, b: Array) -> bool:
+    """Such as a card's number and its name, perhaps with a slip."""
+    fewer = min(kinds(a), kinds(b))
+    return kinds(a, b) <= fewer + (fewer > ENOUGH)
 
 
-def _cards(
-    body: Sheet, column: dict[str, Array], findings: list[Finding]
-) -> tuple[list[str], Array, Array]:
-    """Their IDs, the card of each row, and a row of each card."""
-    number = column.get("card number")
-    name = column.get("card", number)
-    assert name is not None
-    if number is not None:
-        name = np.where(name, name, number)
-    card, first = identify(body, name, column["participant"], findings)
-    if number is None or follows(number, card):
-        return body.text(name[first]), card, first
-    who = numbered(column["participant"], column.get("round", np.zeros_like(card)))[0]
-    if kinds(who, card) == kinds(who, card, number):  # each variant numbers its cards afresh
-        return body.text(name[first]), card, first
-    label = card
-    card, first = numbered(card, number)
-    shared = np.bincount(label[first])[label[first]] > 1
-    names = zip(body.text(name[first]), body.text(number[first]), shared, strict=True)
-    return [f"{name} ({n})" if twice else name for name, n, twice in names], card, first
+def _is_crossed_with(cells: dict[int, Array], n: int, who: int, card: int) -> bool:
+    """Whether most of a participant's rounds hold most of the cards."""
+    return len(cells[n]) > MOST * kinds(cells[who], cells[n]) * kinds(cells[card])
 
 
-def _people(
-    body: Sheet, column: dict[str, Array], card: Array, findings: list[Finding]
-) -> tuple[list[str], list[str], Array, Array]:
-    """Each sort's ID and perhaps its condition, the sort of each row, and a row of each sort."""
-    name, rounds = column["participant"], column.get("round")
-    person, first = identify(body, name, card, findings)
-    # A column that changes with every row numbers the rows, whatever its heading.
-    if rounds is None or follows(rounds, person) or kinds(person, rounds) > 0.7 * len(person):
-        return body.text(name[first]), [], person, first
-    findings.append(Finding("The same IDs recur in several variants or rounds. Each is a sort."))
-    person, first = numbered(person, rounds)
-    return body.text(name[first]), body.text(rounds[first]), person, first
-
-
-def _piles(
-    draft: Draft, body: Sheet, column: dict[str, Array], options: ImportOptions
-) -> Array | None:
-    """What tells piles of one label apart, if anything does."""
-    label, number = draft.label, column.get("pile number")
-    if number is None or "pile" not in column:
-        return _by_position(draft, body, column["position"]) if "position" in column else None
-    lacking = body.each(
-        lambda cell: text.says_no_number(cell) or cell in options.unrecorded, number
-    )
-    # A row with a label and no number goes by its label.
-    labelled = (label != 0) & ~lacking & ~body.each(text.says_no_number, label)
-    return np.where((number != 0) & ~lacking, number, (label + len(body.texts)) * labelled)
-
-
-def _by_position(draft: Draft, body: Sheet, cells: Array) -> Array | None:
-    label, position = draft.label, body.each(text.pile_number, cells, int)
-    group = numbered(draft.person, label)[0]
-    # Positions count 1, 2, 3 within a pile, so a second 1 starts a second pile.
-    starts = np.bincount(group, position == 1)
-    doubled = (starts[group] > 1) & ~body.each(text.says_unsorted, label)
-    if not doubled.any():
+def _proposal(
+    frame: Frame, named: Roles, who: int, card: int, rounds: list[int]
+) -> Proposal | None:
+    body, headings = frame.body, frame.headings
+    person, cards = _key_cells(body.cells[:, who]), _key_cells(body.cells[:, card])
+    rounds, doubt = _true_rounds(frame, person, cards, rounds)
+    sort = numbered(person, *(body.cells[:, n] for n in rounds))[0] if rounds else person
+    roles = {n: role for role, n in named.items() if role not in ("round", "variant")}
+    for n in rounds:
+        is_variant = n == named.get("variant") or role_of(headings[n]) == "variant"
+        roles[n] = frame.asked.get(n, "variant" if is_variant else "round")
+    roles |= {who: "participant", card: "card"} | frame.asked
+    piles = _pile_columns(frame, roles, sort, cards)
+    if not piles:
         return None
-    run = np.cumsum((position == 1) | (np.diff(group, prepend=-1) != 0))
-    counts_up = position == np.arange(len(run)) - np.searchsorted(run, run) + 1
-    clear = np.bincount(group, ~counts_up) == 0
-    # Lone cards without a label are more likely left over than each a pile.
-    split = doubled & clear[group] & ((label != 0) | (np.bincount(group) > starts)[group])
-    for n in np.flatnonzero(doubled & (label != 0))[numbered(group[doubled & (label != 0)])[1]]:
-        piles = f"{counted(int(starts[group[n]]), 'pile')} “{body.texts[label[n]]}”"
-        outcome = "They are kept apart" if split[n] else "The rows' order does not tell them apart"
-        message = f"Going by the positions, {draft.people[draft.person[n]]} has {piles}. {outcome}."
-        draft.findings.append(Finding(message, *draft.place(n)))
-    return np.where(split, len(body.texts) + run, label)
+    if len(piles) > 1:
+        answers = [(n, "pile", f"Piles in {frame.title(n)}") for n in piles]
+        doubt = frame.column_doubt("More than one of its columns could hold the piles.", answers)
+    roles = {n: role for n, role in roles.items() if role != "pile"} | {piles[0]: "pile"}
+    once = {n for n in (who, card, *rounds) if _is_named_once(body.cells[:, n])}
+    once |= {piles[0]} if _labels_come_once(sort, body.cells[:, piles[0]]) else set()
+    unexplained = 0
+    for n in (n for n in range(body.width) if n not in roles):
+        cells = body.cells[:, n]
+        roles[n] = "ignore"
+        if follows(cells, sort):
+            role = frame.about_people(headings[n], body.text(cells[numbered(sort)[1]]))
+            roles[n] = "attribute" if role in ("round", "variant") else role
+        elif follows(cells, cards):
+            roles[n] = "attribute" if headings[n] else "ignore"
+        elif _refines(sort, cells, body.cells[:, piles[0]]) and "pile number" not in roles.values():
+            roles[n] = "pile number"
+        else:
+            unexplained += 1
+    columns = [Column(roles[n], heading, n in once) for n, heading in enumerate(headings)]
+    headed = sum(role in named for role in ("participant", "card")) + bool(
+        role_of(headings[piles[0]])
+    )
+    support = HEADING * headed - HEADING * unexplained / body.width
+    # Lists are mostly kept one participant at a time, and name the participant first.
+    support += HINT * (np.count_nonzero(np.diff(person)) < np.count_nonzero(np.diff(cards)))
+    support += HINT * (who < card)
+    plan = frame.plan("placements", "pile", columns)
+    choice = {"column": f"{body.columns[who] + 1}=participant"}
+    return Proposal(plan, support, choice, doubt, sure=headed == 3 and repeat_share(sort) > 0)
 
 
-def write(piles: Piles) -> Iterator[list[str]]:
-    """An unrecorded card has a row too, so that the deck and its order are kept."""
-    yield ["participant", "card", "pile", "pile number"]
+def _true_rounds(
+    frame: Frame, person: Array, cards: Array, rounds: list[int]
+) -> tuple[list[int], Ambiguous | None]:
+    """A column may be headed “round” and only count the rows, or “condition” and describe cards."""
+    kept, doubt = [], None
+    for n in rounds:
+        cells = frame.body.cells[:, n]
+        parts_repeats = repeat_share(person, cards) > repeat_share(person, cards, cells)
+        if n in frame.asked or follows(cells, person):
+            kept.append(n)
+        elif repeat_share(person, cells) > HALF:
+            kept.append(n)
+            if not parts_repeats:
+                answers = [(n, "round", "Each is a sort"), (n, "ignore", "They are one sort")]
+                question = (
+                    f"A participant has different cards under each value of {frame.title(n)}."
+                )
+                doubt = frame.column_doubt(question, answers)
+    varying = [n for n in kept if n in frame.asked or not follows(frame.body.cells[:, n], person)]
+    return varying or kept[:1], doubt
+
+
+def _labels_come_once(sort: Array, labels: Array) -> bool:
+    """Whether each pile's label stands only on its first row."""
+    if labels.all():
+        return False
+    starts = np.diff(sort, prepend=-1) != 0
+    filled = labels != 0
+    return bool(
+        labels[starts].all()
+        and (~filled).mean() > FEW
+        and repeat_share(sort[filled], labels[filled]) < FEW / 2
+    )
+
+
+def _refines(sort: Array, number: Array, label: Array) -> bool:
+    """Whether a column numbers the piles, some of which may share a label."""
+    piles = kinds(sort, number)
+    return piles == kinds(sort, number, label) and kinds(sort, label) > MOST * piles
+
+
+def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array) -> list[int]:
+    """Age goes with the participant, and a card's type with the card. Piles go with neither."""
+    body, headings = frame.body, frame.headings
+    if asked := [n for n, role in frame.asked.items() if role == "pile"]:
+        return asked[:1]
+
+    def varies(n: int) -> bool:
+        return not (follows(body.cells[:, n], sort) or follows(body.cells[:, n], cards))
+
+    by_role = {role: n for n, role in roles.items()}
+    headed = [by_role[r] for r in ("pile", "pile number", "standard label") if r in by_role]
+    if headed and (varies(headed[0]) or "pile number" in by_role):
+        return headed[:1]
+    free = [n for n in range(min(body.width, SAMPLE)) if n not in roles]
+    free = [n for n in free if repeat_share(sort, body.cells[:, n]) > FEW]
+    free = [n for n in free if body.share(text.is_fraction, body.cells[:, n]) < HALF]
+    likely = [n for n in free if varies(n)]
+    if called := [n for n in likely if role_of(headings[n]) == "pile"]:
+        return called[:1]
+    plain = [n for n in likely if not (is_detail(headings[n]) or is_rating(headings[n]))]
+    if headed:
+        return headed[:1] + plain
+    likely = plain or likely or [n for n in free if not follows(body.cells[:, n], sort)]
+    likely.sort(key=lambda n: body.share(text.is_number, body.cells[:, n]) > HALF)
+    first = body.cells[:, likely[0]] if likely else sort
+    return likely[:1] + [n for n in likely[1:] if not _refines(sort, body.cells[:, n], first)]
+
+
+def write(piles: Piles, sorts: Sequence[tuple[str, str]] = ()) -> Iterator[list[str]]:
+    """`sorts` has each one's participant and condition.
+
+    An unrecorded card has a row too, so that the deck and its order are kept.
+    """
+    sorts = sorts or [(name, "") for name in piles.participants]
+    has_conditions = any(condition for _, condition in sorts)
+    yield [*_OWN_HEADER, "condition"] if has_conditions else _OWN_HEADER
     cards = [text.escape(card) for card in piles.cards]
-    for name, labels, column in zip(piles.participants, piles.labels, piles.codes.T, strict=True):
-        who = text.escape(name)
-        cells = [(text.escape_label(label), str(n)) for n, label in enumerate(labels, 1)]
-        cells.append(("", ""))
+    for (name, condition), labels, column in zip(sorts, piles.labels, piles.codes.T, strict=True):
+        who = text.escape(name, name == _OWN_HEADER[0])
+        last = [text.escape(condition)] if has_conditions else []
+        cells = [(text.escape_label(label), str(n), *last) for n, label in enumerate(labels, 1)]
+        cells.append(("", "", *last))
         for card, pile in zip(cards, column.tolist(), strict=True):
             yield [who, card, *cells[pile]]

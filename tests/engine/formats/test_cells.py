@@ -1,17 +1,13 @@
 """What a cell means."""
 
-import csv
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.formats.cells import escape, guard, tidy, unescape
-from engine.formats.delimited import read_delimited
 from engine.formats.importing import read_table
 from engine.formats.workbook import write_sheets
-from engine.model.progress import no_progress
-from tests.support.tables import EXPECTED, GRID, LONG, as_text, partitions, piles_of, read, said
+from tests.support.tables import EXPECTED, GRID, LONG, partitions, piles_of, read, said
 
 
 def sort_of(*cells, **options):
@@ -22,21 +18,6 @@ def sort_of(*cells, **options):
 @given(st.text("'=-a 1\t\xa0", max_size=5) | st.text(), st.booleans())
 def test_any_text_survives(text, reserved):
     assert unescape(tidy(guard(escape(text, reserved and bool(text))))) == text
-
-
-@given(
-    st.lists(
-        st.lists(st.sampled_from(["", "1", "2", "12", "21", "é", "123", "124"]), min_size=2),
-        min_size=1,
-    )
-)
-def test_plain_text_splits_as_csv_does(rows):
-    plain, quoted = (
-        read_delimited(as_text(rows, quoting=quoting), "comma", no_progress)[0]
-        for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
-    )
-    assert plain.text(plain.cells.ravel()) == quoted.text(quoted.cells.ravel())
-    assert plain.fields.tolist() == list(map(len, rows))
 
 
 def test_ids_stay_text(tmp_path):

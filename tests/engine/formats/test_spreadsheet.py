@@ -1,6 +1,6 @@
 import pandas
 
-from engine.formats.spreadsheet import clipboard_text, read_pasted, write_csv
+from engine.formats.spreadsheet import clipboard_forms, read_pasted, write_csv
 
 TABLE = pandas.DataFrame(
     {"=name": ["=A1", "a\tb"], "id": ["0011", "1" * 30], "n": [2**60 + 1, -3], "x": [-0.5, None]}
@@ -17,7 +17,7 @@ def test_csv_keeps_text_and_digits(tmp_path):
 
 
 def test_what_is_copied_pastes_back():
-    assert read_pasted(clipboard_text(TABLE[["=name", "id"]])) == [
+    assert read_pasted(clipboard_forms(TABLE[["=name", "id"]])[0]) == [
         ["=name", "id"],
         ["=A1", "0011"],
         ["a\tb", "1" * 30],

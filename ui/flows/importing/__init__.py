@@ -5,7 +5,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from engine.formats.choices import ImportOptions
+from engine.formats.photos import SUFFIXES as PHOTO_SUFFIXES
 from engine.formats.preview import Source
+from engine.formats.sources import tables_in
 from engine.model.errors import PilewiseError
 from engine.model.files import is_study_file
 from ui.flows import start
@@ -23,6 +25,25 @@ def import_file(session: Session, path: Path | None = None, adding: bool = False
         start(session, "studies:open_file", chosen)
     else:
         _import(session, Source.of_file(chosen), adding)
+
+
+def take_dropped(session: Session, paths: list[Path]) -> None:
+    """Several files, or a folder of tables, are a file for each participant."""
+    first = paths[0]
+    if len(paths) > 1:
+        if any(path.is_dir() or is_study_file(path) for path in paths):
+            raise PilewiseError("Drop one study or one folder at a time, or several tables.")
+        _import(session, Source.of_files(paths))
+    elif first.is_dir() and _holds_photos(first):
+        start(session, "deck:add_photo_folder", first)
+    else:
+        start(session, "studies:open_file", first)
+
+
+def _holds_photos(folder: Path) -> bool:
+    """A folder of photos may have a list of them too."""
+    photos = sum(file.suffix.lower() in PHOTO_SUFFIXES for file in folder.glob("*"))
+    return len(tables_in(folder)) <= photos
 
 
 def import_clipboard(session: Session) -> None:

@@ -27,6 +27,12 @@ _TWICE = (
 _MOST_ANSWERS = 4  # as buttons; more are left to the box at the side
 
 
+def _roles_of(layout: str | None) -> tuple[str, ...]:
+    if layout == "survey":  # its question says which columns are the sort
+        return ("participant", "round", "attribute", "ignore")
+    return LAYOUTS[layout].ROLES if layout else ()
+
+
 class ImportDialog(dialogs.Dialog):
     def __init__(
         self, parent: QWidget, source: Source, first: Preview, document: Document | None
@@ -125,24 +131,27 @@ class ImportDialog(dialogs.Dialog):
         self._show_role()
 
     def _answer(self, doubt: Ambiguous, answer: str) -> None:
-        self.settings.change(**doubt.setting(answer))
+        self.settings.change(**doubt.setting(answer, self.settings.options))
 
     def _layout(self) -> str | None:
         reading = self.preview.reading
+        if reading and not reading.roles:  # its columns are read as rows, and have no roles
+            return None
         return reading.layout if reading else self.settings.options.layout
 
     def _show_role(self) -> None:
         layout, column = self._layout(), self.table.column
         given = dict(self.settings.options.column).get(str(column + 1))
         found = self.table.source.roles.get(column)
-        roles = [(ROLES[role], role) for role in (LAYOUTS[layout].ROLES if layout else ())]
+        roles = [(ROLES[role], role) for role in _roles_of(layout)]
         automatic = f"{ROLES[found]} (found)" if found and not given else "Automatic"
         fill(self.role, [(automatic, ""), *roles], given or "")
         self._role_row.setEnabled(bool(layout) and self.table.currentIndex().isValid())
 
     def _give_role(self) -> None:
         name, role = str(self.table.column + 1), self.role.currentData()
-        several = ("attribute", "ignore", LAYOUTS[self._layout() or "grid"].MANY)
+        layout = self._layout() if self._layout() in LAYOUTS else None
+        several = ("attribute", "ignore", LAYOUTS[layout or "grid"].MANY)
         kept = [
             (other, theirs)
             for other, theirs in self.settings.options.column
@@ -150,7 +159,7 @@ class ImportDialog(dialogs.Dialog):
         ]
         sheet = self.preview.reading.sheet if self.preview.reading else self.settings.options.sheet
         column = (*kept, (name, role)) if role else tuple(kept)
-        self.settings.change(column=column, layout=self._layout(), sheet=sheet or None)
+        self.settings.change(column=column, layout=layout, sheet=sheet or None)
 
     def _finding_at(self, row: int) -> Finding:
         return self.preview.findings[row] if 0 <= row < len(self.preview.findings) else Finding("")

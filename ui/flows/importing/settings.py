@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
-from engine.formats.choices import ORIENTATIONS, ImportOptions
+from engine.formats.choices import ORIENTATIONS, Ambiguous, ImportOptions
 from engine.formats.delimited import SEPARATORS
 from engine.formats.layouts import LAYOUTS
 from engine.formats.preview import Preview
@@ -18,15 +18,18 @@ from ui.widgets import dialogs
 from ui.widgets.basics import button, choice, fill, tooltip, without_mnemonic
 
 TABLE_FILES = f"Tables ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
-_LAYOUTS = {name: layout.TITLE for name, layout in reversed(LAYOUTS.items())}
+_LAYOUTS = {name: layout.TITLE for name, layout in LAYOUTS.items()}
 # By field of ImportOptions: a caption, and what each value is called.
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "sheet": ("&Sheet", {}),
     "layout": ("&Layout", _LAYOUTS),
+    "question": ("&Question", {}),
     "rows": ("&Rows", ORIENTATIONS),
     "header": ("First ro&w", {True: "Headings", False: "Data"}),
     "ids": ("&First column", {True: "IDs", False: "Piles"}),
     "pile_labels": ("Pile la&bels", {True: "Before the cards", False: "None"}),
+    "turned": ("Each pile", {True: "A column", False: "A row"}),
+    "blocks": ("Each block", {True: "A participant", False: "Part of one table"}),
     "encoding": ("&Encoding", ENCODINGS),
     "separator": ("Se&parator", {name: name.capitalize() for name in SEPARATORS}),
 }
@@ -47,6 +50,7 @@ class ImportSettings(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.options = ImportOptions()
+        self._questions: dict[str, str] = {}  # of a survey, once it has asked which
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         self.boxes = {name: choice(text.replace("&", "")) for name, (text, _) in _CHOICES.items()}
@@ -87,21 +91,36 @@ class ImportSettings(QWidget):
         if reading:
             found |= {"sheet": reading.sheet, "layout": reading.layout, "rows": reading.rows}
             roles = set(reading.roles.values())
-            found |= {"header": reading.header_row is not None, "pile_labels": "pile" in roles}
+            found |= {"header": reading.header_row is not None}
             found["ids"] = bool(roles & {"card", "participant"})
+            arrangement = reading.plan.arrangement
+            found |= {"turned": arrangement.turned, "blocks": bool(arrangement.blocks)}
+            found |= {"pile_labels": bool(reading.plan.having("pile"))}
+        if isinstance(preview.error, Ambiguous) and preview.error.option == "question":
+            self._questions = dict(preview.error.answers)
+        sheets = {sheet: sheet for sheet in (book.choices if book else ())}
         layout = self.options.layout or found.get("layout")
         relevant = {
             "sheet": bool(book and len(book.names) > 1),
             "rows": layout in ("grid", None),
             "ids": layout in ("grid", None),
             "pile_labels": layout == "piles",
+            "question": bool(self._questions),
+            "turned": layout == "piles" or self.options.turned is not None,
+            "blocks": bool(found.get("blocks")) or self.options.blocks is not None,
             "encoding": not book or bool(book.encoding),
             "separator": not book or bool(book.separator),
         }
         for name, box in self.boxes.items():
-            values = _CHOICES[name][1] or {sheet: sheet for sheet in (book.names if book else ())}
+            values = _CHOICES[name][1] or (sheets if name == "sheet" else self._questions)
             given = getattr(self.options, name)
-            chosen = values.get(found.get(name), found.get(name)) if given is None else None
+            chosen = (
+                values.get(
+                    found.get(name), "A survey" if name == "layout" and reading else found.get(name)
+                )
+                if given is None
+                else None
+            )
             _fill(box, f"{chosen} (found)" if chosen else "Automatic", values.items(), given)
             self._form.setRowVisible(box, relevant.get(name, True))
         names = [without_mnemonic(path.name) for path in self.options.attributes]
@@ -111,7 +130,8 @@ class ImportSettings(QWidget):
 
     def _choose(self, name: str) -> None:
         # Roles were given to the columns of one table, read in one way.
-        anew = {"column": (), "settled": ()} if name in ("sheet", "layout", "separator") else {}
+        is_another_table = name in ("sheet", "layout", "separator", "turned")
+        anew = {"column": (), "row": (), "settled": ()} if is_another_table else {}
         self.change(**{name: self.boxes[name].currentData()}, **anew)
 
     def _list(self, name: str, text: str) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QTableView
 
-from engine.formats.spreadsheet import clipboard_text, read_pasted
+from engine.formats.spreadsheet import read_pasted
 from engine.model import edits
 from engine.model.errors import PilewiseError
 from engine.model.filters import Filtered
@@ -17,6 +17,7 @@ from ui.flows import start
 from ui.pages.study import decisions, deriving
 from ui.pages.study.roster_model import ID, PHOTO_SIDE, USE, RosterModel
 from ui.session import Session
+from ui.tables.clipboard import copied_forms, put_on_clipboard
 from ui.tables.data_table import WIDEST_COLUMN
 from ui.widgets import dialogs
 from ui.widgets.basics import button, without_mnemonic
@@ -72,9 +73,7 @@ class RosterView(QTableView):
         if event.matches(QKeySequence.StandardKey.Paste):
             self._session.attempt(self._paste)
         elif event.matches(QKeySequence.StandardKey.Copy):
-            QApplication.clipboard().setText(
-                clipboard_text(self.table().iloc[self._selected_rows()])
-            )
+            put_on_clipboard(*copied_forms(self.table().iloc[self._selected_rows()]))
         elif event.matches(QKeySequence.StandardKey.Delete):
             self._clear_cells()
         elif event.key() == Qt.Key.Key_Space and self.currentIndex().column() == USE:

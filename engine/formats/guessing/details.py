@@ -1,0 +1,156 @@
+"""Which lines of a grid are details, such as age, a tally or a footer, and hold no piles.
+
+A line unlike the others in both its name and its cells is a detail. Unlike in its cells only, it
+is a question. Unlike in its name only, it is data.
+"""
+
+from collections import Counter
+from enum import IntEnum
+
+import numpy as np
+
+from engine.formats.cells import form_of, is_literal, pile_number
+from engine.formats.guessing.frame import ENOUGH
+from engine.formats.headings import is_coded_detail, is_detail, role_of, stem
+from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds
+from engine.model.piles import Array
+
+_FORMS = ("", "number", "letter", "code", "word", "answer", "fraction")
+_NUMBER, _WORD, _FRACTION = map(_FORMS.index, ("number", "word", "fraction"))
+DETAIL, DOUBT = "detail", "doubt"
+
+
+class Cells(IntEnum):
+    LIKE = 0
+    OWN = 1  # they share nothing with the others, as one odd card or person may not
+    UNLIKE = 2
+    NO_PILES = 3  # nobody's piles look like this
+
+
+def judge(
+    table: Sheet, lines: Array, names: list[str], are_cards: bool, set_off: int | None = None
+) -> dict[int, str]:
+    """DETAIL or DOUBT for some lines. From `set_off` on, they stand beyond an empty one."""
+    if len(lines) < 2 or not lines.shape[1]:
+        return {}
+    counts = Counter(map(stem, names[:set_off][:SAMPLE]))
+    series, count = counts.most_common(1)[0]
+    is_series = "0" in series and count > max(1, HALF * counts.total())  # P1, P2, ...
+    found = _of_cards(table, lines) if are_cards else _of_sorts(table, lines, set_off)
+    ends = {*range(min(SAMPLE // 2, len(lines))), *range(len(lines))[-SAMPLE // 2 :]}
+    verdicts, at_edge_only = {}, set()
+    for n in sorted(ends | set(np.flatnonzero(found).tolist())):
+        name, cells = names[n], found[n]
+        in_series = is_series and stem(name) == series
+        listed = is_detail(name) and not in_series and not (are_cards and _is_plain_word(name))
+        odd = (is_series and not in_series) or (not name and any(names))
+        beyond = set_off is not None and n >= set_off
+        if is_literal(name) or (in_series and cells < Cells.NO_PILES):
+            continue
+        if (
+            cells == Cells.NO_PILES
+            or (listed and cells)
+            or (odd and cells == Cells.UNLIKE)
+            or (odd and not are_cards and (beyond or not lines[n].any()))
+        ):
+            verdicts[n] = DETAIL
+        elif cells == Cells.UNLIKE or (cells and (odd or are_cards)):
+            verdicts[n] = DOUBT
+            at_edge_only.add(n)
+        elif listed and (not are_cards or (is_coded_detail(name) and _are_codes(table, lines[n]))):
+            verdicts[n] = DOUBT  # “sex”, as 1 and 2, looks just like piles
+            at_edge_only.add(n)
+    inner = [n for n in range(len(lines)) if n not in verdicts] if at_edge_only else []
+    return {
+        n: verdict
+        for n, verdict in verdicts.items()
+        if not (n in at_edge_only and inner and inner[0] < n < inner[-1])
+    }
+
+
+def _is_plain_word(name: str) -> bool:
+    """“Products” and “Users” head columns of IDs, but never details."""
+    return role_of(name) in ("card", "participant")
+
+
+def _are_codes(table: Sheet, line: Array) -> bool:
+    return table.share(lambda cell: pile_number(cell) >= 0, line) > MOST
+
+
+def _forms(table: Sheet, cells: Array) -> tuple[Array, Array]:
+    """Each cell's form, and its pile number or -1."""
+    forms = table.each(lambda cell: _FORMS.index(form_of(cell)), cells, np.int8)
+    return forms, np.where(forms, table.each(pile_number, cells, np.int32), -1)
+
+
+def _usual(forms: Array) -> Array:
+    """Each row's commonest form."""
+    return np.argmax([(forms == n).sum(axis=1) * bool(n) for n in range(len(_FORMS))], axis=0)
+
+
+def _piles_in(cells: Array) -> Array:
+    """How many distinct cells each row has."""
+    return (np.diff(np.sort(cells, axis=1), axis=1, prepend=0) != 0).sum(axis=1)
+
+
+def _of_cards(table: Sheet, lines: Array) -> Array:
+    """A card's cell is in the form of the rest of that sort, and keeps within its pile numbers."""
+    sorts = np.ascontiguousarray(lines.T[:SAMPLE])
+    has_piles = _piles_in(sorts) < (sorts != 0).sum(axis=1) * (MOST if len(lines) > ENOUGH else 1)
+    sorts = (sorts[has_piles] if has_piles.any() else sorts)[: SAMPLE // 3]
+    forms, numbers = _forms(table, sorts)
+    usual, known, piles = _usual(forms)[:, None], forms != 0, _piles_in(sorts)[:, None]
+    counts_up = ((numbers >= 0) & (numbers <= piles)).sum(axis=1) > HALF * known.sum(axis=1)
+    stray = known & ((forms != usual) | (counts_up[:, None] & (numbers > piles + 1)))
+    filled = np.maximum(known.sum(axis=0), 1)
+    share = stray.sum(axis=0) / filled
+    found = np.where((share >= HALF) & (stray.sum(axis=0) > 1), Cells.UNLIKE, Cells.LIKE)
+    found[(share > MOST) & (filled > 2)] = Cells.NO_PILES
+    if len(lines) < ENOUGH:
+        return np.minimum(found, Cells.UNLIKE)
+    uses = np.bincount(sorts.ravel())
+    for n in {*range(ENOUGH), *range(len(lines) - ENOUGH, len(lines))}:
+        line = sorts[known[:, n], n]
+        is_own = len(line) > 1 and uses[np.unique(line)].sum() == len(line)
+        if is_own or (n >= len(lines) - 2 and _counts_piles(numbers, n)):
+            found[n] = max(found[n], Cells.OWN)
+    return found
+
+
+def _counts_piles(numbers: Array, n: int) -> bool:
+    """Whether it has each sort's highest number, as no card before it does."""
+    coded = numbers[numbers[:, n] > 0]
+    highest = (coded[:, : n + 1] == coded[:, :n].max(axis=1, keepdims=True, initial=0)).all(axis=0)
+    return len(coded) > 2 and bool(highest[n]) and not highest[:n].any()
+
+
+def _of_sorts(table: Sheet, lines: Array, set_off: int | None) -> Array:
+    """A sort has several cards to a pile, and labels or numbers them as the others do."""
+    sorts = np.ascontiguousarray(evenly(lines.T, SAMPLE * 2).T)
+    forms, numbers = _forms(table, sorts)
+    usual, filled, piles = _usual(forms), (forms != 0).sum(axis=1), _piles_in(sorts * (forms != 0))
+    singles = piles > MOST * filled
+    measured = (usual == _FRACTION) & (piles > HALF * filled)
+    middle = np.median(np.where(numbers >= 0, numbers, 0), axis=1)
+    wild = (usual == _NUMBER) & (middle > 2 * piles + 1)
+    rest = ~measured & ~wild & (filled > 0) if (~measured & ~wild).any() else filled > 0
+
+    def rare(trait: Array) -> Array:
+        """Those that have it, where most others do not."""
+        return trait & ((trait & rest).sum() - 1 <= FEW * (rest.sum() - 1))
+
+    found = np.zeros(len(lines), int)
+    owners = np.bincount(
+        np.unique(sorts * len(sorts) + np.arange(len(sorts))[:, None]) // len(sorts)
+    )
+    own = (usual >= _WORD) & ((owners[sorts] == 1).sum(axis=1) >= np.maximum(filled, 1))
+    has_zero = (numbers == 0).any(axis=1)
+    found[own | (has_zero & (has_zero.mean() < HALF))] = Cells.OWN
+    other_form = np.any([rare(usual == n) for n in range(1, len(_FORMS))], axis=0)
+    all_differ = rare(singles) & (piles == filled) & (filled > ENOUGH)
+    found[(other_form & (rest.sum() > 2)) | (wild & ~wild.all()) | all_differ] = Cells.UNLIKE
+    found[measured] = Cells.NO_PILES
+    if set_off is not None and kinds(np.maximum(numbers[set_off:], 0).sum(axis=0)) == 1:
+        found[set_off:] = np.maximum(found[set_off:], Cells.UNLIKE * has_zero[set_off:].any())
+    return found

@@ -1,0 +1,132 @@
+"""Tables that can be read as sorts, and are something else."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.formats.cells import form_of, is_fraction, is_missing_code, is_number, pile_number
+from engine.formats.draft import Draft
+from engine.formats.guessing.frame import ENOUGH, Frame
+from engine.formats.guessing.score import Signs
+from engine.formats.headings import is_rating, words_of
+from engine.formats.plan import Plan
+from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.sheet import SAMPLE, Sheet, evenly
+from engine.model.piles import Array
+
+_QUESTION = re.compile(
+    r"(q|question|frage|pregunta)[ _.]?\d+([._]?\w{1,3})?([.:)]? .*)?", re.IGNORECASE
+)
+_SCALE = re.compile(
+    r"\b((dis)?agree|neutral|neither|(dis)?satisfied|(un)?likely|strongly|somewhat|stimme|accord)\b"
+)
+_CHANCE_AGREEMENT = 0.05
+
+
+def what_table_is(frame: Frame) -> str:
+    """By its shape alone; "" if it may hold sorts."""
+    body = frame.body
+    sample = evenly(evenly(body.cells, SAMPLE).T, SAMPLE).T
+    if _lists_pairs(body):
+        return "a list of pairs of cards"
+    numeric = body.share(lambda cell: is_number(cell) or is_fraction(cell), sample[:, 1:]) > MOST
+    if _is_matrix(frame, numeric):
+        return "a similarity or distance matrix"
+    if numeric and words_of(frame.headings[-1]) in ("class", "decision"):
+        return "a decision table" if len(body.distinct(sample[:, 1:])) <= 2 else ""
+    return ""
+
+
+def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str:
+    """By what the best plan makes of it; "" if that looks like sorts."""
+    body, held = frame.body, plan.having(plan.holds)
+    labels = evenly(draft.label, SAMPLE * ENOUGH)
+    if plan.holds != "pile":
+        return ""
+    if plan.layout == "placements":
+        return "a table of ratings" if is_rating(plan.columns[held[0]].heading) else ""
+    numbers = body.share(is_number, labels) > MOST
+    if numbers and _is_tally(
+        body, body.cells[:, held] if plan.rows == "cards" else body.cells[:, held].T, signs
+    ):
+        return "a count of how often each card went in each category"
+    for names in (draft.cards, draft.people):
+        if _share(_QUESTION.fullmatch, names) > HALF:
+            return "a questionnaire"
+    if is_scale(body, labels) or _share(lambda name: name.endswith("?"), draft.people) > FEW:
+        return "a questionnaire"
+    if numbers and signs.agreement < _CHANCE_AGREEMENT and _is_one_scale(draft, signs):
+        return "a questionnaire, or a table of ratings"
+    return ""
+
+
+def what_rest_is(frame: Frame) -> str:
+    """Of a table that no plan reads well."""
+    if frame.body.share(lambda cell: form_of(cell) == "fraction", frame.body.cells[:SAMPLE]) > FEW:
+        return "a table of measurements"
+    return "a table of ratings" if any(map(is_rating, frame.headings)) else ""
+
+
+def is_scale(table: Sheet, cells: Array) -> bool:
+    return table.share(lambda cell: bool(_SCALE.search(cell.casefold())), cells) > HALF
+
+
+def _share(test: Callable[[str], object], names: list[str]) -> float:
+    return sum(bool(test(name)) for name in names[:SAMPLE]) / len(names[:SAMPLE])
+
+
+def _is_matrix(frame: Frame, numeric: bool) -> bool:
+    body = frame.body
+    if body.height > ENOUGH and (np.diff(body.filled) == 1).all():  # a triangle
+        return True
+    side = min(body.height, body.width - 1)
+    if not numeric or side < 3 or abs(body.height - body.width) > 2:
+        return False
+    same_names = len(set(frame.headings) & set(body.text(body.cells[:, 0]))) >= side - 1
+    square = body.cells[:side, -side:] if body.width > body.height else body.cells[:side, :side]
+    mirrored = (square == square.T).all() and (square != square[0, 0]).any()
+    triangle = not np.triu(square, 1).any() or not np.tril(square, -1).any()
+    called = same_names and not is_number(frame.headings[-1])
+    return bool(called or ((mirrored or triangle) and (same_names or side >= ENOUGH)))
+
+
+def _lists_pairs(body: Sheet) -> bool:
+    """Two columns of the same names, whose pairs end in a number."""
+    if not 2 < body.width <= ENOUGH or form_of(body.row(0)[-1]) not in ("number", "fraction"):
+        return False
+    first, second = evenly(body.cells, SAMPLE**2)[:, -3:-1].T
+    names = body.distinct(first)
+    if len(names) < ENOUGH or body.share(is_number, first) > HALF:
+        return False
+    return bool(np.isin(names, second).mean() >= MOST and (first == second).mean() < FEW)
+
+
+def _is_tally(body: Sheet, by_card: Array, signs: Signs) -> bool:
+    """Each card's counts add up to about the number of participants, and many are 0."""
+    for lines in (evenly(by_card, SAMPLE), evenly(by_card.T, SAMPLE)):
+        numbers = body.each(pile_number, lines, int)
+        zeros, counts = ((numbers == 0) & (lines != 0)).mean(), np.maximum(numbers, 0)
+        totals, skips = counts.sum(axis=1), signs.skipping > FEW
+        if len(totals) < ENOUGH or totals.var() >= HALF * counts.var(axis=0).sum():
+            continue
+        # Those who agree, and number their piles differently, have the same totals too.
+        mixes = len(np.unique(np.sort(counts, axis=1), axis=0))
+        usual = (totals == totals.max()).mean()
+        if zeros > HALF or (skips and zeros) or (mixes > 1 and usual > (HALF if zeros else MOST)):
+            return bool(zeros > HALF or skips or lines.shape[1] == by_card.shape[1])
+    return False
+
+
+def _scale_point(cell: str) -> int:
+    return 0 if is_missing_code(cell) else pile_number(cell)
+
+
+def _is_one_scale(draft: Draft, signs: Signs) -> bool:
+    """Sorters make different numbers of piles, and skip no number. Raters share one scale."""
+    if min(len(draft.people), len(draft.cards)) <= ENOUGH or signs.in_order > FEW:
+        return False
+    highest = np.zeros(len(draft.people), int)
+    np.maximum.at(highest, draft.person, draft.sheet.each(_scale_point, draft.label, int))
+    one_top = highest.max() > 3 and (highest == highest.max()).mean() > MOST
+    return bool(one_top or signs.skipping > HALF)

@@ -1,0 +1,126 @@
+"""Qualtrics' exports: a row for each response, and one question among many that is the sort."""
+
+import re
+from os.path import commonprefix
+
+import numpy as np
+
+from engine.formats.choices import Ambiguous, ImportOptions
+from engine.formats.guessing.frame import MOST_TITLE_ROWS, Frame
+from engine.formats.guessing.lookalikes import is_scale
+from engine.formats.headings import is_time_taken, role_of, words_of
+from engine.formats.plan import Column, Plan
+from engine.formats.sheet import Sheet
+from engine.model.errors import PilewiseError
+
+_OWN_COLUMNS = re.compile(
+    r"(start|end|recorded) date|response (id|type|set)|status|progress|finished|ip address"
+    r"|duration in seconds|distribution channel|user language|external (data )?reference"
+    r"|(recipient|location) .*"
+)
+_PART = re.compile(r"(.+?)_(\d+_GROUP|\d+_\d+_RANK|\d+_\d+|\d+)", re.IGNORECASE)
+_SORTING = re.compile(r"\b(sort|group|pile|categor|grupp|kategor|catégor|grup)", re.IGNORECASE)
+
+
+def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
+    """None if it is no such export."""
+    top = next((n for n in range(min(MOST_TITLE_ROWS, table.height)) if table.filled[n] > 2), 0)
+    if table.height < top + 3 or options.layout:
+        return None
+    names, texts = table.row(top), table.row(top + 1)
+    own = [bool(_OWN_COLUMNS.fullmatch(words_of(text))) for text in texts[:MOST_TITLE_ROWS]]
+    has_import_ids = '"ImportId"' in table.row(top + 2)[0]
+    if not has_import_ids and not (any(own) and "response id" in map(words_of, names + texts)):
+        return None
+    rows = np.arange(top + 2 + has_import_ids, table.height)
+    previews = table.each(lambda cell: cell in ("Survey Preview", "Spam"), table.cells[rows, :5])
+    gone = rows[previews.any(axis=1) | (table.filled[rows] == 1)]
+    skipped = frozenset({*range(table.height - len(rows)), *gone.tolist()} - {top + 1})
+    frame = Frame(table, top + 1, skipped, options, stacked=False)
+    if not frame.body.height:
+        raise PilewiseError("It is a survey without responses.")
+
+    questions: dict[str, list[int]] = {}
+    for n, name in enumerate(names):
+        if part := _PART.fullmatch(name):
+            questions.setdefault(part[1], []).append(n)
+    sort = _sort_columns(names, texts, _chosen(frame, names, questions))
+    parts = {n for members in questions.values() if len(members) > 1 for n in members}
+    columns = [
+        sort.get(n) or Column("ignore" if n in parts else _side_role(frame, n), text)
+        for n, text in enumerate(texts)
+    ]
+    holds = next(iter(sort.values())).role
+    for n, role in options.roles(names, table.columns.tolist()).items():
+        if role == "participant":
+            columns = [Column("ignore", c.heading) if c.role == role else c for c in columns]
+        columns[n] = columns[n] if role == columns[n].role else Column(role, texts[n])
+    between = "," if holds == "card" else ""
+    return frame.plan("survey", holds, columns, rows="participants", between_cards=between)
+
+
+def _chosen(frame: Frame, names: list[str], questions: dict[str, list[int]]) -> list[int]:
+    """The columns of the question that is the sort."""
+    body, wanted = frame.body, frame.options.question
+    if wanted:
+        if wanted not in questions:
+            raise PilewiseError(f"The survey has no question {wanted} with a column for each card.")
+        return questions[wanted]
+    dragged = [
+        q for q, own in questions.items() if names[own[0]].upper().endswith(("GROUP", "RANK"))
+    ]
+    matrices = [
+        q for q, own in questions.items() if len(own) > 2 and not is_scale(body, body.cells[:, own])
+    ]
+    wording = {
+        q: _wording([frame.headings[n] for n in own]).strip(" -") for q, own in questions.items()
+    }
+    likely = dragged or [q for q in matrices if _SORTING.search(wording[q])]
+    if len(likely) == 1:
+        return questions[likely[0]]
+    if not likely and not matrices:
+        raise PilewiseError("It is a questionnaire, and none of its questions seems to be a sort.")
+    answers = {q: f"{q}: {wording[q][:40]}" for q in likely or matrices}
+    raise Ambiguous(
+        "It is a survey, and does not say which question is the sort.", "question", answers
+    )
+
+
+def _wording(texts: list[str]) -> str:
+    """What a question's columns have in common, up to the dash before each card."""
+    shared = commonprefix(texts)
+    return shared[: shared.rfind(" - ") + 3] if " - " in shared else shared[: shared.rfind("-") + 1]
+
+
+def _sort_columns(names: list[str], texts: list[str], members: list[int]) -> dict[int, Column]:
+    # The columns of ranks name each card in full. The lists of a group part them by commas.
+    ranks = [n for n in members if names[n].upper().endswith("RANK")]
+    members = ranks or members
+    start = len(_wording([texts[n] for n in members]))
+    rest = {n: texts[n][start:].strip() or names[n] for n in members}
+    if names[members[0]].upper().endswith("GROUP"):
+        return {n: Column("card", texts[n], pile=rest[n]) for n in members}
+    if not re.search(r"_\d+_\d+(_RANK)?$", names[members[0]], re.IGNORECASE):
+        return {n: Column("pile", texts[n], card=rest[n]) for n in members}
+    # Each column is one card in one group. Either name may hold a dash of its own.
+    firsts: dict[str, list[int]] = {}
+    for n in members:
+        firsts.setdefault(names[n].upper().removesuffix("_RANK").rpartition("_")[0], []).append(n)
+    columns = {}
+    for own in firsts.values():
+        first = _wording([rest[n] for n in own])
+        for n in own:
+            outer, inner = first.strip(" -"), rest[n][len(first) :]
+            card, pile = (inner, outer) if ranks else (outer, inner)
+            columns[n] = Column("mark", texts[n], card=card or names[n], pile=pile or "1")
+    return columns
+
+
+def _side_role(frame: Frame, n: int) -> str:
+    heading, words = frame.headings[n], words_of(frame.headings[n])
+    if words in ("response id", "finished"):
+        return role_of(heading)
+    if _OWN_COLUMNS.fullmatch(words) and not is_time_taken(heading):
+        timed = any(map(is_time_taken, frame.headings))
+        return role_of(heading) if role_of(heading) in ("start", "end") and not timed else "ignore"
+    return frame.about_people(heading, frame.body.text(frame.body.cells[:, n]))

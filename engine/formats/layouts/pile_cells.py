@@ -1,0 +1,76 @@
+"""A row for each participant, in which each cell lists the cards of one pile."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from engine.formats.arrangement import Arrangement
+from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
+from engine.formats.guessing.score import HEADING
+from engine.formats.headings import named_by
+from engine.formats.plan import Column
+from engine.formats.reader import cards_in
+from engine.formats.shares import FEW, HALF
+from engine.formats.sheet import SAMPLE, Sheet, evenly, repeat_share
+from engine.model.piles import Array
+from engine.model.study import MAX_PARTICIPANTS
+
+TITLE = "A pile per cell"
+ROLES = ("participant", "card", "round", "attribute", "ignore")
+MANY = "card"
+_NUMBERS = re.compile(r"[\d\s,;|/+.-]+")
+
+
+def suits(arrangement: Arrangement, table: Sheet) -> bool:
+    if arrangement.blocks or arrangement.colons or table.height > MAX_PARTICIPANTS + SAMPLE:
+        return False
+    some = table.cells[1:ENOUGH, 1:SAMPLE]
+    repeats = [repeat_share(row[row != 0]) for row in some]
+    return max(repeats, default=1) < HALF and bool(find_separator(table, some.ravel()))
+
+
+def find_separator(table: Sheet, cells: Array) -> str:
+    """The pattern that would part these cells into cards; "" if few have one."""
+    texts = table.text(evenly(cells[cells != 0], SAMPLE))
+    if all(map(_NUMBERS.fullmatch, texts)):
+        patterns = [r"[\s,;|/+]+", r"[.-]"]
+    else:
+        patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", r"\s+"]
+    for pattern in patterns:
+        if sum(bool(re.search(pattern, text)) for text in texts) > FEW * len(texts):
+            return pattern
+    return ""
+
+
+def propose(frame: Frame) -> Iterator[Proposal]:
+    body, headings = frame.body, frame.headings
+    some = evenly(body.cells, SAMPLE)
+    between = find_separator(body, some[:, 1:].ravel())
+    if not between:
+        return
+    lists = [[cards_in(cell, between) for cell in body.text(column)] for column in some.T]
+    counts = Counter(card for column in lists for cards in column for card in set(cards))
+    together = {
+        card for column in lists[1:] for cards in column if len(cards) > 1 for card in cards
+    }
+    deck = {card for card in together if counts[card] > max(1, FEW * len(some))}
+    roles = dict(frame.asked)
+    named = [n for n, heading in enumerate(headings) if named_by(heading) == "participant"]
+    numbered = all(len(cards) == 1 for cards in lists[0]) and not repeat_share(some[:, 0])
+    if "participant" not in roles.values() and (named or numbered):
+        roles.setdefault((named or [0])[0], "participant")
+    for n, column in enumerate(lists):
+        cards = [card for cell in column for card in cell]
+        if n not in roles and sum(card in deck for card in cards) > HALF * len(cards):
+            roles[n] = "card"
+        elif n == 0 and "participant" not in roles.values():
+            roles[n] = "participant"
+        elif n not in roles:
+            roles[n] = frame.about_people(headings[n], body.text(body.cells[:, n]))
+    if list(roles.values()).count("card") > 1:
+        columns = [
+            Column(roles[n], heading, pile=heading or str(n + 1))
+            for n, heading in enumerate(headings)
+        ]
+        plan = frame.plan("cells", "card", columns, rows="participants", between_cards=between)
+        yield Proposal(plan, HEADING * bool(named))

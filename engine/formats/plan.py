@@ -1,0 +1,37 @@
+"""A plan says all that there is to decide about a table, so that reading it decides nothing."""
+
+from dataclasses import dataclass
+
+from engine.formats.arrangement import Arrangement
+
+
+@dataclass(frozen=True)
+class Column:
+    role: str  # a key of ROLES
+    heading: str = ""
+    named_once: bool = False  # an empty cell repeats the one above it
+    # What its heading says about every placement in it:
+    participant: str = ""
+    condition: str = ""
+    card: str = ""
+    pile: str = ""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Rows and columns count from 0 in the arranged table."""
+
+    layout: str  # a key of LAYOUTS
+    holds: str  # the role of the columns whose cells are placements: pile, card or mark
+    columns: tuple[Column, ...]
+    header: int | None = None
+    skipped: frozenset[int] = frozenset()  # rows that are no part of the table
+    details: tuple[tuple[int, str], ...] = ()  # rows about the columns, with their roles
+    rows: str | None = None  # a key of ORIENTATIONS, if each row is one card or one sort
+    between_cards: str = ""  # the pattern that parts the cards within a cell
+    padding: str = ""  # a text that fills short rows of cards
+    clean: bool = False  # in the form of Pilewise's own table
+    arrangement: Arrangement = Arrangement()
+
+    def having(self, *roles: str) -> list[int]:
+        return [n for n, column in enumerate(self.columns) if column.role in roles]
