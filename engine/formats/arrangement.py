@@ -1,5 +1,6 @@
-"""Rearranging a sheet, so that a few layouts cover many: columns as rows, and blocks as one table."""
+"""Rearranging a sheet, so that a few layouts cover many."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,12 +8,14 @@ import numpy as np
 from engine.formats.sheet import NOWHERE, Block, Sheet, check_cells
 from engine.model.piles import Array
 
+LABEL_END = re.compile(r":|\s[-–=]\s|^[-–•*]\s|^\d+[.)]\s")
+
 
 @dataclass(frozen=True)
 class Arrangement:
     blocks: tuple[Block, ...] = ()  # their names become a first column
     turned: bool = False  # the columns of the sheet, or of each block, become rows
-    colons: bool = False  # “Fruit: apple” becomes two cells
+    typed: bool = False  # “Fruit: apple” or “Fruit - apple” becomes two cells; bullets go
 
     def of(self, sheet: Sheet) -> Sheet:
         """Without empty rows and columns."""
@@ -24,22 +27,23 @@ class Arrangement:
         if self == Arrangement():
             return sheet.compact()
         table = Arrangement().of(sheet)
-        if self.colons:
-            table = _parted_at_colons(table)
+        if self.typed:
+            table = _with_labels_parted(table)
         if self.blocks:
             return _stacked(table, self.blocks, self.turned).compact()
         return table.transposed() if self.turned else table
 
 
-def _parted_at_colons(table: Sheet) -> Sheet:
-    def parted(row: list[str]) -> list[str]:
-        end = next((n for n, cell in enumerate(row) if ":" in cell), None)
-        if end is None:
-            return row
-        label, _, card = row[end].partition(":")
-        return [*row[:end], label, *filter(None, [card]), *row[end + 1 :]]
-
-    wide = Sheet.of(parted(table.row(n)) for n in range(table.height))
+def _with_labels_parted(table: Sheet) -> Sheet:
+    rows = [table.row(n) for n in range(table.height)]
+    ends = [next((n for n, cell in enumerate(row) if LABEL_END.search(cell)), None) for row in rows]
+    # The label starts where the shortest one ends. A longer one was cut at its spaces or commas.
+    start = min((end for end in ends if end is not None), default=0)
+    for row, end in zip(rows, ends, strict=True):
+        if end is not None:
+            label, card = LABEL_END.split(" ".join(row[start : end + 1]), maxsplit=1)
+            row[start : end + 1] = [label, card] if card else [label]
+    wide = Sheet.of(rows)
     columns = table.columns[np.minimum(np.arange(wide.width), table.width - 1)]
     return replace(wide, rows=table.rows, columns=columns, fields=None)
 

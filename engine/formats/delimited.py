@@ -36,7 +36,7 @@ def _separator(text: str) -> str:
         return ours[1] or ours[2] or ","
     lines = text[:_SAMPLE_LETTERS].replace("\0", "").splitlines()[: SAMPLE // 2]
     # Titles and comments would outvote a small table.
-    if len(lines) > 3 and not lines[1].strip(",;\t") and lines[3].strip(",;\t"):
+    if len(lines) > 4 and not lines[1].strip(",;\t") and lines[3].strip(",;\t"):
         lines = lines[2:]
     rows = [line for line in lines if line.strip() and not line.startswith(COMMENT_MARKS)]
     bare = re.sub(r'"[^"]*"', "", "\n".join(rows)).splitlines()

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.formats.guessing.frame import is_remark
+from engine.formats.guessing.frame import ENOUGH, is_remark
 from engine.formats.headings import looks_like_people, named_by
 from engine.formats.shares import HALF, MOST
 from engine.formats.sheet import Block, Sheet
@@ -22,6 +22,7 @@ def find_blocks(table: Sheet) -> tuple[Block, ...]:
     if len(short) > MOST * table.height:  # a list of cards and piles
         short = short[table.filled[short] == 1]
     titles = {row: name for row in short.tolist() if (name := _title(table, row))}
+    titles = {row: name for row, name in titles.items() if row + 1 not in titles}
     called = {
         row: name for row, name in titles.items() if name[0] == "#" or looks_like_people([name]) > 0
     }
@@ -29,12 +30,15 @@ def find_blocks(table: Sheet) -> tuple[Block, ...]:
         return _under(table, called)
     spans = [(a, b) for a, b in pairwise([*starts, table.height]) if not _only_remarks(table, a, b)]
     if len(spans) < 2:
-        return _under(table, titles) if len(titles) > 1 and 0 in titles else ()
-    if sum(start in titles for start, _ in spans) > MOST * len(spans):
-        last = {end - 1: "" for _, end in spans}
-        names = {row: name for row, name in titles.items() if row + 1 not in titles or row in last}
-        heads = {min((n for n in names if a <= n < b), default=a) for a, b in spans} & set(names)
-        return _under(table, {row: names[row] for row in sorted(heads)})
+        return _under(table, titles) if len(titles) > 1 and min(titles) < ENOUGH else ()
+    heads = [min((row for row in titles if a <= row < b), default=b) for a, b in spans]
+    titled = [
+        row
+        for row, (a, b) in zip(heads, spans, strict=True)
+        if row < b and _only_remarks(table, a, row)
+    ]
+    if len(titled) > HALF * len(spans):
+        return _under(table, {row: titles[row] for row in titled})
     spans = _mended(table, [_without_remarks(table, *span) for span in spans])
     return tuple(Block(f"P{n}", *span) for n, span in enumerate(spans, 1))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.formats.arrangement import Arrangement
+from engine.formats.arrangement import LABEL_END, Arrangement
 from engine.formats.choices import ORIENTATIONS, SWITCHES, Ambiguous, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.guessing import lookalikes, surveys
@@ -15,12 +15,12 @@ from engine.formats.guessing.score import CLEAR, FAULT, HEADING, HINT, Signs, me
 from engine.formats.layouts import LAYOUTS, grid, placements
 from engine.formats.plan import Plan
 from engine.formats.reader import read
-from engine.formats.shares import HALF
+from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import SAMPLE, Sheet, numbered
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, no_progress
 
-_WANTED = "Pilewise needs each participant's own piles."
+_WANTED = "Pilewise needs each participant's own piles. If it does hold them, choose its layout."
 _QUESTIONS = {
     "layout": "It can be read in more than one layout.",
     "blocks": "Its blocks of rows could each be one participant's.",
@@ -74,14 +74,15 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     best = ranked[0] if ranked else None
     if best and not insisted:
         _refuse(lookalikes.what_reading_is(best.frame, best.proposal.plan, best.draft, best.signs))
-    if not best or (best.signs.faults > HALF and not (insisted or best.proposal.sure)):
+    is_poor = best and (best.signs.faults > HALF or best.score < -CLEAR)
+    if not best or (is_poor and not (insisted or best.proposal.sure)):
         _refuse(lookalikes.what_rest_is(frame))
         raise PilewiseError(f"It does not seem to be a sort: {_fault(best)}. {_WANTED}")
-    # A header or a column of IDs is too small a part of a table to move the score far.
+    # A header, or a column of IDs or labels, is too small a part of a table to move the score far.
     close = (
         each
         for each in ranked[1:]
-        if each.score > best.score - (HEADING if _differ_in_frame(best, each) else CLEAR)
+        if each.score > best.score - (2 * HEADING if _differ_in_frame(best, each) else CLEAR)
     )
     doubts = (_question(best, rival) for rival in close if _piles(rival) != _piles(best))
     return Guess(best.proposal.plan, best.draft, next(filter(None, doubts), best.proposal.doubt))
@@ -89,14 +90,12 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
 
 def _differ_in_frame(a: Candidate, b: Candidate) -> bool:
     differences = a.proposal.choices.items() ^ b.proposal.choices.items()
-    return {option for option, _ in differences} in ({"header"}, {"ids"})
+    return {option for option, _ in differences} in ({"header"}, {"ids"}, {"pile_labels"})
 
 
 def _refuse(kind: str) -> None:
     if kind:
-        raise PilewiseError(
-            f"It seems to be {kind}, not a sort. {_WANTED} If it does hold them, choose its layout."
-        )
+        raise PilewiseError(f"It seems to be {kind}, not a sort. {_WANTED}")
 
 
 def _fault(best: Candidate | None) -> str:
@@ -107,7 +106,8 @@ def _fault(best: Candidate | None) -> str:
         "each participant has one pile, or every card alone": best.signs.no_sort,
         "the participants have few cards in common": best.signs.rare,
     }
-    return "read in the likeliest way, " + max(faults, key=faults.__getitem__)
+    worst = max(faults, key=faults.__getitem__)
+    return f"read in the likeliest way, {worst}" if faults[worst] > FEW else "no layout fits it"
 
 
 def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]:
@@ -116,12 +116,12 @@ def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]
     stacks = [blocks] if blocks else []
     if not sheet.titles and not (blocks and options.blocks):
         stacks.append(())
-    with_colons = table.each(lambda cell: ":" in cell, table.cells[:SAMPLE, :2]).any(axis=1)
+    labelled = table.each(lambda cell: bool(LABEL_END.search(cell)), table.cells[:SAMPLE, :3])
     for stack in stacks:
         if not options.turned:
             yield Arrangement(stack)
-            if with_colons.mean() > HALF:
-                yield Arrangement(stack, colons=True)
+            if labelled.any(axis=1).mean() > HALF:
+                yield Arrangement(stack, typed=True)
         if options.turned or (options.turned is None and not options.column):
             yield Arrangement(stack, turned=True)
 
@@ -130,12 +130,11 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
     chosen = options.layout or ("grid" if options.rows else None)
     for arrangement in _arrangements(sheet, options):
         table = arrangement.of(sheet)
+        # A layout that the user chose gets its try, however little it seems to suit.
+        forced = chosen if arrangement == Arrangement() else None
         names = [name for name in LAYOUTS if chosen in (None, name)]
         names = [
-            name
-            for name in names
-            if LAYOUTS[name].suits(arrangement, table)
-            or (chosen == name != "grid" and arrangement == Arrangement())
+            name for name in names if name == forced or LAYOUTS[name].suits(arrangement, table)
         ]
         frames = find_frames(table, options, bool(arrangement.blocks)) if names else []
         for frame, name in ((frame, name) for frame in frames for name in names):
@@ -153,7 +152,7 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
                 choices = {"layout": name} | {
                     k: "yes" if on else "no" for k, on in switches.items()
                 }
-                support = proposal.support + HINT * (2 * arrangement.colons - arrangement.turned)
+                support = proposal.support + HINT * (2 * arrangement.typed - arrangement.turned)
                 proposal = replace(
                     proposal, plan=plan, support=support, choices=choices | proposal.choices
                 )

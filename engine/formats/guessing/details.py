@@ -4,6 +4,7 @@ A line unlike the others in both its name and its cells is a detail. Unlike in i
 is a question. Unlike in its name only, it is data.
 """
 
+import re
 from collections import Counter
 from enum import IntEnum
 
@@ -11,13 +12,14 @@ import numpy as np
 
 from engine.formats.cells import form_of, is_literal, pile_number
 from engine.formats.guessing.frame import ENOUGH
-from engine.formats.headings import is_coded_detail, is_detail, role_of, stem
+from engine.formats.headings import is_coded_detail, is_detail, is_rating, role_of, stem
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds
 from engine.model.piles import Array
 
 _FORMS = ("", "number", "letter", "code", "word", "answer", "fraction")
 _NUMBER, _WORD, _FRACTION = map(_FORMS.index, ("number", "word", "fraction"))
+_ABOUT_A_SORT = re.compile(r"[ _.](label|name|note|comment|reason|confidence)s?$", re.IGNORECASE)
 DETAIL, DOUBT = "detail", "doubt"
 
 
@@ -34,48 +36,46 @@ def judge(
     """DETAIL or DOUBT for some lines. From `set_off` on, they stand beyond an empty one."""
     if len(lines) < 2 or not lines.shape[1]:
         return {}
-    counts = Counter(map(stem, names[:set_off][:SAMPLE]))
-    series, count = counts.most_common(1)[0]
-    is_series = "0" in series and count > max(1, HALF * counts.total())  # P1, P2, ...
+    series, count = Counter(map(stem, names[:set_off][:SAMPLE])).most_common(1)[0]
+    is_series = "0" in series and count > max(1, HALF * len(names[:set_off][:SAMPLE]))  # P1, P2
     found = _of_cards(table, lines) if are_cards else _of_sorts(table, lines, set_off)
-    ends = {*range(min(SAMPLE // 2, len(lines))), *range(len(lines))[-SAMPLE // 2 :]}
-    verdicts, at_edge_only = {}, set()
-    for n in sorted(ends | set(np.flatnonzero(found).tolist())):
+    everyone, has_names = range(len(lines)), any(names)
+    ends = {*everyone[: SAMPLE // 2], *everyone[-SAMPLE // 2 :]}
+    verdicts = {}
+    for n in ends | set(np.flatnonzero(found).tolist()):
         name, cells = names[n], found[n]
         in_series = is_series and stem(name) == series
-        listed = is_detail(name) and not in_series and not (are_cards and _is_plain_word(name))
-        odd = (is_series and not in_series) or (not name and any(names))
-        beyond = set_off is not None and n >= set_off
         if is_literal(name) or (in_series and cells < Cells.NO_PILES):
             continue
-        if (
-            cells == Cells.NO_PILES
-            or (listed and cells)
-            or (odd and cells == Cells.UNLIKE)
-            or (odd and not are_cards and (beyond or not lines[n].any()))
-        ):
+        listed = _is_listed(name, are_cards)
+        odd = is_series or (has_names and not name)
+        apart = not are_cards and ((set_off is not None and n >= set_off) or not lines[n].any())
+        if cells == Cells.NO_PILES or (listed and cells) or (odd and (apart or cells > Cells.OWN)):
             verdicts[n] = DETAIL
         elif cells == Cells.UNLIKE or (cells and (odd or are_cards)):
             verdicts[n] = DOUBT
-            at_edge_only.add(n)
-        elif listed and (not are_cards or (is_coded_detail(name) and _are_codes(table, lines[n]))):
+        elif listed and (_may_be_coded(table, name, lines[n]) if are_cards else len(name) > 1):
             verdicts[n] = DOUBT  # “sex”, as 1 and 2, looks just like piles
-            at_edge_only.add(n)
-    inner = [n for n in range(len(lines)) if n not in verdicts] if at_edge_only else []
-    return {
-        n: verdict
-        for n, verdict in verdicts.items()
-        if not (n in at_edge_only and inner and inner[0] < n < inner[-1])
-    }
+    # Details stand together, before the piles or after them.
+    first = next((n for n in everyone if n not in verdicts), 0)
+    last = next((n for n in reversed(everyone) if n not in verdicts), 0)
+    for n in [n for n in verdicts if verdicts[n] == DOUBT]:
+        if first < n < last and not _is_listed(names[n], are_cards):
+            del verdicts[n]
+        elif is_detail(names[n]) and DETAIL in (verdicts.get(n - 1), verdicts.get(n + 1)):
+            verdicts[n] = DETAIL
+    return dict(sorted(verdicts.items()))
 
 
-def _is_plain_word(name: str) -> bool:
-    """“Products” and “Users” head columns of IDs, but never details."""
-    return role_of(name) in ("card", "participant")
+def _is_listed(name: str, is_card: bool) -> bool:
+    """“Products” and “Users” may be cards. “P1 notes” is no participant."""
+    if is_card:
+        return is_detail(name) and role_of(name) not in ("card", "participant")
+    return is_detail(name) or is_rating(name) or bool(_ABOUT_A_SORT.search(name))
 
 
-def _are_codes(table: Sheet, line: Array) -> bool:
-    return table.share(lambda cell: pile_number(cell) >= 0, line) > MOST
+def _may_be_coded(table: Sheet, name: str, line: Array) -> bool:
+    return is_coded_detail(name) and table.share(lambda cell: pile_number(cell) >= 0, line) > MOST
 
 
 def _forms(table: Sheet, cells: Array) -> tuple[Array, Array]:
@@ -113,7 +113,7 @@ def _of_cards(table: Sheet, lines: Array) -> Array:
     for n in {*range(ENOUGH), *range(len(lines) - ENOUGH, len(lines))}:
         line = sorts[known[:, n], n]
         is_own = len(line) > 1 and uses[np.unique(line)].sum() == len(line)
-        if is_own or (n >= len(lines) - 2 and _counts_piles(numbers, n)):
+        if is_own or (n >= len(lines) - 2 and _counts_piles(np.where(stray, -1, numbers), n)):
             found[n] = max(found[n], Cells.OWN)
     return found
 
@@ -151,6 +151,11 @@ def _of_sorts(table: Sheet, lines: Array, set_off: int | None) -> Array:
     all_differ = rare(singles) & (piles == filled) & (filled > ENOUGH)
     found[(other_form & (rest.sum() > 2)) | (wild & ~wild.all()) | all_differ] = Cells.UNLIKE
     found[measured] = Cells.NO_PILES
+    # Each participant may have a column of pile numbers, and beside it one of labels.
+    joint = _piles_in(sorts[1:] * np.int64(len(table.texts)) + sorts[:-1])
+    twins = (joint == piles[1:]) & (joint == piles[:-1]) & (usual[1:] != usual[:-1])
+    if len(lines) > 2 and twins[::2].mean() > MOST:
+        found[1::2] = Cells.NO_PILES
     if set_off is not None and kinds(np.maximum(numbers[set_off:], 0).sum(axis=0)) == 1:
         found[set_off:] = np.maximum(found[set_off:], Cells.UNLIKE * has_zero[set_off:].any())
     return found

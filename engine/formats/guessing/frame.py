@@ -125,6 +125,12 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
         if narrow and are_names(table, table.cells[gap:]):
             top = int(gap)
     end = table.height
+    gaps = np.flatnonzero(np.diff(table.rows[top:]) > 1) + top + 1
+    if len(gaps) == 1 and end - gaps[0] < min(MOST_TITLE_ROWS, gaps[0] - top):
+        below, is_new = int(gaps[0]), ~np.isin(table.cells[gaps[0] :, 0], table.cells[: gaps[0], 0])
+        narrow = table.filled[below:].max() <= 2 < table.filled[top:below].min() - 1
+        if is_new.all() and (narrow or is_remark(table, below)):  # a legend
+            return top, below
     # A last line with nothing beside it may be a card that nobody placed, unless it is set off.
     for row in range(table.height - 1, max(top, table.height - MOST_TITLE_ROWS), -1):
         first = table.row(row)[0]
@@ -153,6 +159,11 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
             return top + 1, True
     if len(cells) > 1 and cells[0, 0] == cells[1, 0] != 0:
         return top, False
+    # Each list of cards in a cell may be new, though its cards are not.
+    below = set(re.findall(r"\w+", " ".join(table.text(cells[1:ENOUGH, :SAMPLE].ravel()))))
+    lists = [words for cell in first[:SAMPLE] if len(words := re.findall(r"\w+", cell)) > 1]
+    if verdict and lists and sum(below.issuperset(words) for words in lists) > MOST * len(lists):
+        verdict = None
     corner = words_of(first[0]) in ("", "id") and _distinct_share(cells[0]) == 1
     named = [named_by(name) and new for name, new in zip(first[:ENOUGH], is_new, strict=False)]
     if corner or named[0] or (any(named) and verdict is None):

@@ -9,7 +9,13 @@ from engine.formats.cells import form_of, is_fraction, is_missing_code, is_numbe
 from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH, Frame
 from engine.formats.guessing.score import Signs
-from engine.formats.headings import is_rating, words_of
+from engine.formats.headings import (
+    is_coded_detail,
+    is_rating,
+    looks_like_people,
+    named_by,
+    words_of,
+)
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly
@@ -30,6 +36,12 @@ def what_table_is(frame: Frame) -> str:
     sample = evenly(evenly(body.cells, SAMPLE).T, SAMPLE).T
     if _lists_pairs(body):
         return "a list of pairs of cards"
+    if body.share(lambda cell: cell.endswith("%"), sample[:, 1:]) > HALF and not _is_matrix(
+        frame, True
+    ):
+        return "a table of percentages"
+    if words_of(frame.headings[-1]) in ("count", "frequency", "freq") and body.width <= 3:
+        return "a list of counts"
     numeric = body.share(lambda cell: is_number(cell) or is_fraction(cell), sample[:, 1:]) > MOST
     if _is_matrix(frame, numeric):
         return "a similarity or distance matrix"
@@ -51,6 +63,10 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
         body, body.cells[:, held] if plan.rows == "cards" else body.cells[:, held].T, signs
     ):
         return "a count of how often each card went in each category"
+    is_described = any(is_coded_detail(column.heading) for column in plan.columns[1:])
+    says_sorts = named_by(frame.headings[0]) == "card" or looks_like_people(draft.people) > 0
+    if is_described and len(held) <= 2 and plan.rows == "cards" and not says_sorts:
+        return "a table of attributes"
     for names in (draft.cards, draft.people):
         if _share(_QUESTION.fullmatch, names) > HALF:
             return "a questionnaire"
@@ -104,17 +120,19 @@ def _lists_pairs(body: Sheet) -> bool:
 
 def _is_tally(body: Sheet, by_card: Array, signs: Signs) -> bool:
     """Each card's counts add up to about the number of participants, and many are 0."""
-    for lines in (evenly(by_card, SAMPLE), evenly(by_card.T, SAMPLE)):
+    for lines, of_cards in ((evenly(by_card, SAMPLE), True), (evenly(by_card.T, SAMPLE), False)):
         numbers = body.each(pile_number, lines, int)
         zeros, counts = ((numbers == 0) & (lines != 0)).mean(), np.maximum(numbers, 0)
-        totals, skips = counts.sum(axis=1), signs.skipping > FEW
-        if len(totals) < ENOUGH or totals.var() >= HALF * counts.var(axis=0).sum():
+        totals, by_chance = counts.sum(axis=1), counts.var(axis=0).sum()
+        if len(totals) < ENOUGH or totals.var() >= HALF * by_chance:
             continue
+        if zeros > HALF or (zeros and signs.skipping > FEW):
+            return True
         # Those who agree, and number their piles differently, have the same totals too.
-        mixes = len(np.unique(np.sort(counts, axis=1), axis=0))
-        usual = (totals == totals.max()).mean()
-        if zeros > HALF or (skips and zeros) or (mixes > 1 and usual > (HALF if zeros else MOST)):
-            return bool(zeros > HALF or skips or lines.shape[1] == by_card.shape[1])
+        mixed = len(np.unique(np.sort(counts, axis=1), axis=0)) > 1
+        even = totals.var() < FEW * by_chance if zeros else (totals == totals.max()).mean() > MOST
+        if of_cards and mixed and (even or signs.skipping > HALF):
+            return True
     return False
 
 

@@ -8,7 +8,7 @@ from engine.formats.cells import form_of, is_number, pile_number
 from engine.formats.draft import Draft
 from engine.formats.headings import looks_like_people
 from engine.formats.shares import HALF
-from engine.formats.sheet import SAMPLE, evenly, kinds
+from engine.formats.sheet import SAMPLE, evenly, repeat_share
 from engine.model.piles import Array
 
 CLEAR = 2.0  # a smaller lead decides nothing
@@ -82,7 +82,7 @@ def measure(draft: Draft, is_list: bool) -> Signs:
     users = np.bincount(np.unique(labels * len(chosen) + row[chosen, None]) // len(chosen))
     own = (users[labels] == 1) & (sizes > 1) & (numbers < 0) & (len(chosen) > 1)
     return Signs(
-        twice=1 - kinds(person, card) / len(some),
+        twice=repeat_share(person, card),
         no_sort=_mean((largest == filled) | (largest == 1), filled > 0) if filled.any() else 1.0,
         rare=float((np.bincount(draft.card) == 1).mean()) if is_list and m > 1 else 0.0,
         unrecorded=1 - placed / piles.size,

@@ -45,7 +45,7 @@ def choose_sheet(book: Book, options: ImportOptions, progress: Progress) -> tupl
         rivals = [name for name in guesses if sorts[name] >= enough]
         if ONE_EACH in rivals:
             files = len(book.sheet(ONE_EACH, progress).titles)
-            if guesses[ONE_EACH].doubt and len(rivals) > 1:
+            if files < 2 or (guesses[ONE_EACH].doubt and len(rivals) > 1):
                 rivals.remove(ONE_EACH)
             elif sorts[ONE_EACH] == files >= _SEVERAL:
                 rivals = [ONE_EACH]

@@ -88,7 +88,7 @@ def _chosen(frame: Frame, names: list[str], questions: dict[str, list[int]]) -> 
 
 def _wording(texts: list[str]) -> str:
     """What a question's columns have in common, up to the dash before each card."""
-    shared = commonprefix(texts)
+    shared = commonprefix(texts)  # noqa: RUF071, as these are no paths
     return shared[: shared.rfind(" - ") + 3] if " - " in shared else shared[: shared.rfind("-") + 1]
 
 

@@ -23,6 +23,7 @@ TITLE = "A grid"
 ROLES = ("card", "participant", "pile", "round", "status", "attribute", "ignore")
 MANY = "pile"
 OWN_CORNER = "'card'"  # above a clean table that is to be read as it stands, however odd it looks
+_IN_BRACKETS = re.compile(r"([^\[]*)\[(.+)\]")
 _WITH_CONDITION = re.compile(r"(.+) \(([^()]+)\)", re.DOTALL)
 
 
@@ -49,6 +50,16 @@ def sort_columns(names: Sequence[str]) -> list[Column]:
         )
         for name, part in zip(names, parts, strict=True)
     ]
+
+
+def _card_columns(names: Sequence[str]) -> list[Column]:
+    """A form's grid heads each column with its question, and then the card in brackets."""
+    parts = [
+        part for name in names if name.endswith("]") and (part := _IN_BRACKETS.fullmatch(name))
+    ]
+    is_form = len(parts) == len(names) and len({part[1] for part in parts}) == 1
+    cards = [part[2] for part in parts] if is_form else names
+    return [Column("pile", name, card=card) for name, card in zip(names, cards, strict=True)]
 
 
 def propose(frame: Frame) -> Iterator[Proposal]:
@@ -131,6 +142,8 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
     body, by_card = frame.body, rows == "cards"
     row_names = [""] * body.height if ids is None else body.text(body.cells[:, ids])
     of_rows, of_columns = _details(frame, headings, row_names, ids, by_card)
+    if ids is not None and ids < body.width - 1:  # what stands before the IDs is no pile
+        of_columns |= dict.fromkeys(range(ids if ids < ENOUGH else 0), DETAIL)
     doubt = _settle(frame, headings, row_names, of_rows, of_columns)
     data = np.delete(np.arange(body.height), list(of_rows))
     held = [n for n in range(body.width) if n != ids and n not in of_columns]
@@ -145,7 +158,7 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
         return "attribute" if name else "ignore"
 
     names = [headings[n] for n in held]
-    piles = sort_columns(names) if by_card else [Column("pile", name, card=name) for name in names]
+    piles = sort_columns(names) if by_card else _card_columns(names)
     columns = dict(zip(held, piles, strict=True))
     for n, verdict in of_columns.items():
         cells = body.text(body.cells[data, n])
@@ -191,9 +204,7 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
         answers = {"placements": "Each row is a placement", "grid": "Each column is a participant"}
         doubt = Ambiguous("No column of it names the cards, one in each row.", "layout", answers)
     choices = {"rows": rows, "ids": "no" if ids is None else "yes"}
-    return Proposal(
-        plan, support, choices, doubt, sure=clean and min(len(held), len(data) - 1) <= 1
-    )
+    return Proposal(plan, support, choices, doubt, sure=clean and min(len(held), len(data)) <= 2)
 
 
 def _details(

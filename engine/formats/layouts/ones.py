@@ -32,7 +32,7 @@ _JOINTS = (r"(.+?)\s*[_:|/]\s*(.+)", r"(.+?)\s*[-. ]\s*(.+)", r"(.+)[-_:. ](.+)"
 
 def suits(arrangement: Arrangement, table: Sheet) -> bool:
     last_columns = evenly(table.cells[table.height // 2 :], SAMPLE)[:, table.width // 2 :]
-    return not arrangement.colons and table.share(is_mark, last_columns) > HALF
+    return not arrangement.typed and table.share(is_mark, last_columns) > HALF
 
 
 def propose(frame: Frame) -> Iterator[Proposal]:

@@ -18,11 +18,12 @@ from engine.model.study import MAX_PARTICIPANTS
 TITLE = "A pile per cell"
 ROLES = ("participant", "card", "round", "attribute", "ignore")
 MANY = "card"
+SPACES = r"\s+"
 _NUMBERS = re.compile(r"[\d\s,;|/+.-]+")
 
 
 def suits(arrangement: Arrangement, table: Sheet) -> bool:
-    if arrangement.blocks or arrangement.colons or table.height > MAX_PARTICIPANTS + SAMPLE:
+    if arrangement.blocks or arrangement.typed or table.height > MAX_PARTICIPANTS + SAMPLE:
         return False
     some = table.cells[1:ENOUGH, 1:SAMPLE]
     repeats = [repeat_share(row[row != 0]) for row in some]
@@ -35,7 +36,7 @@ def find_separator(table: Sheet, cells: Array) -> str:
     if all(map(_NUMBERS.fullmatch, texts)):
         patterns = [r"[\s,;|/+]+", r"[.-]"]
     else:
-        patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", r"\s+"]
+        patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", SPACES]
     for pattern in patterns:
         if sum(bool(re.search(pattern, text)) for text in texts) > FEW * len(texts):
             return pattern
@@ -54,6 +55,8 @@ def propose(frame: Frame) -> Iterator[Proposal]:
         card for column in lists[1:] for cards in column if len(cards) > 1 for card in cards
     }
     deck = {card for card in together if counts[card] > max(1, FEW * len(some))}
+    if any(len(deck.intersection(cards_in(heading, between))) > 1 for heading in headings):
+        return  # the first row is someone's sort
     roles = dict(frame.asked)
     named = [n for n, heading in enumerate(headings) if named_by(heading) == "participant"]
     numbered = all(len(cards) == 1 for cards in lists[0]) and not repeat_share(some[:, 0])

@@ -10,11 +10,20 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import is_detail, named_by, role_of, stem
-from engine.formats.layouts.pile_cells import find_separator
+from engine.formats.layouts.pile_cells import SPACES, find_separator
 from engine.formats.plan import Column
 from engine.formats.reader import cards_in
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, filled_down, follows, kinds, numbered, repeat_share
+from engine.formats.sheet import (
+    NOWHERE,
+    SAMPLE,
+    Sheet,
+    filled_down,
+    follows,
+    kinds,
+    numbered,
+    repeat_share,
+)
 from engine.model.piles import Array, Piles
 
 TITLE = "A pile per row"
@@ -91,10 +100,15 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
 
 
 def _after_the_cards(headings: list[str]) -> set[int]:
-    """Such as “notes”, after “card 1” and “card 2”."""
+    """Such as “notes”, after “cards”, or after “card 1” and “card 2”."""
     stems = list(map(stem, headings))
-    series = [n for n, name in enumerate(stems) if "0" in name and stems.count(name) > 1]
-    return {n for n in range(series[-1] + 1, len(headings)) if headings[n]} if series else set()
+    counts = Counter(stems)
+    cards = [
+        n
+        for n, name in enumerate(stems)
+        if ("0" in name and counts[name] > 1) or role_of(name) == "card"
+    ]
+    return {n for n in range(cards[-1] + 1, len(headings)) if headings[n]} if cards else set()
 
 
 def _holds_labels(
@@ -167,14 +181,17 @@ def _proposal(
     )
     who = plan.having("participant")
     support = HEADING * bool(who and (frame.stacked or named_by(frame.headings[who[0]])))
-    support += HINT * (who == [0]) - HINT * bool(between)
+    support += HINT * (who == [0])
+    if between:  # spaces part the words of one card's name too
+        support += -HINT if between == SPACES else HEADING
     # A pile's cards stand side by side. Read the wrong way round, short piles leave holes.
     holes = ((cells[:, :-1] == 0) & (cells[:, 1:] != 0)).any(axis=1)
     support -= FAULT * holes.mean() + HEADING * holes.any()
     forms = Counter(map(text.form_of, body.text(body.distinct(cells))[:SAMPLE]))
     if not between and forms:  # labels that were taken for cards are often in another form
         support -= FAULT * (1 - max(forms.values()) / forms.total())
-    support -= HINT * (frame.table.turned or frame.table.columns[-1] < 0) * (not labels)
+    if frame.table.turned or frame.table.columns[-1] == NOWHERE:  # columns nearly always have heads
+        support -= 0 if labels else 2 * HINT
     choices = {"pile_labels": "yes" if labels else "no"}
     if who:
         choices["column"] = f"{body.columns[who[0]] + 1}=participant"

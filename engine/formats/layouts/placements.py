@@ -28,7 +28,7 @@ Roles = dict[str, int]  # a column for each role
 
 def suits(arrangement: Arrangement, table: Sheet) -> bool:
     upright = not arrangement.turned or bool(arrangement.blocks)
-    return upright and not arrangement.colons and table.width > 2
+    return upright and not arrangement.typed and table.width > 2
 
 
 def own_plan(table: Sheet) -> Plan | None:
@@ -172,13 +172,14 @@ def _proposal(
     headed = sum(role in named for role in ("participant", "card")) + bool(
         role_of(headings[piles[0]])
     )
+    is_named = headed == 3 or {"participant", "card", "pile"} <= set(frame.asked.values())
     support = HEADING * headed - HEADING * unexplained / body.width
     # Lists are mostly kept one participant at a time, and name the participant first.
     support += HINT * (np.count_nonzero(np.diff(person)) < np.count_nonzero(np.diff(cards)))
     support += HINT * (who < card)
     plan = frame.plan("placements", "pile", columns)
     choice = {"column": f"{body.columns[who] + 1}=participant"}
-    return Proposal(plan, support, choice, doubt, sure=headed == 3 and repeat_share(sort) > 0)
+    return Proposal(plan, support, choice, doubt, sure=is_named and repeat_share(sort) > 0)
 
 
 def _true_rounds(

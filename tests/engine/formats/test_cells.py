@@ -46,7 +46,7 @@ def test_na_among_words():
 def test_slips_of_typing_make_no_pile():
     assert sort_of("fruit.", "Fruit", "Fruit") == [("Fruit", "a", "b", "c")]
     assert len(sort_of("fruit", "Fruit", exact_labels=True)) == 2
-    assert len(sort_of("a", "A", "1", "01", "1.0")) == 5
+    assert len(sort_of("a", "A", "1", "01", "1.0")) == 3
     reading = read([*LONG[:9], ["bea", "ASH", "Trees"], *LONG[10:]])
     assert partitions(reading.study) == EXPECTED
     assert "“ASH” is read as “ash”" in said(reading)

@@ -6,6 +6,7 @@ from engine.examples.simulation import simulate
 from engine.formats.choices import Ambiguous
 from engine.formats.importing import read_table
 from engine.formats.layouts import grid
+from engine.formats.writing import clean_rows
 from engine.model.piles import Piles
 from tests.support.tables import (
     CARDS,
@@ -16,7 +17,6 @@ from tests.support.tables import (
     SORTS,
     partitions,
     read,
-    said,
     transposed,
 )
 
@@ -41,10 +41,10 @@ def test_a_few_accents(system, encoding, cards, tmp_path, monkeypatch):
 def test_a_transposed_clean_table_is_a_question_unless_pilewise_wrote_it_so():
     rows = list(grid.write(simulate(40, 15).piles))
     rows[0][1:] = "abcdefghijklmno"
-    with pytest.raises(Ambiguous, match="look like participants"):
+    with pytest.raises(Ambiguous, match="the participants|like participants"):
         read(transposed(rows))
-    odd = read(transposed(rows), rows="cards").study
-    assert partitions(read(list(grid.write(Piles.of(odd)))).study) == partitions(odd)
+    odd = read(transposed([[grid.OWN_CORNER, *rows[0][1:]], *rows[1:]])).study
+    assert partitions(read(clean_rows(odd, Piles.of(odd))).study) == partitions(odd)
 
 
 def test_two_participants_under_a_short_or_numbered_header():
@@ -62,8 +62,11 @@ def test_details_that_look_like_pile_numbers():
     rows = [["subject", "sex", "age", *CARDS]]
     rows += [[f"P{n}", 1 + n % 2, 30 + n, *sort] for n, sort in enumerate(NUMBERS)]
     assert partitions(read(rows).study) == EXPECTED
-    alone = read([[*row[:2], *row[3:]] for row in rows])
-    assert "“sex” is read as piles" in said(alone)
+    alone = [[*row[:2], *row[3:]] for row in rows]
+    with pytest.raises(Ambiguous, match="“sex”, is unlike") as doubt:
+        read(alone)
+    assert partitions(read(alone, **doubt.value.setting("2=attribute")).study) == EXPECTED
+    assert "sex" in read(alone, **doubt.value.setting("2=pile")).study.card
 
 
 def test_words_amid_the_cards_pile_numbers_are_a_detail_and_gaps_are_not():

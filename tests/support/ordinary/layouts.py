@@ -4,6 +4,8 @@ A layout gives rows, or a dictionary of them for a file or sheet each. `habit(na
 this file has that habit.
 """
 
+from itertools import pairwise
+
 from tests.support.tables import transposed
 
 
@@ -69,7 +71,7 @@ def placements(sorts, chance, habit):
             rows.append(row | {"rt": round(chance.uniform(0.3, 9), 3)})
     columns = ["participant", *chance.sample(["card", "pile"], 2)]
     if by_pile and habit("pile named once", 0.3):
-        for above, row in reversed(list(zip(rows, rows[1:], strict=False))):
+        for above, row in reversed(list(pairwise(rows))):
             if (above["participant"], above["pile"]) == (row["participant"], row["pile"]):
                 row["pile"] = ""
     elif habit("rows shuffled"):

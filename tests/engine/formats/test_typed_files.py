@@ -1,0 +1,188 @@
+"""One small invented study, written out as different people would type it.
+
+These files are smaller and tidier than the generator's, so their cells give less away.
+"""
+
+import pytest
+
+from engine.formats.choices import Ambiguous, ImportOptions
+from engine.model.errors import PilewiseError
+from tests.support.tables import partitions, read
+
+DECK = ["cat", "dog", "cow", "pig", "owl", "hen", "bee"]
+SORTS = [
+    "cat dog|cow pig hen|owl bee",
+    "cat dog cow pig|owl hen|bee",
+    "cat owl|dog cow pig|hen bee",
+]
+WANTED = [{frozenset(pile.split()) for pile in sort.split("|")} for sort in SORTS]
+BY_CARD = "cat,1,1,1\ndog,1,1,2\ncow,2,1,2\npig,2,1,2\nowl,3,2,1\nhen,2,2,3\nbee,3,3,3\n"
+CARDS, PERSONS = ",".join(DECK), ["1,1,2,2,3,2,3", "1,1,1,1,2,2,3", "1,2,2,2,1,3,3"]
+LABELS = [["pets", "farm", "wild"], ["legs", "birds", "bugs"], ["hunt", "tame", "small"]]
+PILES = [
+    (who, n + 1, label, pile.split())
+    for who, sort, labels in zip(["Mia", "Tom", "Ute"], SORTS, LABELS, strict=True)
+    for n, (label, pile) in enumerate(zip(labels, sort.split("|"), strict=True))
+]
+
+
+def beside(form, *values):
+    """The grid's rows, each in this form with its own value."""
+    rows = zip(BY_CARD.splitlines(), values or range(1, 8), strict=True)
+    return "".join(form.format(row=row, x=value) + "\n" for row, value in rows)
+
+
+def persons(*starts, end=""):
+    return "".join(f"{a}{b}{end}\n" for a, b in zip(starts, PERSONS, strict=True))
+
+
+def each_pile(form, mark=",", above=""):
+    return "".join(
+        (above.format(who=who, p="MTU".index(who[0]) + 1) if n == 1 else "")
+        + form.format(
+            who=who,
+            n=n,
+            label=label,
+            cards=mark.join(cards),
+            size=len(cards),
+            ones=",".join(str(int(card in cards)) for card in DECK),
+        )
+        + "\n"
+        for who, n, label, cards in PILES
+    )
+
+
+def each_card(form, above=""):
+    return "".join(
+        (above.format(who=who) if (n, place) == (1, 1) else "")
+        + form.format(
+            who=who,
+            n=n,
+            label=label,
+            card=card,
+            no=DECK.index(card) + 1,
+            place=place,
+            ones=",".join("x" if k == n else "" for k in (1, 2, 3)),
+        )
+        + "\n"
+        for who, n, label, cards in PILES
+        for place, card in enumerate(cards, 1)
+    )
+
+
+KINDS = "pet pet farm farm wild farm wild".split()  # noqa: SIM905
+RIGHT = {
+    "names on both sides": "Animal,Mia,Tom,Ute\n" + BY_CARD,
+    "facts above": "Study:,Animals\nDate:,3 May\n\nAnimal,Mia,Tom,Ute\n" + BY_CARD,
+    "a title with a comma": "Animals, second try\nAnimal,Mia,Tom,Ute\n" + BY_CARD,
+    "a word above the names": ",Sorters,,\nAnimal,Mia,Tom,Ute\n" + BY_CARD,
+    "a legend below": "Animal,Mia,Tom,Ute\n" + BY_CARD + "\nNote: the same number is the same pile\n",
+    "a table of labels below": "Animal,Mia,Tom,Ute\n" + BY_CARD + "\nLabels\n1,pets,legs,hunt\n2,farm,birds,tame\n3,wild,bugs,small\n",
+    "a note right below": "Animal,Mia,Tom,Ute\n" + BY_CARD + "typed in by Jo on Monday\n",
+    "numbered rows": "No.,Animal,Mia,Tom,Ute\n" + beside("{x},{row}"),
+    "card numbers and names": "Card ID,Card,P1,P2,P3\n" + beside("{x},{row}"),
+    "a kind before the name": "Kind,Animal,P1,P2,P3\n" + beside("{x},{row}", *KINDS),
+    "sparse notes": "card,Mia,Tom,Ute,Notes\n" + beside("{row},{x}", "", "torn", "", "", "?", "", ""),
+    "notes without a heading": "card,Mia,Tom,Ute,\n" + beside("{row},{x}", "", "torn", *[""] * 5),
+    "a count below": "card,Mia,Tom,Ute\n" + BY_CARD + "Number of piles,3,3,3\n",
+    "minutes below": "card,Mia,Tom,Ute\n" + BY_CARD + "Minutes,12,25,9\n",
+    "dates above": "card,Mia,Tom,Ute\nDate,2030-01-05,2030-01-06,2030-01-06\n" + BY_CARD,
+    "a row of groups": "card,Mia,Tom,Ute\nGroup,expert,novice,novice\n" + BY_CARD,
+    "someone to come": "card,P1,P2,P3,P4\n" + beside("{row},"),
+    "empty lines between rows": "card,Mia,Tom,Ute\n\n" + BY_CARD.replace("\n", "\n\n"),
+    "aligned with spaces": "card  Mia Tom Ute\n" + BY_CARD.replace(",", "   "),
+    "pile in each cell": "Animal,Mia,Tom,Ute\n" + BY_CARD.replace(",", ",Pile "),
+    "a form's responses": f"Timestamp,Email Address,{CARDS}\n"
+    + persons(*(f"2030/01/0{n} 10:0{n}:00,p{n}@example.org," for n in (1, 2, 3))),
+    "a form's grid question": "Timestamp," + ",".join(f"Sort these [{c}]" for c in DECK) + "\n"
+    + persons(*(f"2030/01/0{n} 10:0{n}:00," for n in (1, 2, 3))),
+    "numbers and names of people": f"ID,Name,{CARDS}\n" + persons("1,Mia,", "2,Tom,", "3,Ute,"),
+    "pandas' index": f",subject,{CARDS}\n" + persons("0,101,", "1,102,", "2,103,"),
+    "a site before the ID": f"Site,Participant,{CARDS}\n" + persons("York,1,", "York,2,", "Hull,3,"),
+    "comments after": f"Name,{CARDS},Comments\n" + persons("Mia,", "Tom,", "Ute,", end=",fine"),
+    "who, in Dutch": f"Wie,{CARDS}\n" + persons("Mia,", "Tom,", "Ute,"),
+    "a list with names": "Name,Animal,Group\n" + each_card("{who},{card},{label}"),
+    "a list in Polish": "osoba;nr;karta;stos\n" + each_card("{who};{no};{card};{n}"),
+    "numbers and labels": "Sorter,Pile,Pile name,Card\n" + each_card("{who},{n},{label},{card}"),
+    "a pile and its label": "Sorter,Card,Pile,Label\n" + each_card("{who},{card},{n},{label}"),
+    "a list under names": "Card,Pile\n" + each_card("{card},{label}", above="{who}\n"),
+    "lists with headers": each_card("{card},{n}", above="\n{who}\nCard,Pile\n"),
+    "crosses": "Participant,Card,A,B,C\n" + each_card("{who},{card},{ones}"),
+    "piles with sizes": "Participant,Group name,Size,Cards\n" + each_pile('{who},{label},{size},"{cards}"', ", "),
+    "piles with a remark": "Participant,Pile,Cards,Comment\n" + each_pile("{who},{label},{cards},", ";"),
+    "piles by number": "Who,Pile,Label,Cards\n" + each_pile("{who},{n},{label},{cards}"),
+    "lines within a cell": "Participant,Category,Items\n" + each_pile('{who},{label},"{cards}"', "\n"),
+    "Python's lists": "user,group,cards\n" + each_pile("{who},{label},\"['{cards}']\"", "', '"),
+    "typed notes": each_pile("{label}: {cards}", ", ", above="\n{who}\n"),
+    "typed notes, numbered": each_pile("Pile {n}: {cards}", ", ", above="Participant {p}:\n"),
+    "typed notes, dashes": each_pile("{label} - {cards}", ", ", above="\n{who}\n"),
+    "typed notes, bullets": each_pile("- {cards}", ", ", above="\n{who}:\n"),
+    "typed notes, spaces": each_pile("{cards}", " ", above="\nSubject {p}\n"),
+    "a name on each line": each_pile("{who}: {cards}", ", "),
+    "ones": f"Sorter,Label,{CARDS}\n" + each_pile("{who},{label},{ones}"),
+    "ones, numbered": f"Sorter,Pile,{CARDS}\n" + each_pile("{who},{n},{ones}"),
+    "a line each": "".join(f"{who},{sort}\n" for who, sort in zip("ABC", SORTS, strict=True)),
+    "a line each, in brackets": "".join(
+        f"P{n}: ({sort.replace('|', ') (')})\n" for n, sort in enumerate(SORTS, 1)
+    ),
+    "names beside piles": "ID,Name 1,Cards 1,Name 2,Cards 2,Name 3,Cards 3\n"
+    + "".join(f'{who if n == 1 else ""},{label},{";".join(cards)}' + ("\n" if n == 3 else "") for who, n, label, cards in PILES),
+    "a column each": "Mia,Tom,Ute\ncat dog,cat dog cow pig,cat owl\ncow pig hen,owl hen,dog cow pig\nowl bee,bee,hen bee\n",
+    "piles as columns": "Mia,,,Tom,,,Ute,,\npets,farm,wild,legs,birds,bugs,hunt,tame,small\n"
+    "cat,cow,owl,cat,owl,bee,cat,dog,hen\ndog,pig,bee,dog,hen,,owl,cow,bee\n,hen,,cow,,,,pig,\n,,,pig,,,,,\n",
+    "columns under names": "Mia\npets,farm,wild\ncat,cow,owl\ndog,pig,bee\n,hen,\n\n"
+    "Tom\nlegs,birds,bugs\ncat,owl,bee\ndog,hen,\ncow,,\npig,,\n\n"
+    "Ute\nhunt,tame,small\ncat,dog,hen\nowl,cow,bee\n,pig,\n",
+    "a number and a label each": "card,P1,P1 label,P2,P2 label,P3,P3 label\n"
+    + "".join(
+        card + "".join(f",{n},{label}" for _, n, label, cards in PILES if card in cards) + "\n"
+        for card in DECK
+    ),
+    "lists side by side": "Mia,,Tom,,Ute,\n" + "Card,Pile," * 3 + "\n"
+    + "".join(
+        "".join(f"{card},{n}," for _, n, _, cards in PILES if card in cards) + "\n" for card in DECK
+    ),
+}  # fmt: skip
+NOT_AT_ONCE = {
+    "a count below": "asks",
+    "a line each": "refuses",
+    "a line each, in brackets": "refuses",
+    "lists side by side": "refuses",
+}
+NO_SORTS = {
+    "a class list": "Name,Age,Town,Pet\nMia,31,York,cat\nTom,45,Hull,dog\nUte,28,York,cat\nVic,51,Bath,dog\n",
+    "a deck": "Card,Description\ncat,purrs\ndog,barks\ncow,moos\npig,grunts\n",
+    "a deck with kinds": "Animal,Weight,Legs,Colour\ncat,4,4,black\ndog,20,4,brown\ncow,600,4,black\nowl,1,2,brown\nhen,2,2,white\nbee,0,6,yellow\n",
+    "shares": "Card,Pets,Farm,Wild\ncat,90%,5%,5%\ndog,80%,20%,0%\ncow,0%,100%,0%\npig,10%,90%,0%\nowl,0%,0%,100%\n",
+    "counts with a total": "Card,Pets,Farm,Wild,Total\ncat,9,,1,10\ndog,8,2,,10\ncow,,10,,10\npig,1,9,,10\nowl,,,10,10\nhen,1,7,2,10\n",
+    "counts in a list": "Card,Category,Frequency\ncat,Pets,9\ncat,Wild,1\ndog,Pets,8\ndog,Farm,2\ncow,Farm,10\npig,Farm,9\npig,Pets,1\nowl,Wild,10\n",
+    "ranks": f"Judge,{CARDS}\n1,1,2,3,4,5,6,7\n2,2,1,4,3,7,5,6\n3,7,6,5,4,3,2,1\n",
+    "a poll": "Timestamp,How old are you?,Do you have a pet?,Where do you live?\n1 May,20,yes,York\n2 May,31,no,York\n3 May,20,yes,Hull\n4 May,44,yes,Hull\n",
+    "free lists": "#Mia\ncat\ndog\nhen\n#Tom\ndog\nowl\n#Ute\ncat\ncow\ndog\n",
+}  # fmt: skip
+
+
+def is_right(reading):
+    return partitions(reading.study) == WANTED and set(reading.study.card) == set(DECK)
+
+
+def outcome(text, options=ImportOptions()):
+    """A question is as good as its best answer."""
+    try:
+        return "right" if is_right(read(text, **vars(options))) else "wrong"
+    except Ambiguous as doubt:
+        answered = (vars(options) | doubt.setting(answer, options) for answer in doubt.answers)
+        outcomes = {outcome(text, ImportOptions(**fields)) for fields in answered}
+        return "asks" if outcomes & {"right", "asks"} else "asks in vain"
+    except PilewiseError:
+        return "refuses"
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_sorts_are_read(name):
+    assert outcome(RIGHT[name]) == NOT_AT_ONCE.get(name, "right")
+
+
+@pytest.mark.parametrize("name", NO_SORTS)
+def test_other_tables_are_refused(name):
+    assert outcome(NO_SORTS[name]) == "refuses"
