@@ -151,7 +151,7 @@ def _once_each(
     names: list[str],
 ) -> tuple[Array, dict[int, dict[str, str]]]:
     """The placements that stand, and for each participant why some cards have none."""
-    slot = (draft.person.astype(np.int64) * len(cards) + draft.card)[kept]
+    slot = (draft.person.astype(np.int64) * len(cards) + draft.card).take(kept)
     taken = np.zeros(len(names) * len(cards), bool)
     taken[slot] = True
     if np.count_nonzero(taken) == len(slot):

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
+import numpy as np
+
 from engine.formats.cells import COMMENT_MARKS
 from engine.formats.shares import FEW
 from engine.formats.sheet import SAMPLE, Sheet
@@ -16,6 +18,7 @@ from engine.model.progress import Progress
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _BYTES_PER_STEP = 100_000
+_MOST_AT_ONCE = 20_000_000  # bytes that are read with no chance to cancel
 _SAMPLE_LETTERS = 200_000
 
 
@@ -26,7 +29,8 @@ def read_delimited(text: str, separator: str | None, progress: Progress) -> tupl
     if hint:
         text = text[hint.end() :]
     mark = SEPARATORS[separator] if separator else hint[1] if hint else _separator(text)
-    sheet = _cells(text.encode(errors="replace"), mark, progress)
+    data = text.encode(errors="replace")
+    sheet = _long_list(data, mark) or _cells(data, mark, progress)
     sheet = replace(sheet, quotes_text=text.startswith('"') and '"NA"' not in text)
     return sheet, next(name for name in SEPARATORS if SEPARATORS[name] == mark)
 
@@ -58,6 +62,35 @@ def _fit(counts: list[int]) -> tuple[float, bool]:
     """A separator is in the most rows, the header among them, and often equally often in each."""
     present = Counter(filter(None, counts))
     return present.total() / max(1, len(counts)), len(present) == 1
+
+
+def _long_list(data: bytes, mark: str) -> Sheet | None:
+    """pandas reads a long, narrow and regular table twice as fast; None for any other."""
+    width = data.partition(b"\n")[0].count(mark.encode()) + 1
+    if not (_BYTES_PER_STEP < len(data) < _MOST_AT_ONCE and 1 < width < SAMPLE // 3):
+        return None
+    if b'"' in data or b"\0" in data or mark == " ":
+        return None
+    import pandas
+
+    try:
+        table = pandas.read_csv(
+            io.BytesIO(data),
+            sep=mark,
+            header=None,
+            dtype=object,
+            na_filter=False,
+            skip_blank_lines=False,
+            low_memory=False,
+        )
+    except ValueError:  # a row is too long
+        return None
+    if np.count_nonzero(np.frombuffer(data, np.uint8) == ord(mark)) != len(table) * (width - 1):
+        return None
+    indexes, values = zip(*(pandas.factorize(table[n].to_numpy()) for n in table), strict=True)
+    names = Sheet.of(values)
+    cells = np.array([own.take(index) for own, index in zip(names.cells, indexes, strict=True)]).T
+    return Sheet(cells, names.texts, np.arange(len(cells)), np.arange(cells.shape[1]))
 
 
 def _cells(data: bytes, mark: str, progress: Progress) -> Sheet:

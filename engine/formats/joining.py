@@ -22,11 +22,14 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
     counts = Counter(word for own in words.values() for word in own)
     common = {word for word, count in counts.items() if count > HALF * len(tables)}
     narrow = sum(table.width == 1 for table in tables.values()) > HALF * len(tables)
+    spans = {name: range(*between_remarks(table)) for name, table in tables.items()}
+    # What one file alone takes for a title may be a pile of one card.
+    data = {cell for name, table in tables.items() for n in spans[name] for cell in table.row(n)}
     rows: list[list[str]] = []
     titles = []
     for name, table in tables.items():
         is_deck = named_by(name) == "card" or (table.width == 1 and not narrow)
         if not is_deck and len(words[name] & common) >= FEW * len(common):
             titles.append(len(rows))
-            rows += [[name], *map(table.row, range(*between_remarks(table))), []]
+            rows += [[name], *filter(data.issuperset, map(table.row, range(table.height))), []]
     return replace(Sheet.of(rows), titles=tuple(titles), fields=None)

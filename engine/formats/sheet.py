@@ -193,6 +193,12 @@ def follows(column: Array, owner: Array) -> bool:
     return bool((value[owner] == column).all())
 
 
+def lines_with(lines: Array) -> Array:
+    """For each cell's value, how many of these lines have it."""
+    ordered = np.sort(lines, axis=1)
+    return np.bincount(ordered[np.diff(ordered, axis=1, prepend=-1) != 0])
+
+
 def repeat_share(*columns: Array) -> float:
     """How many rows of these columns repeat an earlier one, from 0 to 1."""
     return 1 - kinds(*columns) / len(columns[0]) if len(columns[0]) else 0.0

@@ -51,6 +51,7 @@ ENCODINGS = {
 _LIKELY = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32"]
 # A few Western accents fit these too, so each is likely only on a computer that writes it.
 _LOOK_ALIKES = {"cp1250", "mac-roman"}
+_SLIGHT_CONFIDENCE = 0.04  # chardet's, for a few words that it does not know
 _OTHER_FILES = {
     rb"%PDF": "a PDF",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0": "a picture",
@@ -157,7 +158,7 @@ def open_book(path: Path, options: ImportOptions, progress: Progress = no_progre
     for start, kind in _OTHER_FILES.items():
         if re.match(start, data[:200]):
             raise PilewiseError(f"{path.name} is {kind}, not a table of sorts. {_ADVICE}")
-    encoding, *others = [options.encoding] if options.encoding else _encodings(data) or [""]
+    encoding, *others = [options.encoding] if options.encoding else _encodings(data)
     if not encoding:
         raise PilewiseError(f"{path.name} is neither text nor a workbook. {_ADVICE}")
     try:
@@ -192,9 +193,15 @@ def _encodings(data: bytes) -> list[str]:
         include_encodings=set(_LIKELY) - (_LOOK_ALIKES - {locale.getencoding()}),
         compat_names=False,
     )
-    likely = (each for each in found if each["confidence"] >= HALF * found[0]["confidence"])
-    names = [each["encoding"] for each in likely if each["encoding"]]
-    return names[:4] if len(names) > 1 and re.search(rb"[\x80-\xff]{4}", data) else names[:1]
+    best = found[0]["encoding"] or ""
+    is_latin = best in ("cp1252", "cp1254", *_LOOK_ALIKES) and not re.search(
+        rb"[\x80-\xff]{4}", data
+    )
+    if is_latin or best[:3] in ("", "asc", "utf"):
+        return [best]
+    share = HALF if found[0]["confidence"] > _SLIGHT_CONFIDENCE else 0
+    likely = (each for each in found if each["confidence"] >= share * found[0]["confidence"])
+    return [each["encoding"] for each in likely if each["encoding"]][:4]
 
 
 def _unpacked(name: str, data: bytes) -> bytes:

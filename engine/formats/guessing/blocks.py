@@ -12,6 +12,11 @@ from engine.model.text import apart
 
 
 def find_blocks(table: Sheet) -> tuple[Block, ...]:
+    blocks = _blocks(table)
+    return blocks if len(blocks) > 1 or table.titles else ()
+
+
+def _blocks(table: Sheet) -> tuple[Block, ...]:
     if table.titles:
         rows = np.searchsorted(table.rows, table.titles).tolist()
         return _under(table, {row: table.row(row)[0] for row in rows})
@@ -19,6 +24,8 @@ def find_blocks(table: Sheet) -> tuple[Block, ...]:
     # A file may have an empty line after every row.
     starts = [0, *(np.flatnonzero(steps > steps.min(initial=2)) + 1).tolist()]
     short = np.flatnonzero(table.filled <= 2)
+    if len(starts) == 1 and not table.filled[:ENOUGH].min() <= 2:
+        return ()
     if len(short) > MOST * table.height:  # a list of cards and piles
         short = short[table.filled[short] == 1]
     titles = {row: name for row in short.tolist() if (name := _title(table, row))}

@@ -14,7 +14,7 @@ from engine.formats.cells import form_of, is_literal, pile_number
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import is_coded_detail, is_detail, is_rating, role_of, stem
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds
+from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds, lines_with
 from engine.model.piles import Array
 
 _FORMS = ("", "number", "letter", "code", "word", "answer", "fraction")
@@ -38,9 +38,15 @@ def judge(
         return {}
     series, count = Counter(map(stem, names[:set_off][:SAMPLE])).most_common(1)[0]
     is_series = "0" in series and count > max(1, HALF * len(names[:set_off][:SAMPLE]))  # P1, P2
-    found = _of_cards(table, lines) if are_cards else _of_sorts(table, lines, set_off)
     everyone, has_names = range(len(lines)), any(names)
-    ends = {*everyone[: SAMPLE // 2], *everyone[-SAMPLE // 2 :]}
+    ends = {*everyone[: SAMPLE // 3], *everyone[-SAMPLE // 3 :]}
+    if are_cards:
+        found = _of_cards(table, lines)
+    else:  # where the lines near the ends are all sorts, so are those between
+        found = np.zeros(len(lines), int)
+        found[sorted(ends)] = _of_sorts(table, lines[sorted(ends)], None)
+        if set_off is not None or (found > Cells.OWN).any():
+            found = _of_sorts(table, lines, set_off)
     verdicts = {}
     for n in ends | set(np.flatnonzero(found).tolist()):
         name, cells = names[n], found[n]
@@ -96,9 +102,9 @@ def _piles_in(cells: Array) -> Array:
 
 def _of_cards(table: Sheet, lines: Array) -> Array:
     """A card's cell is in the form of the rest of that sort, and keeps within its pile numbers."""
-    sorts = np.ascontiguousarray(lines.T[:SAMPLE])
+    sorts = np.ascontiguousarray(lines.T[: SAMPLE // 2])
     has_piles = _piles_in(sorts) < (sorts != 0).sum(axis=1) * (MOST if len(lines) > ENOUGH else 1)
-    sorts = (sorts[has_piles] if has_piles.any() else sorts)[: SAMPLE // 3]
+    sorts = (sorts[has_piles] if has_piles.any() else sorts)[: SAMPLE // 5]
     forms, numbers = _forms(table, sorts)
     usual, known, piles = _usual(forms)[:, None], forms != 0, _piles_in(sorts)[:, None]
     counts_up = ((numbers >= 0) & (numbers <= piles)).sum(axis=1) > HALF * known.sum(axis=1)
@@ -112,7 +118,7 @@ def _of_cards(table: Sheet, lines: Array) -> Array:
     uses = np.bincount(sorts.ravel())
     for n in {*range(ENOUGH), *range(len(lines) - ENOUGH, len(lines))}:
         line = sorts[known[:, n], n]
-        is_own = len(line) > 1 and uses[np.unique(line)].sum() == len(line)
+        is_own = len(line) > 1 and uses[list(set(line.tolist()))].sum() == len(line)
         if is_own or (n >= len(lines) - 2 and _counts_piles(np.where(stray, -1, numbers), n)):
             found[n] = max(found[n], Cells.OWN)
     return found
@@ -127,7 +133,7 @@ def _counts_piles(numbers: Array, n: int) -> bool:
 
 def _of_sorts(table: Sheet, lines: Array, set_off: int | None) -> Array:
     """A sort has several cards to a pile, and labels or numbers them as the others do."""
-    sorts = np.ascontiguousarray(evenly(lines.T, SAMPLE * 2).T)
+    sorts = np.ascontiguousarray(evenly(lines.T, SAMPLE).T)
     forms, numbers = _forms(table, sorts)
     usual, filled, piles = _usual(forms), (forms != 0).sum(axis=1), _piles_in(sorts * (forms != 0))
     singles = piles > MOST * filled
@@ -141,9 +147,7 @@ def _of_sorts(table: Sheet, lines: Array, set_off: int | None) -> Array:
         return trait & ((trait & rest).sum() - 1 <= FEW * (rest.sum() - 1))
 
     found = np.zeros(len(lines), int)
-    owners = np.bincount(
-        np.unique(sorts * len(sorts) + np.arange(len(sorts))[:, None]) // len(sorts)
-    )
+    owners = lines_with(sorts)
     own = (usual >= _WORD) & ((owners[sorts] == 1).sum(axis=1) >= np.maximum(filled, 1))
     has_zero = (numbers == 0).any(axis=1)
     found[own | (has_zero & (has_zero.mean() < HALF))] = Cells.OWN

@@ -138,7 +138,9 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
         if not (labelled or is_remark(table, row)):
             break
         longest = max(map(len, table.text(evenly(table.cells[top:row, 0], SAMPLE))))
-        set_off = table.rows[row] - table.rows[row - 1] > 1 or len(first) > 2 * longest
+        set_off = table.rows[row] - table.rows[row - 1] > 1 or (
+            len(first) > 2 * longest and len(first.split()) > 3
+        )
         if set_off or labelled or first.startswith(COMMENT_MARKS) or _RULE.fullmatch(first):
             end = row
     return top, end
@@ -147,6 +149,9 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
 def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
     """Which row would be the header, and whether it is one; None in doubt."""
     cells, first = table.cells[top:end], table.row(top)
+    if cells[0, 0] and len(again := np.flatnonzero(cells[2:, 0] == cells[0, 0]) + 2) < SAMPLE:
+        copies = again[(cells[again] == cells[0]).all(axis=1)]
+        cells = np.delete(cells, copies, axis=0) if len(copies) else cells
     is_new = ~np.isin(cells[0], cells[2:SAMPLE]) | (cells[0] == 0)
     verdict = are_names(table, cells)
     if len(cells) > 3 and is_new.all() and first[0] != "card":
@@ -160,13 +165,14 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
     if len(cells) > 1 and cells[0, 0] == cells[1, 0] != 0:
         return top, False
     # Each list of cards in a cell may be new, though its cards are not.
-    below = set(re.findall(r"\w+", " ".join(table.text(cells[1:ENOUGH, :SAMPLE].ravel()))))
+    below = set(re.findall(r"\w+", " ".join(table.text(table.distinct(cells[1:SAMPLE, :SAMPLE])))))
     lists = [words for cell in first[:SAMPLE] if len(words := re.findall(r"\w+", cell)) > 1]
     if verdict and lists and sum(below.issuperset(words) for words in lists) > MOST * len(lists):
         verdict = None
     corner = words_of(first[0]) in ("", "id") and _distinct_share(cells[0]) == 1
     named = [named_by(name) and new for name, new in zip(first[:ENOUGH], is_new, strict=False)]
-    if corner or named[0] or (any(named) and verdict is None):
+    may_be_a_card = first[0].endswith("s")  # such as “Products”
+    if corner or (named[0] and not may_be_a_card) or (any(named) and verdict is None):
         return top, True
     return top, verdict
 
@@ -179,8 +185,11 @@ def _heads_each_block(table: Sheet) -> bool | None:
         return True
     if (first == first[0]).all(axis=1).mean() <= HALF or table.filled[0] < table.filled.max():
         return False
-    is_rectangle = (table.filled == table.filled[0]).mean() > HALF
-    return True if is_rectangle or len(starts) >= ENOUGH else None
+    is_long_list = (
+        table.height > ENOUGH * len(starts) and np.median(table.filled) == table.filled[0]
+    )
+    in_all = (first == first[0]).all(axis=1).mean() > MOST
+    return True if in_all and (is_long_list or len(starts) >= ENOUGH) else None
 
 
 def _header_again(table: Sheet, own: Sheet, header: int, stacked: bool) -> set[int]:

@@ -18,7 +18,7 @@ from engine.formats.headings import (
 )
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, evenly
+from engine.formats.sheet import SAMPLE, Sheet, evenly, repeat_share
 from engine.model.piles import Array
 
 _QUESTION = re.compile(
@@ -59,9 +59,8 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
     if plan.layout == "placements":
         return "a table of ratings" if is_rating(plan.columns[held[0]].heading) else ""
     numbers = body.share(is_number, labels) > MOST
-    if numbers and _is_tally(
-        body, body.cells[:, held] if plan.rows == "cards" else body.cells[:, held].T, signs
-    ):
+    by_card = body.cells[:, held] if plan.rows == "cards" else body.cells[:, held].T
+    if numbers and _is_tally(body, by_card, signs):
         return "a count of how often each card went in each category"
     is_described = any(is_coded_detail(column.heading) for column in plan.columns[1:])
     says_sorts = named_by(frame.headings[0]) == "card" or looks_like_people(draft.people) > 0
@@ -72,7 +71,7 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
             return "a questionnaire"
     if is_scale(body, labels) or _share(lambda name: name.endswith("?"), draft.people) > FEW:
         return "a questionnaire"
-    if numbers and signs.agreement < _CHANCE_AGREEMENT and _is_one_scale(draft, signs):
+    if numbers and signs.agreement < _CHANCE_AGREEMENT and _is_one_scale(body, by_card, signs):
         return "a questionnaire, or a table of ratings"
     return ""
 
@@ -113,14 +112,26 @@ def _lists_pairs(body: Sheet) -> bool:
         return False
     first, second = evenly(body.cells, SAMPLE**2)[:, -3:-1].T
     names = body.distinct(first)
-    if len(names) < ENOUGH or body.share(is_number, first) > HALF:
+    if (
+        len(names) < ENOUGH
+        or body.share(lambda cell: len(cell) < 2 or is_number(cell), first) > HALF
+    ):
         return False
-    return bool(np.isin(names, second).mean() >= MOST and (first == second).mean() < FEW)
+    once_each = (
+        repeat_share(*evenly(body.cells, SAMPLE**2)[:, :-1].T) < FEW
+        and repeat_share(body.cells[:, 0]) > 0
+    )
+    return once_each and bool(
+        np.isin(names, second).mean() >= MOST and (first == second).mean() < FEW
+    )
 
 
 def _is_tally(body: Sheet, by_card: Array, signs: Signs) -> bool:
     """Each card's counts add up to about the number of participants, and many are 0."""
-    for lines, of_cards in ((evenly(by_card, SAMPLE), True), (evenly(by_card.T, SAMPLE), False)):
+    for lines, of_cards in (
+        (evenly(by_card, SAMPLE // 2), True),
+        (evenly(by_card.T, SAMPLE // 3), False),
+    ):
         numbers = body.each(pile_number, lines, int)
         zeros, counts = ((numbers == 0) & (lines != 0)).mean(), np.maximum(numbers, 0)
         totals, by_chance = counts.sum(axis=1), counts.var(axis=0).sum()
@@ -130,7 +141,8 @@ def _is_tally(body: Sheet, by_card: Array, signs: Signs) -> bool:
             return True
         # Those who agree, and number their piles differently, have the same totals too.
         mixed = len(np.unique(np.sort(counts, axis=1), axis=0)) > 1
-        even = totals.var() < FEW * by_chance if zeros else (totals == totals.max()).mean() > MOST
+        usual = (totals == totals.max()).mean()
+        even = usual > MOST or (zeros and (usual > HALF or totals.var() < FEW * by_chance))
         if of_cards and mixed and (even or signs.skipping > HALF):
             return True
     return False
@@ -140,11 +152,10 @@ def _scale_point(cell: str) -> int:
     return 0 if is_missing_code(cell) else pile_number(cell)
 
 
-def _is_one_scale(draft: Draft, signs: Signs) -> bool:
+def _is_one_scale(body: Sheet, by_card: Array, signs: Signs) -> bool:
     """Sorters make different numbers of piles, and skip no number. Raters share one scale."""
-    if min(len(draft.people), len(draft.cards)) <= ENOUGH or signs.in_order > FEW:
+    if min(by_card.shape) <= ENOUGH or signs.in_order > FEW:
         return False
-    highest = np.zeros(len(draft.people), int)
-    np.maximum.at(highest, draft.person, draft.sheet.each(_scale_point, draft.label, int))
+    highest = body.each(_scale_point, evenly(by_card.T, SAMPLE // 2), int).max(axis=1)
     one_top = highest.max() > 3 and (highest == highest.max()).mean() > MOST
     return bool(one_top or signs.skipping > HALF)

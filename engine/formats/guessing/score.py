@@ -8,10 +8,10 @@ from engine.formats.cells import form_of, is_number, pile_number
 from engine.formats.draft import Draft
 from engine.formats.headings import looks_like_people
 from engine.formats.shares import HALF
-from engine.formats.sheet import SAMPLE, evenly, repeat_share
+from engine.formats.sheet import SAMPLE, evenly, lines_with, repeat_share
 from engine.model.piles import Array
 
-CLEAR = 2.0  # a smaller lead decides nothing
+CLEAR = 3.0  # a smaller lead decides nothing
 HEADING = 6.0  # the support from a heading that says what its column holds
 HINT = 2.0  # and from a habit, such as naming the participant first
 FAULT = 30.0  # the cost of a fault that the whole reading has
@@ -50,13 +50,13 @@ WEIGHTS = {
     "rare": -FAULT,
     "unrecorded": -6.0,
     "tiny": -HEADING,
-    "once_each": _BEYOND_CHANCE,
-    "agreement": 10.0,
-    "lopsided": -8.0,
-    "own_labels": 6.0,
-    "skipping": -8.0,
-    "in_order": 6.0,
-    "names": 4.0,
+    "once_each": FAULT,
+    "agreement": 18.0,
+    "lopsided": -14.0,
+    "own_labels": 10.0,
+    "skipping": -14.0,
+    "in_order": 7.0,
+    "names": 5.0,
 }
 
 
@@ -79,7 +79,7 @@ def measure(draft: Draft, is_list: bool) -> Signs:
     lumped, alone = _mean(largest / cards, filled > 0), (sizes == 1).sum() / placed
     numbers = np.where(labels, sheet.each(pile_number, labels, np.int32), -1)
     skipping, in_order = _numbering(numbers, filled) if draft.pile is None else (0.0, 0.0)
-    users = np.bincount(np.unique(labels * len(chosen) + row[chosen, None]) // len(chosen))
+    users = lines_with(labels)
     own = (users[labels] == 1) & (sizes > 1) & (numbers < 0) & (len(chosen) > 1)
     return Signs(
         twice=repeat_share(person, card),

@@ -180,7 +180,7 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
     cards_named, people_named = (
         (ids is not None, any(names)) if by_card else (any(names), ids is not None)
     )
-    support = HEADING * agrees + 2 * HINT * cards_named + HINT / 2 * people_named
+    support = HEADING * agrees + HEADING * cards_named + HINT * people_named - HINT
     people = names if by_card else row_names
     if (
         named_by(corner)

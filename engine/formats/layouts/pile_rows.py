@@ -25,20 +25,26 @@ from engine.formats.sheet import (
     repeat_share,
 )
 from engine.model.piles import Array, Piles
+from engine.model.study import MAX_CARDS
 
 TITLE = "A pile per row"
 ROLES = ("participant", "pile", "pile number", "card", "round", "attribute", "ignore")
 MANY = "card"
 _SAMPLE_ROWS = 400
+_MOST_LABELS = 3  # columns, such as a pile's number, its name and its size
 
 
 def suits(arrangement: Arrangement, table: Sheet) -> bool:
     """In a grid's row, and in its column, the same pile comes again and again."""
+    if table.height > MAX_CARDS and table.width <= ENOUGH and table.filled.min() == table.width:
+        return bool(find_separator(table, table.cells[:, -1]) not in ("", SPACES))
     some = table.cells[-ENOUGH:, 2:SAMPLE]
-    some = np.where(
-        table.each(lambda cell: cell == "0" or text.says_no_number(cell), some), 0, some
+    if table.height > SAMPLE and ((some[:, :-1] == 0) & (some[:, 1:] != 0)).sum(axis=1).mean() > 1:
+        return False  # it is full of holes
+    is_card = (some != 0) & ~table.each(lambda cell: cell == "0" or text.says_no_number(cell), some)
+    return (
+        repeat_share(np.nonzero(is_card)[0], some[is_card]) < FEW and table.width <= 2 * MAX_CARDS
     )
-    return repeat_share(np.nonzero(some)[0], some[some != 0]) < FEW and table.width <= 2 * SAMPLE**2
 
 
 def propose(frame: Frame) -> Iterator[Proposal]:
@@ -74,11 +80,11 @@ def _participant_columns(frame: Frame, body: Sheet) -> list[int | None]:
 
 def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) -> Iterator[Proposal]:
     """The columns before the first of cards are labels, or details."""
-    free = [n for n in range(body.width) if roles.get(n, "card") == "card"]
-    free = [n for n in free if n not in _after_the_cards(frame.headings)]
+    after = _after_the_cards(frame.headings)
+    free = [n for n in range(body.width) if roles.get(n, "card") == "card" and n not in after]
     labels: list[int] = []
     in_doubt = False
-    while len(free) > 1 and free[0] not in roles:
+    while len(free) > 1 and free[0] not in roles and len(labels) < _MOST_LABELS:
         n, heading = free[0], frame.headings[free[0]]
         cells = body.cells[:, n]
         if kinds(sort) > 1 and cells.any() and follows(cells, sort):
@@ -101,6 +107,8 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
 
 def _after_the_cards(headings: list[str]) -> set[int]:
     """Such as “notes”, after “cards”, or after “card 1” and “card 2”."""
+    if not any(headings):
+        return set()
     stems = list(map(stem, headings))
     counts = Counter(stems)
     cards = [

@@ -177,6 +177,11 @@ def _proposal(
     # Lists are mostly kept one participant at a time, and name the participant first.
     support += HINT * (np.count_nonzero(np.diff(person)) < np.count_nonzero(np.diff(cards)))
     support += HINT * (who < card)
+    # A column that counts 1, 2, 3 may only number the trials.
+    numbers = body.each(
+        lambda cell: int(cell[:9]) if cell.isdecimal() else -1, body.distinct(cards), int
+    )
+    support -= HINT * ("card" not in named and numbers.min() >= 0 and numbers.max() <= len(numbers))
     plan = frame.plan("placements", "pile", columns)
     choice = {"column": f"{body.columns[who] + 1}=participant"}
     return Proposal(plan, support, choice, doubt, sure=is_named and repeat_share(sort) > 0)
