@@ -122,16 +122,12 @@ def _people(draft: Draft, owners: list[str], sittings: dict[int, Sitting]) -> It
         if is_time_taken(heading) or any(len({cells[n] for n in own}) > 1 for own in sorts.values())
     }
     for name, own in sorts.items():
-        yield Participant(
-            name,
-            tuple(
-                replace(
-                    sittings[n], attributes={k: v for k, v in details[n].items() if k in varying}
-                )
-                for n in own
-            ),
-            {k: v for k, v in details[own[0]].items() if k not in varying},
-        )
+        shared = {k: v for k, v in details[own[0]].items() if k not in varying}
+        for n in own if varying else ():
+            sittings[n] = replace(
+                sittings[n], attributes={k: v for k, v in details[n].items() if k in varying}
+            )
+        yield Participant(name, tuple(sittings[n] for n in own), shared)
 
 
 def _attributes(columns: Attributes, index: int) -> dict[str, str]:

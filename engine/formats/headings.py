@@ -18,6 +18,7 @@ _PILE = (
     "pile|category|group|cluster|stack|bin|heap|kategorie|gruppe|stapel|groupe|cat[eé]gorie|grupo"
     "|categor[ií]a"
 )
+_STANDARD = "standardi[sz]ed"
 _NUMBER = "id|index|number|no|nr|num|code"
 _NAME = "label|name|title|text"
 
@@ -28,7 +29,7 @@ _ROLES = {
     "card": rf"({_CARD})s?({_NAME})?",
     "card number": rf"({_CARD})({_NUMBER})",
     "pile": rf"({_PERSON}|original)?({_PILE})({_NAME})?",
-    "standard label": rf"standardi[sz]ed(({_PILE})({_NAME})?|label)|({_PILE})({_NAME})?standardi[sz]ed",
+    "standard label": rf"{_STANDARD}(({_PILE})({_NAME})?|label)|({_PILE})({_NAME})?{_STANDARD}",
     "pile number": rf"({_PILE})({_NUMBER})",
     "position": rf"(sorted|card)?position(in({_PILE}))?",
     "status": rf"(is)?(completed?|finished)|({_PERSON}|completion)?status",
@@ -87,6 +88,11 @@ def named_by(heading: str) -> str:
     role = role_of(heading).split(" ")[0]
     vague = words_of(heading).replace(" ", "") in ("name", "sessionid", "email")
     return role if role in ("card", "participant") and not vague else ""
+
+
+def is_plural(heading: str) -> bool:
+    """“Users” and “Products” may head a column of IDs, but may also be cards."""
+    return words_of(heading).endswith("s") and not words_of(heading).endswith("us")
 
 
 def is_detail(heading: str) -> bool:

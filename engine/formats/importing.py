@@ -149,24 +149,22 @@ def _description(found: Guess, book: Book, sheet: str) -> str:
 
 def _check_fields(table: Sheet, plan: Plan) -> list[Finding]:
     """In a text file, a separator too many or too few moves the rest of its row along."""
-    if table.fields is None or plan.holds == "card":
+    if table.fields is None or plan.holds == "card" or plan.layout == "survey":
         return []
-    others = {*plan.skipped, plan.header, *dict(plan.details)} - {None}
-    rows = np.delete(np.arange(table.height), list(others))
-    fields = table.fields[table.rows[rows]]
+    body = table.without(plan.other_rows)
+    fields = table.fields[body.rows]
     usual = int(np.bincount(fields, minlength=1).argmax())
     if (fields == usual).all() or (fields == usual).mean() <= HALF:  # some leave empty ends off
         return []
-    headed = [bool(column.heading) for column in plan.columns]
-    beyond = table.cells[rows][:, (table.columns >= usual) & ~np.array(headed)].any(axis=1)
-    if beyond.any():
+    headed = np.array([bool(column.heading) for column in plan.columns])
+    if (beyond := body.cells[:, (body.columns >= usual) & ~headed].any(axis=1)).any():
         row = beyond.argmax()
         raise PilewiseError(
-            f"Row {table.rows[rows[row]] + 1} has {fields[row]} cells, and the others have {usual}. "
+            f"Row {body.rows[row] + 1} has {fields[row]} cells, and the others have {usual}. "
             "If one of its cells holds the separator, put that cell in quotation marks."
         )
     text = f"This row has fewer than the usual {usual} cells. The last are taken as empty."
-    return [Finding(text, *table.place(row)) for row in rows[fields < usual][:MOST_LISTED]]
+    return [Finding(text, row) for row in body.rows[fields < usual][:MOST_LISTED].tolist()]
 
 
 def _set_aside(table: Sheet, plan: Plan) -> list[Finding]:
@@ -174,10 +172,10 @@ def _set_aside(table: Sheet, plan: Plan) -> list[Finding]:
     findings = []
     for row in sorted(plan.skipped | dict(plan.details).keys())[:MOST_LISTED]:
         is_repeat = plan.header is not None and table.row(row)[1:] == table.row(plan.header)[1:]
-        if dict(plan.details).get(row) == "attribute":
+        words = " ".join(filter(None, table.row(row)))[:60]
+        text = f"Skipped, as no part of the sorts: “{words}”."
+        if dict(plan.details).get(row, "ignore") != "ignore":
             text = f"“{table.row(row)[0]}” is read as a detail, not as piles."
-        else:
-            text = f"Skipped, as no part of the sorts: “{' '.join(filter(None, table.row(row)))[:60]}”."
         if not is_repeat and not (plan.layout == "survey" and row <= (plan.header or 0) + 1):
             findings.append(Finding(text, *table.place(row)))
     names = [

@@ -33,5 +33,10 @@ class Plan:
     clean: bool = False  # in the form of Pilewise's own table
     arrangement: Arrangement = Arrangement()
 
+    @property
+    def other_rows(self) -> frozenset[int]:
+        """Those that hold no placements."""
+        return self.skipped.union(dict(self.details), [] if self.header is None else [self.header])
+
     def having(self, *roles: str) -> list[int]:
         return [n for n, column in enumerate(self.columns) if column.role in roles]

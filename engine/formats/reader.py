@@ -6,8 +6,8 @@ itself, in another column of its row, or in its column's heading.
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,8 @@ TIME_TAKEN = "time taken (s)"
 ByRole = dict[str, Array]  # a cell for each row
 
 
-class Roster(NamedTuple):
+@dataclass(frozen=True)
+class Roster:
     """The cards or the sorts of a table."""
 
     names: list[str]
@@ -76,10 +77,7 @@ def read(sheet: Sheet, plan: Plan) -> Draft:
 
 def _body(table: Sheet, plan: Plan, findings: list[Finding]) -> tuple[Sheet, ByRole]:
     """The rows of data, and their cells by role."""
-    others = {*plan.skipped, plan.header, *dict(plan.details)} - {None}
-    is_data = np.ones(table.height, bool)
-    is_data[list(others)] = False
-    body = table.part(slice(len(others), None) if is_data[len(others) :].all() else is_data)
+    body = table.without(plan.other_rows)
     given: ByRole = {}
     for n, column in enumerate(plan.columns):
         if column.role not in given:

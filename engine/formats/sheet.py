@@ -1,7 +1,7 @@
 """A table of text, held as numbers so that whole columns are compared at once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count, islice
@@ -81,14 +81,21 @@ class Sheet:
         cells = self.cells[rows][:, columns]
         return replace(self, cells=cells, rows=self.rows[rows], columns=self.columns[columns])
 
+    def without(self, rows: Collection[int]) -> "Sheet":
+        if all(row < len(rows) for row in rows):  # a view is quicker than a copy
+            return self.part(slice(len(rows), None))
+        return self.part(np.delete(np.arange(self.height), list(rows)))
+
     def compact(self) -> "Sheet":
         """Without empty rows and columns."""
         used = [self.filled > 0, np.einsum("ij->j", self.cells != 0, dtype=np.int32) > 0]
         return self.part(*(slice(None) if mask.all() else mask for mask in used))
 
     def transposed(self) -> "Sheet":
-        places = {"rows": self.columns, "columns": self.rows}
-        return replace(self, cells=self.cells.T, fields=None, turned=not self.turned, **places)
+        rows, columns, turned = self.columns, self.rows, not self.turned
+        return replace(
+            self, cells=self.cells.T, rows=rows, columns=columns, fields=None, turned=turned
+        )
 
     def place(self, row: int | None, column: int | None = None) -> tuple[int | None, int | None]:
         """A cell's row and column in the file."""
@@ -197,6 +204,12 @@ def lines_with(lines: Array) -> Array:
     """For each cell's value, how many of these lines have it."""
     ordered = np.sort(lines, axis=1)
     return np.bincount(ordered[np.diff(ordered, axis=1, prepend=-1) != 0])
+
+
+def sizes_of_piles(sorts: Array) -> Array:
+    """For each filled cell, how many cells of its row are the same."""
+    keys = sorts + (int(sorts.max()) + 1) * np.arange(len(sorts))[:, None]
+    return np.bincount(keys.ravel())[keys] * (sorts != 0)
 
 
 def repeat_share(*columns: Array) -> float:

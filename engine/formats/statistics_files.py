@@ -10,19 +10,49 @@ from engine.formats.cells import cell_text
 from engine.formats.headings import is_detail
 from engine.formats.sheet import Sheet, check_cells
 from engine.formats.spreadsheet import table_rows
-from engine.model.errors import PilewiseError
+from engine.model.errors import PilewiseError, TooLarge
 from engine.model.tables import Table
 
 
 def read_r(name: str, data: bytes) -> dict[str, Sheet]:
     """Each data frame and matrix, by its name. `data` is unpacked."""
+    import pandas
     import rdata
 
+    def counted_first(expand: Any) -> Any:
+        """R writes a sequence such as 1:1e9 in a few bytes."""
+
+        def checked(state: Any) -> Any:
+            check_cells(int(state.value[0]), 1)
+            return expand(state)
+
+        return checked
+
+    class Converter(rdata.conversion.SimpleConverter):
+        def _convert_next(self, data: Any) -> Any:
+            data = getattr(data, "object", data)
+            kind = data.info.type.name
+            if kind in ("CLO", "ENV", "BCODE", "LANG"):  # a workspace holds functions too
+                return None
+            value = super()._convert_next(data)
+            if kind != "STR" or not data.attributes:
+                return value
+            about = super()._convert_next(data.attributes)  # the library flattens a matrix of text
+            if len(about.get("dim", ())) != 2:
+                return value
+            return pandas.DataFrame(
+                value.reshape(about["dim"], order="F"), *about.get("dimnames", ())
+            )
+
+    short_forms = dict(rdata.parser.DEFAULT_ALTREP_MAP)
+    for form in (b"compact_intseq", b"compact_realseq"):
+        short_forms[form] = counted_first(short_forms[form])
     try:
         with warnings.catch_warnings(action="ignore"):  # about classes, such as a tibble's
-            found = rdata.conversion.convert(
-                rdata.parser.parse_data(data), default_encoding="utf-8"
-            )
+            parsed = rdata.parser.parse_data(data, altrep_constructor_dict=short_forms)
+            found = Converter(default_encoding="utf-8").convert(parsed)
+    except TooLarge:
+        raise
     except Exception as error:  # the library has no class of its own for them
         raise PilewiseError(f"{name} is damaged, or holds what only R can read.") from error
     sheets = {title: _sheet(table_rows(table), title) for title, table in _r_tables("", found)}
@@ -42,7 +72,10 @@ def _r_tables(name: str, value: Any) -> Iterator[tuple[str, Table]]:
         table = value.to_pandas() if hasattr(value, "to_pandas") else pandas.DataFrame(value)
         if pandas.api.types.is_integer_dtype(table.columns):
             table.columns = [""] * table.shape[1]
-        has_row_names = not pandas.api.types.is_integer_dtype(table.index)
+        has_row_names = list(table.index) not in (
+            list(range(len(table))),
+            list(range(1, len(table) + 1)),
+        )
         yield name, table.reset_index(names="", allow_duplicates=True) if has_row_names else table
 
 

@@ -48,8 +48,21 @@ AWKWARD += [
     "<r>x</r>",
     "P1",
 ]
+AWKWARD += [
+    "\0",
+    "a\x01b",
+    "\x1a",
+    "\x0b",
+    "a\x1fb",
+    "\x85",
+    "_x0041_",
+    "99",
+    "A, C",
+    "P1 (2)",
+    "P1 (3)",
+]
 TEXTS = st.sampled_from(AWKWARD) | st.text(
-    st.characters(categories=("L", "M", "N", "P", "S", "Z")), min_size=1, max_size=3
+    st.characters(categories=("L", "M", "N", "P", "S", "Z", "Cc", "Cf")), min_size=1, max_size=3
 )
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from engine.formats.guessing.frame import ENOUGH, is_remark
-from engine.formats.headings import looks_like_people, named_by
+from engine.formats.headings import is_plural, looks_like_people, named_by
 from engine.formats.shares import HALF, MOST
 from engine.formats.sheet import Block, Sheet
 from engine.model.text import apart
@@ -55,11 +55,13 @@ def _title(table: Sheet, row: int) -> str:
     first, second = [*table.row(row)[:2], ""][:2]
     if second:
         word = first.strip("#:")
-        if named_by(word) != "participant" and not (first.endswith(":") and word.lower() == "name"):
+        is_caption = named_by(word) == "participant" and not is_plural(word)
+        if not is_caption and first.lower() != "name:":
             return ""
         return f"{word} {second}" if second.isdecimal() else second
     is_new = first and table.filled[row] == 1 and table.uses[table.cells[row, 0]] == 1
-    return first.rstrip(":") if is_new else ""
+    caption, _, name = first.partition(": ")
+    return (name if name and named_by(caption) else first.rstrip(":")) if is_new else ""
 
 
 def _only_remarks(table: Sheet, start: int, end: int) -> bool:

@@ -10,7 +10,7 @@ from engine.formats.choices import ORIENTATIONS, SWITCHES, Ambiguous, ImportOpti
 from engine.formats.draft import Draft
 from engine.formats.guessing import lookalikes, surveys
 from engine.formats.guessing.blocks import find_blocks
-from engine.formats.guessing.frame import Frame, Proposal, find_frames
+from engine.formats.guessing.frame import ENOUGH, Frame, Proposal, find_frames
 from engine.formats.guessing.score import CLEAR, FAULT, HEADING, HINT, Signs, measure
 from engine.formats.layouts import LAYOUTS, grid, placements
 from engine.formats.plan import Plan
@@ -122,7 +122,8 @@ def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]
             yield Arrangement(stack)
             if labelled.any(axis=1).mean() > HALF:
                 yield Arrangement(stack, typed=True)
-        if options.turned or (options.turned is None and not options.column):
+        may_turn = options.turned is None and not options.column
+        if options.turned or (may_turn and (stack or table.height <= SAMPLE * ENOUGH)):
             yield Arrangement(stack, turned=True)
 
 
@@ -152,7 +153,7 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
                 choices = {"layout": name} | {
                     k: "yes" if on else "no" for k, on in switches.items()
                 }
-                support = proposal.support + HINT * (2 * arrangement.typed - arrangement.turned)
+                support = proposal.support + 2 * HINT * (arrangement.typed - arrangement.turned)
                 proposal = replace(
                     proposal, plan=plan, support=support, choices=choices | proposal.choices
                 )

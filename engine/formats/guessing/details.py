@@ -10,11 +10,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from engine.formats.cells import form_of, is_literal, pile_number
+from engine.formats.cells import form_of, is_literal, is_missing_code, pile_number
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import is_coded_detail, is_detail, is_rating, role_of, stem
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds, lines_with
+from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds, lines_with, sizes_of_piles
 from engine.model.piles import Array
 
 _FORMS = ("", "number", "letter", "code", "word", "answer", "fraction")
@@ -81,12 +81,13 @@ def _is_listed(name: str, is_card: bool) -> bool:
 
 
 def _may_be_coded(table: Sheet, name: str, line: Array) -> bool:
-    return is_coded_detail(name) and table.share(lambda cell: pile_number(cell) >= 0, line) > MOST
+    return is_coded_detail(name) and table.share(lambda cell: pile_number(cell) >= 0, line) > HALF
 
 
 def _forms(table: Sheet, cells: Array) -> tuple[Array, Array]:
     """Each cell's form, and its pile number or -1."""
     forms = table.each(lambda cell: _FORMS.index(form_of(cell)), cells, np.int8)
+    forms[table.each(lambda cell: len(cell) > 1 and is_missing_code(cell), cells)] = 0
     return forms, np.where(forms, table.each(pile_number, cells, np.int32), -1)
 
 
@@ -109,10 +110,14 @@ def _of_cards(table: Sheet, lines: Array) -> Array:
     usual, known, piles = _usual(forms)[:, None], forms != 0, _piles_in(sorts)[:, None]
     counts_up = ((numbers >= 0) & (numbers <= piles)).sum(axis=1) > HALF * known.sum(axis=1)
     stray = known & ((forms != usual) | (counts_up[:, None] & (numbers > piles + 1)))
+    # Among words, a label such as “I” or “Yes” may differ in form, and be a pile for all that.
+    sizes = sizes_of_piles(sorts)
+    stray &= (usual != _WORD) | (sizes <= 2) | (forms == _FRACTION)
     filled = np.maximum(known.sum(axis=0), 1)
     share = stray.sum(axis=0) / filled
     found = np.where((share >= HALF) & (stray.sum(axis=0) > 1), Cells.UNLIKE, Cells.LIKE)
-    found[(share > MOST) & (filled > 2)] = Cells.NO_PILES
+    alone = (stray & (sizes == 1)).sum(axis=0) > HALF * filled
+    found[(share > MOST) & (filled > 2) & alone] = Cells.NO_PILES
     if len(lines) < ENOUGH:
         return np.minimum(found, Cells.UNLIKE)
     uses = np.bincount(sorts.ravel())

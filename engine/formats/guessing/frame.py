@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.formats.cells import COMMENT_MARKS, form_of, pile_number
 from engine.formats.choices import Ambiguous, ImportOptions
-from engine.formats.headings import is_detail, is_private, named_by, role_of, words_of
+from engine.formats.headings import is_detail, is_plural, is_private, named_by, role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly
@@ -37,14 +37,8 @@ class Frame:
     stacked: bool  # the first column holds the names of blocks
 
     @cached_property
-    def rows(self) -> Array:
-        """Those that hold data."""
-        return np.delete(np.arange(self.table.height), list({*self.skipped, self.header} - {None}))
-
-    @cached_property
     def body(self) -> Sheet:
-        unbroken = len(self.rows) and np.ptp(self.rows) < len(self.rows)
-        return self.table.part(slice(self.rows[0], self.rows[-1] + 1) if unbroken else self.rows)
+        return self.table.without(self.skipped.union([] if self.header is None else [self.header]))
 
     @cached_property
     def headings(self) -> list[str]:
@@ -162,6 +156,13 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
         )
         if may_be_groups and are_names(table, cells[1:]):
             return top + 1, True
+    if (
+        len(cells) > 3
+        and not first[0]
+        and _is_corner(table, cells[1:])
+        and are_names(table, cells[1:])
+    ):
+        return top + 1, True
     if len(cells) > 1 and cells[0, 0] == cells[1, 0] != 0:
         return top, False
     # Each list of cards in a cell may be new, though its cards are not.
@@ -171,10 +172,15 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
         verdict = None
     corner = words_of(first[0]) in ("", "id") and _distinct_share(cells[0]) == 1
     named = [named_by(name) and new for name, new in zip(first[:ENOUGH], is_new, strict=False)]
-    may_be_a_card = first[0].endswith("s")  # such as “Products”
-    if corner or (named[0] and not may_be_a_card) or (any(named) and verdict is None):
+    if corner or _is_corner(table, cells) or (any(named) and verdict is None):
         return top, True
     return top, verdict
+
+
+def _is_corner(table: Sheet, cells: Array) -> bool:
+    """Whether the first cell says whose IDs stand below it."""
+    corner = table.texts[cells[0, 0]]
+    return bool(named_by(corner)) and not is_plural(corner) and cells[0, 0] not in cells[1:SAMPLE]
 
 
 def _heads_each_block(table: Sheet) -> bool | None:
@@ -184,6 +190,11 @@ def _heads_each_block(table: Sheet) -> bool | None:
     if all(map(is_detail, table.row(0)[1:3])):
         return True
     if (first == first[0]).all(axis=1).mean() <= HALF or table.filled[0] < table.filled.max():
+        return False
+    if (
+        np.isin(first[0][first[0] != 0], np.delete(table.cells, starts, axis=0)[:, 1:]).mean()
+        >= HALF
+    ):
         return False
     is_long_list = (
         table.height > ENOUGH * len(starts) and np.median(table.filled) == table.filled[0]

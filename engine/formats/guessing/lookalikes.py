@@ -140,7 +140,20 @@ def _is_tally(body: Sheet, by_card: Array, signs: Signs) -> bool:
         if zeros > HALF or (zeros and signs.skipping > FEW):
             return True
         # Those who agree, and number their piles differently, have the same totals too.
-        mixed = len(np.unique(np.sort(counts, axis=1), axis=0)) > 1
+        mixed = (
+            len(
+                np.unique(
+                    np.sort(
+                        counts
+                        if zeros or signs.skipping > HALF
+                        else counts[totals == totals.max()],
+                        axis=1,
+                    ),
+                    axis=0,
+                )
+            )
+            > 1
+        )
         usual = (totals == totals.max()).mean()
         even = usual > MOST or (zeros and (usual > HALF or totals.var() < FEW * by_chance))
         if of_cards and mixed and (even or signs.skipping > HALF):

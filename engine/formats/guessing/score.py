@@ -8,14 +8,15 @@ from engine.formats.cells import form_of, is_number, pile_number
 from engine.formats.draft import Draft
 from engine.formats.headings import looks_like_people
 from engine.formats.shares import HALF
-from engine.formats.sheet import SAMPLE, evenly, lines_with, repeat_share
+from engine.formats.sheet import SAMPLE, evenly, lines_with, repeat_share, sizes_of_piles
 from engine.model.piles import Array
 
 CLEAR = 3.0  # a smaller lead decides nothing
 HEADING = 6.0  # the support from a heading that says what its column holds
 HINT = 2.0  # and from a habit, such as naming the participant first
 FAULT = 30.0  # the cost of a fault that the whole reading has
-_BEYOND_CHANCE = 24.0
+_BEYOND_CHANCE = 24.0  # repeats avoided, past which there is no more to learn
+_SAMPLE_CELLS = 4_000
 
 
 @dataclass(frozen=True)
@@ -63,17 +64,21 @@ WEIGHTS = {
 def measure(draft: Draft, is_list: bool) -> Signs:
     """In a grid each sort has each card once anyway. In a list, that is evidence."""
     sheet, m, n = draft.sheet, len(draft.people), len(draft.cards)
-    chosen = evenly(np.arange(m), SAMPLE // 3)
+    chosen = evenly(np.arange(m), max(SAMPLE // 10, min(SAMPLE // 2, _SAMPLE_CELLS // n)))
     row = np.full(m, -1, np.int16)
     row[chosen] = np.arange(len(chosen))
     some = np.flatnonzero(row.take(draft.person) >= 0)
-    person, card, label = row[draft.person[some]], draft.card[some], draft.label[some]
+    person, card, label = (
+        row.take(draft.person.take(some)),
+        draft.card.take(some),
+        draft.label.take(some),
+    )
     known = sheet.each(lambda cell: bool(form_of(cell)), label)
     pile = label * known if draft.pile is None else draft.pile[some]
     piles, labels = np.zeros((2, len(chosen), n), np.int32)
     piles[person, card], labels[person, card] = pile, label * known
 
-    sizes = _pile_sizes(piles)
+    sizes = sizes_of_piles(piles)
     filled, largest = (piles != 0).sum(axis=1), sizes.max(axis=1)
     cards, placed = np.maximum(filled, 1), max(1, filled.sum())
     lumped, alone = _mean(largest / cards, filled > 0), (sizes == 1).sum() / placed
@@ -118,12 +123,6 @@ def _like_people(names: list[str]) -> float:
     """People are numbered a little more often than cards are."""
     numbered = all(map(is_number, names[: SAMPLE // 3]))
     return looks_like_people(names) or HALF**2 * numbered
-
-
-def _pile_sizes(piles: Array) -> Array:
-    """For each card of each sort, how many cards its pile has."""
-    keys = piles + (int(piles.max()) + 1) * np.arange(len(piles))[:, None]
-    return np.bincount(keys.ravel())[keys] * (piles != 0)
 
 
 def _numbering(numbers: Array, filled: Array) -> tuple[float, float]:

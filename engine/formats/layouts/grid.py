@@ -12,7 +12,14 @@ from engine.formats.choices import ORIENTATIONS, Ambiguous
 from engine.formats.guessing.details import DETAIL, DOUBT, judge
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal, are_names
 from engine.formats.guessing.score import HEADING, HINT
-from engine.formats.headings import is_detail, looks_like_people, named_by, role_of, words_of
+from engine.formats.headings import (
+    is_detail,
+    is_plural,
+    looks_like_people,
+    named_by,
+    role_of,
+    words_of,
+)
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, kinds, repeat_share
@@ -28,7 +35,10 @@ _WITH_CONDITION = re.compile(r"(.+) \(([^()]+)\)", re.DOTALL)
 
 
 def suits(arrangement: Arrangement, table: Sheet) -> bool:
-    return arrangement == Arrangement() and table.height <= 2 * MAX_CARDS
+    """Nearly anything can be read as a grid, but not long rows that end wherever they like."""
+    some = table.cells[-SAMPLE:] != 0
+    is_ragged = table.width > SAMPLE and some.mean() < HALF and (some[:, 1:] <= some[:, :-1]).all()
+    return arrangement == Arrangement() and table.height <= 2 * MAX_CARDS and not is_ragged
 
 
 def own_plan(table: Sheet) -> Plan | None:
@@ -76,9 +86,18 @@ def propose(frame: Frame) -> Iterator[Proposal]:
 def _headings(frame: Frame) -> list[str]:
     """R leaves out the heading above the rows' names."""
     headings, body = frame.headings, frame.body
-    is_corner = words_of(headings[0]) == "id" or (named_by(headings[0]) and headings[0][-1] != "s")
+    is_corner = words_of(headings[0]) == "id" or (
+        named_by(headings[0]) and not is_plural(headings[0])
+    )
     is_short = len(headings) > 2 and headings[0] and not headings[-1] and not is_corner
-    overhangs = (body.cells[:, -1] != 0).mean() > HALF and not _is_names(body, body.width - 1)
+    last, fields = body.cells[:, -1], frame.table.fields
+    lacks_a_field = (
+        fields is not None and fields[frame.table.rows[frame.header or 0]] < fields[body.rows].min()
+    )
+    are_words = body.share(lambda cell: text.form_of(cell) == "word", last) > HALF
+    overhangs = (last != 0).mean() > HALF and (
+        lacks_a_field or not (are_words and _is_names(body, body.width - 1))
+    )
     return ["", *headings[:-1]] if is_short and overhangs and _is_names(body, 0) else headings
 
 
@@ -98,12 +117,13 @@ def _id_columns(frame: Frame, headings: list[str], rows: str) -> list[int | None
         return [0 if frame.options.ids else None]
     if headings[0] == "card":
         return [0]
-    near = dict.fromkeys([*range(min(ENOUGH, body.width)), body.width - 1])
-    near = [n for n in near if n not in frame.asked]
-    unique = [n for n in near if repeat_share(body.cells[:, n]) < FEW and _is_names(body, n)]
-    named = [
-        n for n in near if named_by(headings[n]) and (n in unique or not _is_like_its_row(body, n))
+    near = [
+        n for n in range(body.width) if (n < ENOUGH or n == body.width - 1) and n not in frame.asked
     ]
+    unique = [n for n in near if repeat_share(body.cells[:, n]) < FEW and _is_names(body, n)]
+    named = [n for n in near if named_by(headings[n])]
+    plain = [0] if 0 in named and not is_plural(headings[0]) else []
+    named = [n for n in named if n in unique or n in plain or not _is_like_its_row(body, n)]
     if fitting := [n for n in named if named_by(headings[n]) == noun]:
         best = min(fitting, key=lambda n: (role_of(headings[n]) != noun, n not in unique))
         if role_of(headings[best]) == noun or rows == "participants":
@@ -147,7 +167,7 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
     doubt = _settle(frame, headings, row_names, of_rows, of_columns)
     data = np.delete(np.arange(body.height), list(of_rows))
     held = [n for n in range(body.width) if n != ids and n not in of_columns]
-    if not held or not len(data):
+    if not held or not len(data) or (ids is not None and row_names.count("") > HALF * body.height):
         return None
 
     def role(verdict: str, name: str, cells: list[str], of_people: bool) -> str:
@@ -167,8 +187,9 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
         columns[ids] = Column(rows.removesuffix("s"), headings[ids])
         if not by_card:
             doubt = _find_rounds(frame, columns, ids) or doubt
+    places = np.searchsorted(frame.table.rows, body.rows)
     details = tuple(
-        (int(frame.rows[n]), role(verdict, row_names[n], body.text(body.cells[n, held]), by_card))
+        (int(places[n]), role(verdict, row_names[n], body.text(body.cells[n, held]), by_card))
         for n, verdict in sorted(of_rows.items())
     )
     corner = "" if ids is None else headings[ids]
@@ -204,7 +225,10 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
         answers = {"placements": "Each row is a placement", "grid": "Each column is a participant"}
         doubt = Ambiguous("No column of it names the cards, one in each row.", "layout", answers)
     choices = {"rows": rows, "ids": "no" if ids is None else "yes"}
-    return Proposal(plan, support, choices, doubt, sure=clean and min(len(held), len(data)) <= 2)
+    # One or two sorts say little about themselves, so the corner is believed.
+    has_a_pile = len(data) <= 3 or repeat_share(body.cells[:, held[-1]]) > 0
+    sure = by_card and agrees and min(len(held), len(data)) <= 2 and (clean or has_a_pile)
+    return Proposal(plan, support, choices, doubt, sure)
 
 
 def _details(

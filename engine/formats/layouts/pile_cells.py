@@ -54,7 +54,8 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     together = {
         card for column in lists[1:] for cards in column if len(cards) > 1 for card in cards
     }
-    deck = {card for card in together if counts[card] > max(1, FEW * len(some))}
+    least = HALF if between == SPACES else FEW  # or the words of labels would pass for cards
+    deck = {card for card in together if counts[card] > max(1, least * len(some))}
     if any(len(deck.intersection(cards_in(heading, between))) > 1 for heading in headings):
         return  # the first row is someone's sort
     roles = dict(frame.asked)

@@ -9,7 +9,7 @@ from engine.formats import cells as text
 from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import FAULT, HEADING, HINT
-from engine.formats.headings import is_detail, named_by, role_of, stem
+from engine.formats.headings import is_detail, is_plural, named_by, role_of, stem
 from engine.formats.layouts.pile_cells import SPACES, find_separator
 from engine.formats.plan import Column
 from engine.formats.reader import cards_in
@@ -30,7 +30,7 @@ from engine.model.study import MAX_CARDS
 TITLE = "A pile per row"
 ROLES = ("participant", "pile", "pile number", "card", "round", "attribute", "ignore")
 MANY = "card"
-_SAMPLE_ROWS = 400
+_SAMPLE_CELLS = 40_000
 _MOST_LABELS = 3  # columns, such as a pile's number, its name and its size
 
 
@@ -48,7 +48,7 @@ def suits(arrangement: Arrangement, table: Sheet) -> bool:
 
 
 def propose(frame: Frame) -> Iterator[Proposal]:
-    body = frame.body.part(slice(_SAMPLE_ROWS))
+    body = frame.body.part(slice(max(SAMPLE, _SAMPLE_CELLS // max(SAMPLE, frame.table.width))))
     for who in _participant_columns(frame, body):
         roles = {who: "participant"} if who is not None else {}
         sort = np.zeros(body.height, int) if who is None else filled_down(body.cells[:, who])
@@ -175,7 +175,7 @@ def _proposal(
     cells = body.cells[:, cards]
     between = ""
     # Where whole cells make up each person's deck, they are cards with commas in their names.
-    plural = frame.headings[cards[0]].endswith(("s", "1"))
+    plural = is_plural(frame.headings[cards[0]]) or frame.headings[cards[0]].endswith("1")
     if len(cards) == 1 and (plural or body.height < MOST * kinds(sort) * kinds(cells[:, 0])):
         between = find_separator(body, cells[:, 0])
     # R fills short rows with NA, more often than a card of that name could come.
@@ -195,11 +195,14 @@ def _proposal(
     # A pile's cards stand side by side. Read the wrong way round, short piles leave holes.
     holes = ((cells[:, :-1] == 0) & (cells[:, 1:] != 0)).any(axis=1)
     support -= FAULT * holes.mean() + HEADING * holes.any()
+    # In a list of placements each column has values of its own. A card may stand in any.
+    if len(cards) > 1 and not np.isin(cells[:, 0], body.distinct(cells[:, 1:])).any():
+        support -= 2 * HEADING if len(cards) == 2 else HINT
     forms = Counter(map(text.form_of, body.text(body.distinct(cells))[:SAMPLE]))
     if not between and forms:  # labels that were taken for cards are often in another form
         support -= FAULT * (1 - max(forms.values()) / forms.total())
     if frame.table.turned or frame.table.columns[-1] == NOWHERE:  # columns nearly always have heads
-        support -= 0 if labels else 2 * HINT
+        support -= 0 if labels else HEADING
     choices = {"pile_labels": "yes" if labels else "no"}
     if who:
         choices["column"] = f"{body.columns[who[0]] + 1}=participant"

@@ -106,12 +106,16 @@ def _keys(frame: Frame, named: Roles) -> list[tuple[int, int, list[int]]]:
         return repeat_share(sort, cells[card]) < FEW and beyond_chance(sort, cells[card]) > ENOUGH
 
     found = [(who, card, rounds) for who, card in pairs if crossed(who, card, rounds)]
-    if not found and not rounds:  # each card may come once in each of a few rounds
+    if not rounds:  # each card may come once in each of a few rounds
+        pairs_left = [pair for pair in pairs if (*pair, []) not in found]
         for n in sorted(
             (n for n in free if kinds(cells[n]) <= ENOUGH), key=lambda n: kinds(cells[n])
         ):
-            whole = [pair for pair in pairs if n not in pair and _is_crossed_with(cells, n, *pair)]
-            if found := [(*pair, [n]) for pair in whole if crossed(*pair, [n])]:
+            whole = [
+                pair for pair in pairs_left if n not in pair and _is_crossed_with(cells, n, *pair)
+            ]
+            if more := [(*pair, [n]) for pair in whole if crossed(*pair, [n])]:
+                found += more
                 break
     if headed or (frame.options.layout and not found):
         return found or [(who, card, rounds) for who, card in pairs[:2]]
@@ -242,7 +246,7 @@ def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array
     if headed and (varies(headed[0]) or "pile number" in by_role):
         return headed[:1]
     free = [n for n in range(min(body.width, SAMPLE)) if n not in roles]
-    free = [n for n in free if repeat_share(sort, body.cells[:, n]) > FEW]
+    free = [n for n in free if repeat_share(sort, body.cells[:, n]) > FEW / 2]
     free = [n for n in free if body.share(text.is_fraction, body.cells[:, n]) < HALF]
     likely = [n for n in free if varies(n)]
     if called := [n for n in likely if role_of(headings[n]) == "pile"]:

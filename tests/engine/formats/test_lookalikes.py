@@ -41,7 +41,7 @@ def test_a_few_accents(system, encoding, cards, tmp_path, monkeypatch):
 def test_a_transposed_clean_table_is_a_question_unless_pilewise_wrote_it_so():
     rows = list(grid.write(simulate(40, 15).piles))
     rows[0][1:] = "abcdefghijklmno"
-    with pytest.raises(Ambiguous, match="the participants|like participants"):
+    with pytest.raises(Ambiguous, match="participants"):
         read(transposed(rows))
     odd = read(transposed([[grid.OWN_CORNER, *rows[0][1:]], *rows[1:]])).study
     assert partitions(read(clean_rows(odd, Piles.of(odd))).study) == partitions(odd)

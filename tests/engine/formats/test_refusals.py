@@ -36,6 +36,8 @@ def zipped(name):
         (b"%PDF-1.7", "a PDF"),
         (b"\x89PNG\r\n", "a picture"),
         (b'{"cards": []}', "JSON"),
+        (b"% iris\n@RELATION iris\n", "Weka"),
+        (b"TABLE a\nATTRIBUTES 2\n", "RSES"),
         (zipped("word/document.xml"), "a Word document"),
         (zipped("xl/workbook.xml"), "damaged"),
         (b"card,P1,P2\n", "no piles"),

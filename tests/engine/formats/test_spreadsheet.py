@@ -26,3 +26,14 @@ def test_what_is_copied_pastes_back():
 
 def test_pasted_cells_are_trimmed_and_may_hold_a_quotation_mark():
     assert read_pasted('"12 inch\t b \r\n\t\r\nc\n\n') == [['"12 inch', "b"], [], ["c"]]
+
+
+def test_a_copied_table_is_rounded_and_its_text_stays_text():
+    table = pandas.DataFrame(
+        {"<b>": ["<img src=x>", "=1+1"], "id": ["007", "1.5"], "x": [1 / 3, -1e-9]}
+    )
+    text, html = clipboard_forms(table, 2, ",")
+    assert text == "<b>\tid\tx\n<img src=x>\t007\t0,33\n'=1+1\t1.5\t0,00\n"
+    assert '<td class="text">007</td><td align="right">0,33</td>' in html
+    assert "&lt;img src=x&gt;" in html
+    assert not any(raw in html for raw in ("<img", "<b>", ">=1+1"))

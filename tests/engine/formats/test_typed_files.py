@@ -3,6 +3,7 @@
 These files are smaller and tidier than the generator's, so their cells give less away.
 """
 
+# ruff: noqa: E501
 import pytest
 
 from engine.formats.choices import Ambiguous, ImportOptions
@@ -138,6 +139,28 @@ RIGHT = {
         card + "".join(f",{n},{label}" for _, n, label, cards in PILES if card in cards) + "\n"
         for card in DECK
     ),
+    "numbers with full stops": "card,Mia,Tom,Ute\n" + BY_CARD.replace("1,", "1.,"),
+    "Roman numbers": "Animal,Mia,Tom,Ute\n" + BY_CARD.replace("1", "I").replace("2", "II").replace("3", "III"),
+    "from 0": "Animal,Mia,Tom,Ute\n" + BY_CARD.replace("1", "0").replace("3", "1"),
+    "a guess at the kind": "Animal,Expected category,Mia,Tom,Ute\n" + "".join(f"{row[:4]}{kind}{row[3:]}\n" for row, kind in zip(BY_CARD.split(), KINDS, strict=True)),
+    "a weight": "Animal,Mia,Tom,Ute,kg\n" + beside("{row},{x}", 4, 20, 600, 90, 1, 2, 0),
+    "card numbers last": "Animal,P1,P2,P3,Nr\n" + beside("{row},{x}"),
+    "a second row of names": "card,P1,P2,P3\n,Mia,Tom,Ute\n" + BY_CARD,
+    "card numbers above the cards": "," + "1,2,3,4,5,6,7\n" + f"Participant,{CARDS}\n" + persons("Mia,", "Tom,", "Ute,"),
+    "a mode below": f"Participant,{CARDS}\n" + persons("P1,", "P2,", "P3,") + "Mode,1,1,2,2,1,2,3\n",
+    "yes and no": f"Participant,Glasses,{CARDS}\n" + persons("P1,yes,", "P2,no,", "P3,yes,"),
+    "years of practice": f"Participant,Years,{CARDS}\n" + persons("P1,12,", "P2,1,", "P3,30,"),
+    "an order of presentation": "Participant,Order,Card,Pile\n" + each_card("{who},{place},{card},{n}"),
+    "a rating too": "Participant,Card,Pile,Confidence\n" + each_card("{who},{card},{label},{place}"),
+    "a log": "subj,trial,stim_file,resp,rt\n" + each_card("{who},{no},{card},{n},0.{no}{n}"),
+    "positions in a list": "participant,item,x,y,cluster\n" + each_card("{who},{card},{n}{no}.5,{place}{no}.25,{n}"),
+    "a participant's name above": "Card,Pile\n" + each_card("{card},{n}", above="Participant: {who},\n"),
+    "piles with a date": "Date,Participant,Pile,Cards\n" + each_pile('2030-01-05,{who},{label},"{cards}"', ", "),
+    "cards before the label": "Participant,Cards,Label\n" + each_pile('{who},"{cards}",{label}', ", "),
+    "cards joined by plus": "Sorter\tGroup\tMembers\n" + each_pile("{who}\t{n}\t{cards}", " + "),
+    "indented piles": each_pile(",{label},{cards}", above="{who}\n"),
+    "a pile's name on its own line": "".join((f"{who}\n" if n == 1 else "") + f",{label}\n" + "".join(f",,{card}\n" for card in cards) for who, n, label, cards in PILES),
+    "TRUE and FALSE": f"Sorter,Label,{CARDS}\n" + each_pile("{who},{label},{ones}").replace(",1", ",TRUE").replace(",0", ",FALSE"),
     "lists side by side": "Mia,,Tom,,Ute,\n" + "Card,Pile," * 3 + "\n"
     + "".join(
         "".join(f"{card},{n}," for _, n, _, cards in PILES if card in cards) + "\n" for card in DECK
@@ -145,6 +168,12 @@ RIGHT = {
 }  # fmt: skip
 NOT_AT_ONCE = {
     "a count below": "asks",
+    "a guess at the kind": "asks",
+    "a weight": "asks",
+    "a mode below": "asks",
+    "years of practice": "asks",
+    "Roman numbers": "asks",
+    "a pile's name on its own line": "refuses",
     "a line each": "refuses",
     "a line each, in brackets": "refuses",
     "lists side by side": "refuses",

@@ -1,13 +1,26 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.formats.workbook import write_sheets
 from engine.model.study import Card, Study
-from tests.support.driver import CTRL
-from tests.support.tables import CARDS, EXPECTED, GRID, LONG, as_text, partitions, read
+from engine.model.tables import make_table
+from tests.support.driver import CTRL, LEFT, PLAIN
+from tests.support.tables import (
+    CARDS,
+    EXPECTED,
+    GRID,
+    LONG,
+    PILES,
+    SORTS,
+    as_text,
+    partitions,
+    read,
+)
 from ui.flows import start
+from ui.tables.data_table import DataTable
 
 
 @pytest.fixture
@@ -107,3 +120,44 @@ def test_a_file_that_is_no_table_is_named_without_a_dialog(app, qtbot):
         app.window.open_file(path)
     assert "a PDF" in report.args[0]
     assert not app.session.has_study
+
+
+def drop(app, *paths):
+    content, place, copy = QMimeData(), QPointF(600, 300), Qt.DropAction.CopyAction
+    content.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    QApplication.sendEvent(app.window, QDragEnterEvent(place.toPoint(), copy, content, LEFT, PLAIN))
+    QApplication.sendEvent(app.window, QDropEvent(place, copy, content, LEFT, PLAIN))
+
+
+@pytest.mark.parametrize("as_folder", [True, False])
+def test_a_file_for_each_participant_can_be_dropped(app, qtbot, as_folder):
+    (folder := app.folder / "spring").mkdir()
+    for who in SORTS:
+        (folder / f"{who}.csv").write_text(as_text(pile[1:] for pile in PILES if pile[0] == who))
+    app.on_dialog(lambda dialog: app.press("Import", dialog))
+    drop(app, *([folder] if as_folder else folder.iterdir()))
+    qtbot.waitUntil(lambda: app.session.has_study)
+    assert (app.document.name, partitions(app.document.study)) == ("spring", EXPECTED)
+
+
+def test_one_question_after_another_is_answered(app, importing):
+    numbers = [[sorted(set(sort)).index(pile) + 1 for pile in sort] for sort in SORTS.values()]
+    rows = [["participant", "sex", *CARDS, "region"]]
+    rows += [[who, n % 2 + 1, *numbers[n], n // 2 + 1] for n, who in enumerate(SORTS)]
+
+    def answer(dialog):
+        app.press("It is a detail", dialog)
+        assert "“region”" in dialog.message.label.text()
+        app.press("It is a detail", dialog)
+
+    assert importing(rows, answer).participant["Dov"].attributes == {"sex": "2", "region": "2"}
+
+
+def test_copy_gives_a_table_rounded_as_it_is_shown(qtbot):
+    qtbot.addWidget(view := DataTable(decimals=2))
+    view.set_table(make_table({"card": ["Käse"], "share": [2 / 3]}))
+    view.selectAll()
+    QTest.keyClick(view, Qt.Key.Key_C, CTRL)
+    copied = QApplication.clipboard().mimeData()
+    assert copied.text().replace(",", ".") == "card\tshare\nKäse\t0.67\n"
+    assert "<table" in copied.html()

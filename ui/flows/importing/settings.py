@@ -93,6 +93,7 @@ class ImportSettings(QWidget):
             roles = set(reading.roles.values())
             found |= {"header": reading.header_row is not None}
             found["ids"] = bool(roles & {"card", "participant"})
+            found |= {} if reading.layout in LAYOUTS else {"layout": "A survey"}
             arrangement = reading.plan.arrangement
             found |= {"turned": arrangement.turned, "blocks": bool(arrangement.blocks)}
             found |= {"pile_labels": bool(reading.plan.having("pile"))}
@@ -114,13 +115,8 @@ class ImportSettings(QWidget):
         for name, box in self.boxes.items():
             values = _CHOICES[name][1] or (sheets if name == "sheet" else self._questions)
             given = getattr(self.options, name)
-            chosen = (
-                values.get(
-                    found.get(name), "A survey" if name == "layout" and reading else found.get(name)
-                )
-                if given is None
-                else None
-            )
+            value: Any = found.get(name) if given is None else None
+            chosen = values.get(value, value)
             _fill(box, f"{chosen} (found)" if chosen else "Automatic", values.items(), given)
             self._form.setRowVisible(box, relevant.get(name, True))
         names = [without_mnemonic(path.name) for path in self.options.attributes]

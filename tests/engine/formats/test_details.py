@@ -1,0 +1,80 @@
+"""The one rule for a grid's lines, and codes for gaps."""
+
+import numpy as np
+import pytest
+
+from engine.formats.choices import Ambiguous
+from engine.formats.importing import read_table
+from engine.model.errors import PilewiseError
+from tests.support.tables import CARDS, EXPECTED, SORTS, partitions, read, said, transposed
+
+NUMBERS = [[list(dict.fromkeys(sort)).index(pile) + 1 for pile in sort] for sort in SORTS.values()]
+CLEAN = [["card", "P1", "P2", "P3", "P4"], *transposed([CARDS, *NUMBERS])]
+
+
+def with_column(*cells, rows=CLEAN):
+    return [[*row, cell] for row, cell in zip(rows, cells, strict=True)]
+
+
+def test_unlike_in_name_and_cells_is_a_detail():
+    study = read(with_column("Farbe", *["rot", "grün"] * 4)).study
+    assert (partitions(study), study.card["ash"].attributes) == (EXPECTED, {"Farbe": "grün"})
+
+
+def test_unlike_in_cells_only_is_a_question():
+    rows = with_column("Farbe", *["rot", "grün"] * 4, rows=[["card", *SORTS], *CLEAN[1:]])
+    with pytest.raises(Ambiguous, match="“Farbe”, is unlike") as doubt:
+        read(rows)
+    assert len(read(rows, **doubt.value.setting("6=pile")).study.rows) == 5
+
+
+@pytest.mark.parametrize("name", ["Contact us", "Login", "Email", "Name", "Notes", "Address"])
+def test_unlike_in_name_only_is_data(name):
+    cards = [name, *(f"card-{n}" for n in range(2, 9))]
+    for rows in ([cards, *SORTS.values()], [CLEAN[0], *transposed([cards, *NUMBERS])]):
+        assert list(read(rows).study.card) == cards
+
+
+def test_a_last_row_of_highest_numbers_is_a_question():
+    rows = [CLEAN[0], *reversed(CLEAN[1:]), ["größte", 4, 2, 4, 3]]
+    rows[1:3] = [[row[0], row[1], 1, *row[3:]] for row in rows[1:3]]
+    with pytest.raises(Ambiguous, match="Row 10") as doubt:
+        read(rows)
+    assert len(read(rows, **doubt.value.setting("10=attribute")).study.cards) == 8
+
+
+def test_tallies_beside_a_grid():
+    tally = [["", "in 1", "in 2"], *(["", row.count(1), row.count(2)] for row in CLEAN[1:])]
+    assert partitions(read([a + b for a, b in zip(CLEAN, tally, strict=True)]).study) == EXPECTED
+
+
+@pytest.mark.parametrize(("code", "is_gap"), [(99, True), (999, True), (5, False)])
+def test_a_code_for_gaps_stands_well_above_the_pile_numbers(code, is_gap):
+    rows = [CLEAN[0], ["oak", code, code, 1, 1], *CLEAN[2:]]
+    assert (f"“{code}” counts as unrecorded" in said(read(rows))) == is_gap
+    assert read(rows, as_pile=(str(code),)).study.row["P1"].sort.placed_count == 8
+
+
+def test_answers_on_one_scale_are_refused_unless_the_user_insists():
+    answers = np.random.default_rng(1).integers(1, 6, (12, 40)).tolist()
+    rows = [
+        ["id", *(f"trait {n}" for n in range(40))],
+        *([n, *row] for n, row in enumerate(answers)),
+    ]
+    with pytest.raises(PilewiseError, match="questionnaire"):
+        read(rows)
+    assert len(read(rows, rows="participants").study.cards) == 40
+
+
+def test_an_encoding_that_few_words_leave_open_is_a_question(tmp_path):
+    text = "card,P1,P2,P3\n牛奶,1,1,1\n奶酪,1,1,2\n柠檬,2,2,2\n洋葱,2,1,1\n"
+    (path := tmp_path / "a.csv").write_bytes(text.encode("gbk"))
+    with pytest.raises(Ambiguous, match="encoding") as doubt:
+        read_table(path)
+    assert "gb18030" in doubt.value.answers
+
+
+def test_a_pile_that_everyone_calls_yes_is_no_detail():
+    sorts = [["Yes"] * 3 + rest.split() for rest in ("far far far odd odd", "odd far far far far")]
+    rows = [["participant", *CARDS], *([f"P{n}", *sorts[n % 2]] for n in range(6))]
+    assert list(read(rows).study.card) == CARDS

@@ -1,0 +1,11 @@
+"""A short run of the generator. `python -m tests.support.ordinary` makes a long one."""
+
+from collections import Counter
+
+from tests.support.ordinary.files import verdict, write_sample
+
+
+def test_simulated_files_are_never_misread_and_seldom_asked_about(tmp_path):
+    verdicts = {seed: verdict(write_sample(seed, tmp_path))[0] for seed in range(800)}
+    assert [seed for seed, name in verdicts.items() if name in ("wrong", "refuses")] == []
+    assert Counter(verdicts.values())["asks"] < 0.05 * len(verdicts)
