@@ -15,6 +15,8 @@ Rows = list[list[str]]
 
 def read_anthropac(text: str) -> dict[str, Sheet]:
     """Nothing, if the text is in neither format."""
+    if text.lstrip().startswith(("*", "//")):
+        text = "\n".join(text.splitlines())
     if _DL.match(text):
         tables = {"Sorts": _dl(text)}
     elif text.lstrip().startswith(("*", "//")) and _SECTION.search(text):

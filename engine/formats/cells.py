@@ -6,7 +6,7 @@ from functools import lru_cache
 
 COMMENT_MARKS = ("# ", "```")  # at the start of a line above or below a table
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\ufeff"
-_WHOLE = re.compile(r"(-?\d+)[.,]0+(e\+00)?")
+_WHOLE = re.compile(r"(-?\d+)(?:[.,]0+|(?:[.,]0+)?e\+?0+)", re.IGNORECASE)
 _FRACTION = re.compile(r"-?\d*[.,]\d+(e[-+]?\d+)?%?|-?\d+%", re.IGNORECASE)
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _PILE_CODE = re.compile(r"(?:[^\W\d]{1,8}[ .#-]?)?([0-9]{1,6})(?:[.,]0+)?|([A-Za-z])")

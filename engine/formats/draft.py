@@ -29,6 +29,7 @@ class Draft:
     findings: list[Finding]
     clean: bool = False  # in the form of Pilewise's own table
     variants: bool = False  # one ID in two conditions is two people
+    pile_numbers: Array | None = None  # cells, where they stand beside the labels
     abandoned: set[int] = field(default_factory=set)
     card_attributes: Attributes = field(default_factory=dict)
     person_attributes: Attributes = field(default_factory=dict)

@@ -123,7 +123,11 @@ def read_book(
 def _description(found: Guess, book: Book, sheet: str) -> str:
     plan, details = found.plan, []
     title = LAYOUTS[plan.layout].TITLE.lower() if plan.layout in LAYOUTS else "a survey"
-    if plan.rows and not plan.arrangement.turned:
+    if plan.layout == "piles" and plan.arrangement.turned:
+        title = "a pile per column"
+    if plan.questions:
+        details.append(f"question {plan.questions[0][0]}")
+    elif plan.rows and not plan.arrangement.turned:
         details.append(ORIENTATIONS[plan.rows].lower())
     if plan.layout == "placements":
         for role in ("participant", "card", "pile"):
@@ -137,7 +141,7 @@ def _description(found: Guess, book: Book, sheet: str) -> str:
         details.append("no column of IDs")
     facts = {
         "no header": plan.header is None,
-        "with columns as rows": plan.arrangement.turned,
+        "with columns as rows": plan.arrangement.turned and plan.layout != "piles",
         f"a {'file' if book.files else 'block'} for each participant": plan.arrangement.blocks
         and sheet != ONE_EACH,
         "a sheet for each participant" if sheet == ONE_EACH else f"sheet {sheet}": sheet,

@@ -64,6 +64,8 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     sizes = np.bincount(pile)
     target = np.arange(len(first))
     gaps = _gaps(draft, options, owner, cells, sizes)
+    if draft.pile_numbers is not None:
+        gaps |= draft.sheet.each(lambda cell: cell in options.unrecorded, draft.pile_numbers[first])
     for cell in draft.sheet.distinct(cells[gaps]):
         these = gaps & (cells == cell)
         text = f"“{draft.sheet.texts[cell]}” counts as unrecorded"

@@ -30,6 +30,7 @@ class Plan:
     rows: str | None = None  # a key of ORIENTATIONS, if each row is one card or one sort
     between_cards: str = ""  # the pattern that parts the cards within a cell
     padding: str = ""  # a text that fills short rows of cards
+    questions: tuple[tuple[str, str], ...] = ()  # a survey's, with their wording; the sort first
     clean: bool = False  # in the form of Pilewise's own table
     arrangement: Arrangement = Arrangement()
 

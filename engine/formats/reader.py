@@ -69,7 +69,7 @@ def read(sheet: Sheet, plan: Plan) -> Draft:
     )
     draft.clean, draft.variants = plan.clean, "variant" in given
     if plan.layout == "placements":
-        draft.pile = _told_apart(draft, given)
+        draft.pile, draft.pile_numbers = _told_apart(draft, given), given.get("pile number")
     _add_side_columns(draft, plan, given, sorts, cards)
     _add_detail_rows(draft, table, plan, sorts if sorts.by_column else cards)
     return draft

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -134,30 +135,31 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
         # A layout that the user chose gets its try, however little it seems to suit.
         forced = chosen if arrangement == Arrangement() else None
         names = [name for name in LAYOUTS if chosen in (None, name)]
-        names = [
-            name for name in names if name == forced or LAYOUTS[name].suits(arrangement, table)
-        ]
+        names = [n for n in names if n == forced or LAYOUTS[n].suits(arrangement, table)]
         frames = find_frames(table, options, bool(arrangement.blocks)) if names else []
-        for frame, name in ((frame, name) for frame in frames for name in names):
+        for whole, name in product(frames, names):
+            frame = whole if name == "grid" else whole.without_total()
             for proposal in LAYOUTS[name].propose(frame) if frame.body.height else ():
-                progress(0.5)
-                plan = replace(proposal.plan, arrangement=arrangement)
-                draft = read(sheet, plan)
-                if not len(draft.card):
-                    continue
-                switches = {
-                    "blocks": bool(arrangement.blocks),
-                    "turned": arrangement.turned,
-                    "header": frame.header is not None,
-                }
-                choices = {"layout": name} | {
-                    k: "yes" if on else "no" for k, on in switches.items()
-                }
-                support = proposal.support + 2 * HINT * (arrangement.typed - arrangement.turned)
-                proposal = replace(
-                    proposal, plan=plan, support=support, choices=choices | proposal.choices
-                )
-                yield Candidate(frame, proposal, draft, measure(draft, name != "grid"))
+                progress(HALF)
+                placed = _in_arrangement(proposal, arrangement)
+                if len((draft := read(sheet, placed.plan)).card):
+                    yield Candidate(frame, placed, draft, measure(draft, is_list=name != "grid"))
+
+
+def _in_arrangement(proposal: Proposal, arrangement: Arrangement) -> Proposal:
+    plan = replace(proposal.plan, arrangement=arrangement)
+    switches = {
+        "blocks": arrangement.blocks,
+        "turned": arrangement.turned,
+        "header": plan.header is not None,
+    }
+    choices = {option: "yes" if on else "no" for option, on in switches.items()}
+    return replace(
+        proposal,
+        plan=plan,
+        support=proposal.support + 2 * HINT * (arrangement.typed - arrangement.turned),
+        choices={"layout": plan.layout, **choices, **proposal.choices},
+    )
 
 
 def _piles(candidate: Candidate) -> list[list[str]]:

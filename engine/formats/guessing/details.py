@@ -93,7 +93,7 @@ def _forms(table: Sheet, cells: Array) -> tuple[Array, Array]:
 
 def _usual(forms: Array) -> Array:
     """Each row's commonest form."""
-    return np.argmax([(forms == n).sum(axis=1) * bool(n) for n in range(len(_FORMS))], axis=0)
+    return np.argmax([(forms == n).sum(axis=1) for n in range(1, len(_FORMS))], axis=0) + 1
 
 
 def _piles_in(cells: Array) -> Array:

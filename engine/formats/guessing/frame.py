@@ -1,7 +1,7 @@
 """What surrounds a table's data, in any layout: titles, a header, and notes below."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -51,6 +51,17 @@ class Frame:
     def asked(self) -> dict[int, str]:
         """The roles that the user gave."""
         return self.options.roles(self.headings, self.table.columns.tolist())
+
+    def without_total(self) -> "Frame":
+        """A list may end in a row of sums. In a grid, the rule for details decides."""
+        last = self.table.height - 1
+        name, *sums = [*filter(None, self.table.row(last))]
+        is_total = (
+            name.casefold() in ("total", "totals", "sum")
+            and max(map(pile_number, sums), default=0) > 1
+        )
+        is_total = is_total and self.table.uses[self.table.texts.index(name)] == 1
+        return replace(self, skipped=self.skipped | {last}) if is_total else self
 
     def plan(self, layout: str, holds: str, columns: list[Column], **rest: object) -> Plan:
         return Plan(layout, holds, tuple(columns), self.header, self.skipped, **rest)  # type: ignore[arg-type]

@@ -156,7 +156,7 @@ def _is_tally(body: Sheet, by_card: Array, signs: Signs) -> bool:
         )
         usual = (totals == totals.max()).mean()
         even = usual > MOST or (zeros and (usual > HALF or totals.var() < FEW * by_chance))
-        if of_cards and mixed and (even or signs.skipping > HALF):
+        if of_cards and (mixed or zeros) and (even or signs.skipping > HALF):
             return True
     return False
 

@@ -29,7 +29,7 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
         return None
     names, texts = table.row(top), table.row(top + 1)
     own = [bool(_OWN_COLUMNS.fullmatch(words_of(text))) for text in texts[:MOST_TITLE_ROWS]]
-    has_import_ids = '"ImportId"' in table.row(top + 2)[0]
+    has_import_ids = '"ImportId"' in "".join(table.row(top + 2)[:MOST_TITLE_ROWS])
     if not has_import_ids and not (any(own) and "response id" in map(words_of, names + texts)):
         return None
     rows = np.arange(top + 2 + has_import_ids, table.height)
@@ -40,11 +40,18 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
     if not frame.body.height:
         raise PilewiseError("It is a survey without responses.")
 
+    names = [re.sub(r"[ .]", "_", name) for name in names]
     questions: dict[str, list[int]] = {}
     for n, name in enumerate(names):
         if part := _PART.fullmatch(name):
             questions.setdefault(part[1], []).append(n)
-    sort = _sort_columns(names, texts, _chosen(frame, names, questions))
+    wording = {
+        name: f"{name}: {_wording([texts[n] for n in own]).strip(' -')}"
+        for name, own in questions.items()
+        if len(own) > 1
+    }
+    chosen = _chosen(frame, names, questions, wording)
+    sort = _sort_columns(names, texts, questions[chosen])
     parts = {n for members in questions.values() if len(members) > 1 for n in members}
     columns = [
         sort.get(n) or Column("ignore" if n in parts else _side_role(frame, n), text)
@@ -56,31 +63,27 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
             columns = [Column("ignore", c.heading) if c.role == role else c for c in columns]
         columns[n] = columns[n] if role == columns[n].role else Column(role, texts[n])
     between = "," if holds == "card" else ""
-    return frame.plan("survey", holds, columns, rows="participants", between_cards=between)
+    offered = tuple(sorted(wording.items(), key=lambda question: question[0] != chosen))
+    return frame.plan(
+        "survey", holds, columns, rows="participants", between_cards=between, questions=offered
+    )
 
 
-def _chosen(frame: Frame, names: list[str], questions: dict[str, list[int]]) -> list[int]:
-    """The columns of the question that is the sort."""
+def _chosen(
+    frame: Frame, names: list[str], questions: dict[str, list[int]], wording: dict[str, str]
+) -> str:
+    """The question that is the sort."""
     body, wanted = frame.body, frame.options.question
-    if wanted:
-        if wanted not in questions:
-            raise PilewiseError(f"The survey has no question {wanted} with a column for each card.")
-        return questions[wanted]
-    dragged = [
-        q for q, own in questions.items() if names[own[0]].upper().endswith(("GROUP", "RANK"))
-    ]
-    matrices = [
-        q for q, own in questions.items() if len(own) > 2 and not is_scale(body, body.cells[:, own])
-    ]
-    wording = {
-        q: _wording([frame.headings[n] for n in own]).strip(" -") for q, own in questions.items()
-    }
+    if wanted and wanted not in wording:
+        raise PilewiseError(f"The survey has no question {wanted} with a column for each card.")
+    dragged = [q for q in wording if names[questions[q][0]].upper().endswith(("GROUP", "RANK"))]
+    matrices = [q for q in wording if not is_scale(body, body.cells[:, questions[q]])]
     likely = dragged or [q for q in matrices if _SORTING.search(wording[q])]
-    if len(likely) == 1:
-        return questions[likely[0]]
+    if wanted or len(likely) == 1:
+        return wanted or likely[0]
     if not likely and not matrices:
         raise PilewiseError("It is a questionnaire, and none of its questions seems to be a sort.")
-    answers = {q: f"{q}: {wording[q][:40]}" for q in likely or matrices}
+    answers = {q: wording[q][:40] for q in likely or matrices}
     raise Ambiguous(
         "It is a survey, and does not say which question is the sort.", "question", answers
     )

@@ -11,7 +11,7 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.choices import ORIENTATIONS, Ambiguous
 from engine.formats.guessing.details import DETAIL, DOUBT, judge
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal, are_names
-from engine.formats.guessing.score import HEADING, HINT
+from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import (
     is_detail,
     is_plural,
@@ -202,6 +202,7 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
         (ids is not None, any(names)) if by_card else (any(names), ids is not None)
     )
     support = HEADING * agrees + HEADING * cards_named + HINT * people_named - HINT
+    support -= FAULT * names.count("") / len(names) if any(names) else 0
     people = names if by_card else row_names
     if (
         named_by(corner)

@@ -51,7 +51,7 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     named = [n for n in sides if named_by(frame.headings[n]) == "participant"]
     for who in [0] if frame.stacked else asked or named[:1] or sides[:ENOUGH]:
         sort = filled_down(body.cells[:, who])
-        if repeat_share(sort) > FEW:
+        if repeat_share(sort) > FEW and frame.asked.get(who, "participant") == "participant":
             yield _under_a_participant(
                 frame, who, marks, ticked, HEADING * bool(named or frame.stacked)
             )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -49,6 +50,12 @@ def suits(arrangement: Arrangement, table: Sheet) -> bool:
 
 def propose(frame: Frame) -> Iterator[Proposal]:
     body = frame.body.part(slice(max(SAMPLE, _SAMPLE_CELLS // max(SAMPLE, frame.table.width))))
+    # pandas writes 2 in a full column, and 2.0 in one with gaps.
+    alike: dict[str, int] = {"": 0}
+    cells = body.each(
+        lambda cell: alike.setdefault(text.spelling(cell), len(alike)), body.cells, np.int32
+    )
+    body = replace(body, cells=cells, texts=list(alike))
     for who in _participant_columns(frame, body):
         roles = {who: "participant"} if who is not None else {}
         sort = np.zeros(body.height, int) if who is None else filled_down(body.cells[:, who])
@@ -88,7 +95,9 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
         n, heading = free[0], frame.headings[free[0]]
         cells = body.cells[:, n]
         if kinds(sort) > 1 and cells.any() and follows(cells, sort):
-            about = frame.about_people(heading, body.text(cells[numbered(sort)[1]]))
+            about = frame.about_people(
+                heading, frame.body.text(frame.body.cells[numbered(sort)[1], n])
+            )
             roles[n] = about
         else:
             verdict = _holds_labels(frame, body, free, sort, is_first=not labels)
@@ -175,12 +184,14 @@ def _proposal(
     cells = body.cells[:, cards]
     between = ""
     # Where whole cells make up each person's deck, they are cards with commas in their names.
-    plural = is_plural(frame.headings[cards[0]]) or frame.headings[cards[0]].endswith("1")
-    if len(cards) == 1 and (plural or body.height < MOST * kinds(sort) * kinds(cells[:, 0])):
-        between = find_separator(body, cells[:, 0])
+    heading = frame.headings[cards[0]]
+    heads_lists = is_plural(heading) or heading.endswith("1")
+    if len(cards) == 1 and (heads_lists or body.height < MOST * kinds(sort) * kinds(cells[:, 0])):
+        between = find_separator(frame.body, frame.body.cells[:, cards[0]])
     # R fills short rows with NA, more often than a card of that name could come.
     commonest = int(np.bincount(cells[cells != 0], minlength=1).argmax())
-    filler = body.texts[commonest]
+    row, column = np.argwhere(cells == commonest)[0] if cells.any() else (0, 0)
+    filler = frame.body.row(row)[cards[column]]
     is_padding = (filler == "0" or text.says_no_number(filler)) and (
         cells == commonest
     ).sum() > kinds(sort)
@@ -198,6 +209,10 @@ def _proposal(
     # In a list of placements each column has values of its own. A card may stand in any.
     if len(cards) > 1 and not np.isin(cells[:, 0], body.distinct(cells[:, 1:])).any():
         support -= 2 * HEADING if len(cards) == 2 else HINT
+    # If every block starts with cards that no other row has, those are more likely labels.
+    starts = np.diff(sort, prepend=-1) != 0
+    if frame.stacked and not np.isin(body.distinct(cells[starts]), cells[~starts]).any():
+        support -= 0 if labels else 2 * HEADING
     forms = Counter(map(text.form_of, body.text(body.distinct(cells))[:SAMPLE]))
     if not between and forms:  # labels that were taken for cards are often in another form
         support -= FAULT * (1 - max(forms.values()) / forms.total())

@@ -151,7 +151,7 @@ def _proposal(
         roles[n] = frame.asked.get(n, "variant" if is_variant else "round")
     roles |= {who: "participant", card: "card"} | frame.asked
     piles = _pile_columns(frame, roles, sort, cards)
-    if not piles:
+    if not piles or (roles[who], roles[card]) != ("participant", "card"):
         return None
     if len(piles) > 1:
         answers = [(n, "pile", f"Piles in {frame.title(n)}") for n in piles]

@@ -228,3 +228,13 @@ def test_a_pile_column_is_not_guessed_among_several():
 def test_a_stray_empty_line_does_not_make_a_participant():
     rows = SAMPLES["blocks"]
     assert partitions(read([*rows[:2], [], *rows[2:]]).study) == EXPECTED
+
+
+def test_card_numbers_that_pandas_wrote_in_two_ways():
+    text = "P1,1,2.0,5.0\nP1,3,4.0,\nP2,1,3.0,\nP2,2,4.0,5.0\nP3,1,5.0,\nP3,2,3.0,4.0\n"
+    assert piles_of(read(text), "P2") == [("", "1", "3"), ("", "2", "4", "5")]
+
+
+def test_a_pile_number_can_stand_for_unrecorded():
+    rows = "user,card,category,category id\n1,a,x,7\n1,b,x,7\n1,c,rest,0\n"
+    assert piles_of(read(rows, unrecorded=("0",)), "1") == [("x", "a", "b")]

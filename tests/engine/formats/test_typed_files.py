@@ -121,6 +121,7 @@ RIGHT = {
     "typed notes, spaces": each_pile("{cards}", " ", above="\nSubject {p}\n"),
     "a name on each line": each_pile("{who}: {cards}", ", "),
     "ones": f"Sorter,Label,{CARDS}\n" + each_pile("{who},{label},{ones}"),
+    "ones with a total": f"Sorter,Label,{CARDS}\n" + each_pile("{who},{label},{ones}") + "Total,,3,3,3,3,3,3,3\n",
     "ones, numbered": f"Sorter,Pile,{CARDS}\n" + each_pile("{who},{n},{ones}"),
     "a line each": "".join(f"{who},{sort}\n" for who, sort in zip("ABC", SORTS, strict=True)),
     "a line each, in brackets": "".join(

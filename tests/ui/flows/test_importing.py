@@ -161,3 +161,11 @@ def test_copy_gives_a_table_rounded_as_it_is_shown(qtbot):
     copied = QApplication.clipboard().mimeData()
     assert copied.text().replace(",", ".") == "card\tshare\nKäse\t0.67\n"
     assert "<table" in copied.html()
+
+
+def test_a_row_of_a_grid_can_be_left_out(app, importing):
+    def leave_out(dialog):
+        app.click_row(dialog.table, 8)
+        app.choose(dialog.row_role, "Not imported")
+
+    assert list(importing(GRID, leave_out).card) == CARDS[:-1]

@@ -24,6 +24,12 @@ _TWICE = (
     ("In the first pile", "first"),
     ("In the last pile", "last"),
 )
+_ROW_ROLES = (
+    ("Automatic", ""),
+    ("Piles", "pile"),
+    ("Attribute", "attribute"),
+    ("Not imported", "ignore"),
+)
 _MOST_ANSWERS = 4  # as buttons; more are left to the box at the side
 
 
@@ -40,6 +46,8 @@ class ImportDialog(dialogs.Dialog):
         self.message, self.settings, self.table = Message(), ImportSettings(), SheetView()
         self.role = choice("Role of the selected column")
         self._role_row = captioned("Selected &column", self.role)
+        self.row_role = choice("Role of the selected row", _ROW_ROLES)
+        self._row_role_row = captioned("Selected row", self.row_role)
         self.findings, self._found = QListView(uniformItemSizes=True), FindingsModel()
         self.findings.setModel(self._found)
         self.findings.setAccessibleName("Problems and notes")
@@ -56,7 +64,9 @@ class ImportDialog(dialogs.Dialog):
             self.purposes.addButton(QRadioButton(text), purpose)
         self.purposes.button(NEW).setChecked(True)
         above = basics.column(
-            self.table, basics.row(self._role_row, STRETCH, busy), grow=self.table
+            self.table,
+            basics.row(self._role_row, self._row_role_row, STRETCH, busy),
+            grow=self.table,
         )
         below = basics.column(self._heading, self.findings, self._twice_row, grow=self.findings)
         self._below = below
@@ -77,6 +87,7 @@ class ImportDialog(dialogs.Dialog):
         self.settings.changed.connect(self._read)
         self.purposes.idToggled.connect(lambda: self._read())
         self.role.currentIndexChanged.connect(self._give_role)
+        self.row_role.currentIndexChanged.connect(self._give_row_role)
         self.twice.currentIndexChanged.connect(
             lambda: self.settings.change(twice=self.twice.currentData(), settled=())
         )
@@ -147,6 +158,14 @@ class ImportDialog(dialogs.Dialog):
         automatic = f"{ROLES[found]} (found)" if found and not given else "Automatic"
         fill(self.role, [(automatic, ""), *roles], given or "")
         self._role_row.setEnabled(bool(layout) and self.table.currentIndex().isValid())
+        row = str(self.table.currentIndex().row() + 1)
+        fill(self.row_role, _ROW_ROLES, dict(self.settings.options.row).get(row, ""))
+        self._row_role_row.setVisible(layout == "grid")
+
+    def _give_row_role(self) -> None:
+        row = str(self.table.currentIndex().row() + 1)
+        roles = dict(self.settings.options.row) | {row: self.row_role.currentData()}
+        self.settings.change(row=tuple((number, role) for number, role in roles.items() if role))
 
     def _give_role(self) -> None:
         name, role = str(self.table.column + 1), self.role.currentData()

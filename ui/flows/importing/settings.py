@@ -50,7 +50,7 @@ class ImportSettings(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.options = ImportOptions()
-        self._questions: dict[str, str] = {}  # of a survey, once it has asked which
+        self._questions: dict[str, str] = {}  # of a survey
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         self.boxes = {name: choice(text.replace("&", "")) for name, (text, _) in _CHOICES.items()}
@@ -94,6 +94,9 @@ class ImportSettings(QWidget):
             found |= {"header": reading.header_row is not None}
             found["ids"] = bool(roles & {"card", "participant"})
             found |= {} if reading.layout in LAYOUTS else {"layout": "A survey"}
+            if reading.plan.questions:
+                self._questions = dict(reading.plan.questions)
+                found["question"] = reading.plan.questions[0][0]
             arrangement = reading.plan.arrangement
             found |= {"turned": arrangement.turned, "blocks": bool(arrangement.blocks)}
             found |= {"pile_labels": bool(reading.plan.having("pile"))}
