@@ -104,6 +104,8 @@ def _names(draft: Draft, options: ImportOptions) -> tuple[list[str], list[str]]:
 def _report_rare_cards(draft: Draft, placed: Array) -> None:
     """Where the deck is whatever the table mentions, a misspelt card joins it."""
     counts = np.bincount(placed, minlength=len(draft.cards))
+    if not draft.clean and (unplaced := [draft.cards[n] for n in np.flatnonzero(counts == 0)]):
+        draft.findings.append(Finding(f"In nobody's piles, but kept as cards: {listed(unplaced)}."))
     if len(counts) and np.median(counts) >= max(3, MOST * len(draft.people)):
         for card in np.flatnonzero(counts == 1)[:50]:
             text = f"Card {draft.cards[card]} is in only one sort. Is it misspelt?"

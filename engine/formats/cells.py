@@ -158,4 +158,5 @@ def unescape(cell: str) -> str:
 
 def escape_label(label: str) -> str:
     meanings = (says_unsorted, says_no_number, is_fraction, several_piles)
-    return escape(label, not label.isdecimal() and any(has(label) for has in meanings))
+    reserved = not label.isdecimal() and any(has(label) for has in meanings)
+    return escape(label, reserved or label in ("x", "X"))

@@ -53,6 +53,7 @@ _TEXT_DETAIL = re.compile(
 _CODED_DETAIL = re.compile(
     r"age( group| years)?|gender|sex|country|region|language|education|occupation|expertise|alter"
     r"|experience|geschlecht|sexe|âge|edad|totals?|sum|count|mean|average|median|mode|min(imum)?"
+    r"|most (common|frequent).*|majority|agreement|(expected|intended|current|correct) .+"
     r"|maximum|sd|consensus|id|no|nr|((number|no|n) (of )?)(piles|groups|categories|cards)|piles"
 )
 _TIME_TAKEN = re.compile(r"(duration|time (taken|spent)|total time|minutes|seconds)\b.*|time( s)?")

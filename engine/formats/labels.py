@@ -8,6 +8,7 @@ import numpy as np
 from engine.formats.cells import (
     form_of,
     is_missing_code,
+    is_number,
     label_spelling,
     pile_number,
     says_no_number,
@@ -18,7 +19,7 @@ from engine.formats.cells import (
 )
 from engine.formats.choices import Finding, ImportOptions
 from engine.formats.draft import Draft
-from engine.formats.shares import FEW
+from engine.formats.shares import FEW, MOST
 from engine.formats.sheet import numbered
 from engine.model.piles import Array
 from engine.model.text import counted
@@ -111,14 +112,17 @@ def _gaps(draft: Draft, options: ImportOptions, owner: Array, cells: Array, size
 
 
 def _missing_codes(draft: Draft, owner: Array, cells: Array) -> Array:
-    """99 is a gap if it stands well above all the pile numbers, and those count from 1."""
+    """Among pile numbers, x is a gap. So is 99, if it stands well above them all."""
+    crosses = draft.sheet.each(lambda cell: cell in ("x", "X"), cells)
+    if crosses.any() and draft.sheet.share(is_number, cells[~crosses]) > MOST:
+        return crosses
     codes = draft.sheet.each(is_missing_code, cells)
     if not codes.any():
         return codes
     numbers = draft.sheet.each(pile_number, cells, int)
     piles = np.bincount(owner, cells != 0).max()
     highest = numbers[numbers <= piles].max(initial=0)
-    others_count_up = highest > 0 and (numbers[~codes] <= piles).mean() > 1 - FEW
+    others_count_up = highest > 0 and (numbers[~codes] <= piles).mean() > MOST
     return (
         codes & others_count_up & (numbers > highest + 2) & ~np.isin(numbers - 1, numbers[~codes])
     )

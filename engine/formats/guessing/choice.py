@@ -79,19 +79,23 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     if not best or (is_poor and not (insisted or best.proposal.sure)):
         _refuse(lookalikes.what_rest_is(frame))
         raise PilewiseError(f"It does not seem to be a sort: {_fault(best)}. {_WANTED}")
-    # A header, or a column of IDs or labels, is too small a part of a table to move the score far.
-    close = (
-        each
-        for each in ranked[1:]
-        if each.score > best.score - (2 * HEADING if _differ_in_frame(best, each) else CLEAR)
-    )
+    close = (each for each in ranked[1:] if _is_close(best, each))
     doubts = (_question(best, rival) for rival in close if _piles(rival) != _piles(best))
     return Guess(best.proposal.plan, best.draft, next(filter(None, doubts), best.proposal.doubt))
 
 
-def _differ_in_frame(a: Candidate, b: Candidate) -> bool:
-    differences = a.proposal.choices.items() ^ b.proposal.choices.items()
-    return {option for option, _ in differences} in ({"header"}, {"ids"}, {"pile_labels"})
+def _is_close(best: Candidate, rival: Candidate) -> bool:
+    """A header, IDs or labels are proposed both ways only in doubt, which the score seldom settles."""
+    differences = {
+        name for name, _ in best.proposal.choices.items() ^ rival.proposal.choices.items()
+    }
+    if differences == {"pile_labels"}:
+        return (
+            rival.signs.faults + rival.signs.unrecorded
+            <= best.signs.faults + best.signs.unrecorded + FEW / 4
+        )
+    lead = best.score - rival.score
+    return lead < (2 * HEADING if differences in ({"header"}, {"ids"}) else CLEAR)
 
 
 def _refuse(kind: str) -> None:
@@ -117,11 +121,13 @@ def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]
     stacks = [blocks] if blocks else []
     if not sheet.titles and not (blocks and options.blocks):
         stacks.append(())
-    labelled = table.each(lambda cell: bool(LABEL_END.search(cell)), table.cells[:SAMPLE, :3])
+    labelled = table.each(
+        lambda cell: bool(LABEL_END.search(cell)), table.cells[:SAMPLE, :SAMPLE]
+    ).sum(axis=1)
     for stack in stacks:
         if not options.turned:
             yield Arrangement(stack)
-            if labelled.any(axis=1).mean() > HALF:
+            if (labelled == 1).mean() > HALF and (labelled > 1).mean() < FEW:
                 yield Arrangement(stack, typed=True)
         may_turn = options.turned is None and not options.column
         if options.turned or (may_turn and (stack or table.height <= SAMPLE * ENOUGH)):

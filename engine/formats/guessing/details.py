@@ -87,7 +87,9 @@ def _may_be_coded(table: Sheet, name: str, line: Array) -> bool:
 def _forms(table: Sheet, cells: Array) -> tuple[Array, Array]:
     """Each cell's form, and its pile number or -1."""
     forms = table.each(lambda cell: _FORMS.index(form_of(cell)), cells, np.int8)
-    forms[table.each(lambda cell: len(cell) > 1 and is_missing_code(cell), cells)] = 0
+    forms[
+        table.each(lambda cell: cell == "x" or (len(cell) > 1 and is_missing_code(cell)), cells)
+    ] = 0
     return forms, np.where(forms, table.each(pile_number, cells, np.int32), -1)
 
 
@@ -157,6 +159,11 @@ def _of_sorts(table: Sheet, lines: Array, set_off: int | None) -> Array:
     has_zero = (numbers == 0).any(axis=1)
     found[own | (has_zero & (has_zero.mean() < HALF))] = Cells.OWN
     other_form = np.any([rare(usual == n) for n in range(1, len(_FORMS))], axis=0)
+    is_closed = (
+        len(lines) >= ENOUGH
+        and (owners[sorts[~own]] > HALF * len(lines)).sum() > MOST * filled[~own].sum()
+    )
+    other_form |= own & is_closed
     all_differ = rare(singles) & (piles == filled) & (filled > ENOUGH)
     found[(other_form & (rest.sum() > 2)) | (wild & ~wild.all()) | all_differ] = Cells.UNLIKE
     found[measured] = Cells.NO_PILES

@@ -122,8 +122,10 @@ def _id_columns(frame: Frame, headings: list[str], rows: str) -> list[int | None
     ]
     unique = [n for n in near if repeat_share(body.cells[:, n]) < FEW and _is_names(body, n)]
     named = [n for n in near if named_by(headings[n])]
-    plain = [0] if 0 in named and not is_plural(headings[0]) else []
-    named = [n for n in named if n in unique or n in plain or not _is_like_its_row(body, n)]
+    singular = [n for n in named if not is_plural(headings[n])]
+    named = [
+        n for n in named if n in unique or (n in singular and not (n and _is_like_its_row(body, n)))
+    ]
     if fitting := [n for n in named if named_by(headings[n]) == noun]:
         best = min(fitting, key=lambda n: (role_of(headings[n]) != noun, n not in unique))
         if role_of(headings[best]) == noun or rows == "participants":
@@ -153,9 +155,7 @@ def _id_columns(frame: Frame, headings: list[str], rows: str) -> list[int | None
 def _is_like_its_row(body: Sheet, n: int) -> bool:
     """As the piles of a card are, even if that card is called “Products”."""
     cells = body.cells[:SAMPLE]
-    shared = ((cells == cells[:, [n]]).sum(axis=1) > 1).mean()
-    are_numbered_rows = text.is_number(body.row(0)[n]) and not repeat_share(cells[:, n])
-    return bool(shared > HALF and not are_numbered_rows)
+    return bool(((cells == cells[:, [n]]).sum(axis=1) > 1).mean() > HALF)
 
 
 def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> Proposal | None:
@@ -202,7 +202,7 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
         (ids is not None, any(names)) if by_card else (any(names), ids is not None)
     )
     support = HEADING * agrees + HEADING * cards_named + HINT * people_named - HINT
-    support -= FAULT * names.count("") / len(names) if any(names) else 0
+    support -= 2 * FAULT * max(0, names.count("") / len(names) - FEW) if any(names) else 0
     people = names if by_card else row_names
     if (
         named_by(corner)

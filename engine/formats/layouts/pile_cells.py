@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import HEADING
-from engine.formats.headings import named_by
+from engine.formats.headings import named_by, stem
 from engine.formats.plan import Column
 from engine.formats.reader import cards_in
 from engine.formats.shares import FEW, HALF
@@ -71,6 +71,12 @@ def propose(frame: Frame) -> Iterator[Proposal]:
             roles[n] = "participant"
         elif n not in roles:
             roles[n] = frame.about_people(headings[n], body.text(body.cells[:, n]))
+    # A card that is always alone shows only by its column, which is headed like the other piles.
+    kinds = {stem(headings[n]) for n, role in roles.items() if role == "card"}
+    start = min((n for n, role in roles.items() if role == "card"), default=body.width)
+    roles |= {
+        n: "card" for n in range(start, body.width) if stem(headings[n]) in kinds
+    } | frame.asked
     if list(roles.values()).count("card") > 1:
         columns = [
             Column(roles[n], heading, pile=heading or str(n + 1))

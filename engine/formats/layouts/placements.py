@@ -253,7 +253,7 @@ def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array
         return called[:1]
     plain = [n for n in likely if not (is_detail(headings[n]) or is_rating(headings[n]))]
     if headed:
-        return headed[:1] + plain
+        return plain + headed[:1]
     likely = plain or likely or [n for n in free if not follows(body.cells[:, n], sort)]
     likely.sort(key=lambda n: body.share(text.is_number, body.cells[:, n]) > HALF)
     first = body.cells[:, likely[0]] if likely else sort

@@ -48,7 +48,7 @@ def test_tallies_beside_a_grid():
     assert partitions(read([a + b for a, b in zip(CLEAN, tally, strict=True)]).study) == EXPECTED
 
 
-@pytest.mark.parametrize(("code", "is_gap"), [(99, True), (999, True), (5, False)])
+@pytest.mark.parametrize(("code", "is_gap"), [(99, True), (999, True), ("x", True), (5, False)])
 def test_a_code_for_gaps_stands_well_above_the_pile_numbers(code, is_gap):
     rows = [CLEAN[0], ["oak", code, code, 1, 1], *CLEAN[2:]]
     assert (f"“{code}” counts as unrecorded" in said(read(rows))) == is_gap
@@ -78,3 +78,14 @@ def test_a_pile_that_everyone_calls_yes_is_no_detail():
     sorts = [["Yes"] * 3 + rest.split() for rest in ("far far far odd odd", "odd far far far far")]
     rows = [["participant", *CARDS], *([f"P{n}", *sorts[n % 2]] for n in range(6))]
     assert list(read(rows).study.card) == CARDS
+
+
+def test_a_column_with_words_of_its_own_in_a_closed_sort_is_a_question():
+    closed = [[card, *(["near", "far"][pile % 2] for pile in row)] for card, *row in CLEAN[1:]]
+    with pytest.raises(Ambiguous, match="“Bed”"):
+        read(with_column("Bed", *["north", "south"] * 4, rows=[["card", *SORTS], *closed]))
+
+
+def test_a_card_that_nobody_placed_is_named():
+    rows = [["plant", *SORTS], *CLEAN[1:4], ["Part two"], *CLEAN[4:]]
+    assert "kept as cards: Part two" in said(read(rows))

@@ -169,7 +169,6 @@ RIGHT = {
 }  # fmt: skip
 NOT_AT_ONCE = {
     "a count below": "asks",
-    "a guess at the kind": "asks",
     "a weight": "asks",
     "a mode below": "asks",
     "years of practice": "asks",
