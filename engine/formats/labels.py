@@ -37,10 +37,12 @@ class FoundPiles:
 def with_double_cells_parted(draft: Draft, options: ImportOptions) -> Draft:
     """Among pile numbers or letters, a cell such as “2/5” is two placements."""
     sheet, kept = draft.sheet, set(map(spelling, options.as_pile))
+    if draft.pile is not None or not any(map(several_piles, sheet.texts)):
+        return draft
     double = sheet.each(
         lambda cell: bool(several_piles(cell)) and spelling(cell) not in kept, draft.label
     )
-    if draft.pile is not None or not double.any():
+    if not double.any():
         return draft
     coded = sheet.each(lambda cell: pile_number(cell) >= 0, draft.label)
     worded = (draft.label != 0) & ~coded & ~double

@@ -1,12 +1,12 @@
 """A plan says all that there is to decide about a table, so that reading it decides nothing."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.formats.arrangement import Arrangement
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     role: str  # a key of ROLES
     heading: str = ""
     named_once: bool = False  # an empty cell repeats the one above it

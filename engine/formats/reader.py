@@ -17,6 +17,7 @@ from engine.formats.draft import Draft, codes, identify
 from engine.formats.headings import says_abandoned
 from engine.formats.plan import Column, Plan
 from engine.formats.sheet import Sheet, filled_down, follows, kinds, numbered
+from engine.model.errors import PilewiseError
 from engine.model.piles import Array
 from engine.model.text import counted, listed
 
@@ -39,7 +40,8 @@ def read(sheet: Sheet, plan: Plan) -> Draft:
     table = plan.arrangement.of(sheet)
     findings: list[Finding] = []
     body, given = _body(table, plan, findings)
-    held = plan.having(plan.holds)
+    if not (held := plan.having(plan.holds)):
+        raise PilewiseError("No column of it is left to hold the piles.")
     columns = [plan.columns[n] for n in held]
     body, cell, row, column = _placements(body, plan, held, given)
     sorts, conditions = _sorts(body, plan, columns, given, findings)
@@ -103,7 +105,10 @@ def _placements(
     body: Sheet, plan: Plan, held: list[int], given: ByRole
 ) -> tuple[Sheet, Array, Array, Array]:
     """Each one's cell, its row, and its column among those that are `held`."""
-    cells = given[plan.holds][:, None] if len(held) == 1 else body.cells.take(held, axis=1)
+    side_by_side = held[-1] - held[0] < len(held)
+    cells = body.cells[:, held[0] : held[-1] + 1] if side_by_side else body.cells.take(held, axis=1)
+    if len(held) == 1:
+        cells = given[plan.holds][:, None]
     if plan.holds == "pile":
         row = np.repeat(np.arange(body.height), len(held))
         return body, cells.ravel(), row, np.tile(np.arange(len(held)), body.height)
@@ -287,10 +292,10 @@ def _add_detail_rows(draft: Draft, table: Sheet, plan: Plan, roster: Roster) -> 
     for row, role in plan.details:
         heading = (ids and table.row(row)[ids[0]]) or f"row {table.rows[row] + 1}"
         cells = table.text(table.cells[row, held[roster.first]])
-        if role == "attribute":
-            attributes = draft.person_attributes if plan.rows == "cards" else draft.card_attributes
-            attributes[heading] = cells
-        elif role == "status":
+        if role == "status":
             draft.abandoned = {n for n, cell in enumerate(cells) if says_abandoned(cell)}
         elif role == "round":
             draft.conditions = cells
+        elif role != "ignore":
+            attributes = draft.person_attributes if plan.rows == "cards" else draft.card_attributes
+            attributes[heading] = cells

@@ -85,7 +85,7 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
 
 
 def _is_close(best: Candidate, rival: Candidate) -> bool:
-    """A header, IDs or labels are proposed both ways only in doubt, which the score seldom settles."""
+    """A header, IDs or labels are proposed both ways only in a doubt that scores seldom settle."""
     differences = {
         name for name, _ in best.proposal.choices.items() ^ rival.proposal.choices.items()
     }

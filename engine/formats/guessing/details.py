@@ -48,7 +48,7 @@ def judge(
         if set_off is not None or (found > Cells.OWN).any():
             found = _of_sorts(table, lines, set_off)
     verdicts = {}
-    for n in ends | set(np.flatnonzero(found).tolist()):
+    for n in (ends if has_names else set()) | set(np.flatnonzero(found).tolist()):
         name, cells = names[n], found[n]
         in_series = is_series and stem(name) == series
         if is_literal(name) or (in_series and cells < Cells.NO_PILES):
