@@ -148,7 +148,8 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
             for proposal in LAYOUTS[name].propose(frame) if frame.body.height else ():
                 progress(HALF)
                 placed = _in_arrangement(proposal, arrangement)
-                if len((draft := read(sheet, placed.plan)).card):
+                has_piles = placed.plan.having(placed.plan.holds)
+                if has_piles and len((draft := read(sheet, placed.plan)).card):
                     yield Candidate(frame, placed, draft, measure(draft, is_list=name != "grid"))
 
 

@@ -25,9 +25,10 @@ DETAIL, DOUBT = "detail", "doubt"
 
 class Cells(IntEnum):
     LIKE = 0
-    OWN = 1  # they share nothing with the others, as one odd card or person may not
-    UNLIKE = 2
-    NO_PILES = 3  # nobody's piles look like this
+    HIGHEST = 1  # each sort's highest number, as a count of piles and a card of the last pile are
+    OWN = 2  # they share nothing with the others, as one odd card or person may not
+    UNLIKE = 3
+    NO_PILES = 4  # nobody's piles look like this
 
 
 def judge(
@@ -56,11 +57,27 @@ def judge(
         listed = _is_listed(name, are_cards)
         odd = is_series or (has_names and not name)
         apart = not are_cards and ((set_off is not None and n >= set_off) or not lines[n].any())
-        if cells == Cells.NO_PILES or (listed and cells) or (odd and (apart or cells > Cells.OWN)):
+        # A last card called “Email” may well be alone in everyone's last pile.
+        may_be_last = (
+            are_cards
+            and cells == Cells.OWN
+            and not is_coded_detail(name)
+            and _are_codes(table, lines[n])
+        )
+        if cells == Cells.HIGHEST:
+            if odd or (listed and is_coded_detail(name)):
+                verdicts[n] = DOUBT
+        elif (
+            cells == Cells.NO_PILES
+            or (listed and cells and not may_be_last)
+            or (odd and (apart or cells > Cells.OWN))
+        ):
             verdicts[n] = DETAIL
         elif cells == Cells.UNLIKE or (cells and (odd or are_cards)):
             verdicts[n] = DOUBT
-        elif listed and (_may_be_coded(table, name, lines[n]) if are_cards else len(name) > 1):
+        elif listed and (
+            is_coded_detail(name) and _are_codes(table, lines[n]) if are_cards else len(name) > 1
+        ):
             verdicts[n] = DOUBT  # “sex”, as 1 and 2, looks just like piles
     # Details stand together, before the piles or after them.
     first = next((n for n in everyone if n not in verdicts), 0)
@@ -80,8 +97,8 @@ def _is_listed(name: str, is_card: bool) -> bool:
     return is_detail(name) or is_rating(name) or bool(_ABOUT_A_SORT.search(name))
 
 
-def _may_be_coded(table: Sheet, name: str, line: Array) -> bool:
-    return is_coded_detail(name) and table.share(lambda cell: pile_number(cell) >= 0, line) > HALF
+def _are_codes(table: Sheet, line: Array) -> bool:
+    return table.share(lambda cell: pile_number(cell) >= 0, line) > HALF
 
 
 def _forms(table: Sheet, cells: Array) -> tuple[Array, Array]:
@@ -126,16 +143,19 @@ def _of_cards(table: Sheet, lines: Array) -> Array:
     for n in {*range(ENOUGH), *range(len(lines) - ENOUGH, len(lines))}:
         line = sorts[known[:, n], n]
         is_own = len(line) > 1 and uses[list(set(line.tolist()))].sum() == len(line)
-        if is_own or (n >= len(lines) - 2 and _counts_piles(np.where(stray, -1, numbers), n)):
-            found[n] = max(found[n], Cells.OWN)
+        found[n] = max(found[n], Cells.OWN if is_own else Cells.LIKE)
+    for n in (len(lines) - 2, len(lines) - 1):
+        found[n] = max(found[n], _as_a_count(np.where(stray, -1, numbers), n))
     return found
 
 
-def _counts_piles(numbers: Array, n: int) -> bool:
-    """Whether it has each sort's highest number, as no card before it does."""
+def _as_a_count(numbers: Array, n: int) -> Cells:
+    """A line of the highest numbers is the more suspect if no card before it has them too."""
     coded = numbers[numbers[:, n] > 0]
     highest = (coded[:, : n + 1] == coded[:, :n].max(axis=1, keepdims=True, initial=0)).all(axis=0)
-    return len(coded) > 2 and bool(highest[n]) and not highest[:n].any()
+    if len(coded) <= 2 or not highest[n]:
+        return Cells.LIKE
+    return Cells.HIGHEST if highest[:n].any() else Cells.OWN
 
 
 def _of_sorts(table: Sheet, lines: Array, set_off: int | None) -> Array:
