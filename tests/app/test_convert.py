@@ -19,7 +19,7 @@ def test_a_table_becomes_a_study_and_then_the_clean_table(tmp_path, capsys):
     assert "Read as a placement per row" in capsys.readouterr().err
     assert partitions(StudyFile.open(tmp_path / "a.pilewise").study) == EXPECTED
     assert main(["convert", "a.pilewise", "out.csv"]) == 0
-    assert (tmp_path / "out.csv").read_bytes() == as_text(SAMPLES["clean"]).encode()
+    assert (tmp_path / "out.csv").read_bytes() == as_text(SAMPLES["clean"]).encode("utf-8-sig")
 
 
 def test_a_copy_keeps_its_history_unless_it_is_for_sharing(tmp_path, beer):
@@ -50,9 +50,9 @@ def test_refusals_write_nothing(arguments, cause, tmp_path, capsys):
 
 
 def test_a_doubt_names_the_option_that_settles_it(tmp_path, capsys):
-    (tmp_path / "in.csv").write_text(",a,b,c\nw,1,1,2\nx,1,2,1\ny,2,1,1\nz,2,2,2\n")
+    (tmp_path / "in.csv").write_text(",a,b,c,d\nw,1,1,2,2\nx,1,2,1,2\ny,2,2,1,1\nz,2,1,2,1\n")
     assert main(["summary", "in.csv"]) == 2
     assert "Add --rows cards or --rows participants" in capsys.readouterr().err
     main(["summary", "in.csv", "--json", "--rows", "participants", "--column", "c=ignore"])
     counts = json.loads(capsys.readouterr().out)
-    assert (counts["cards"], counts["participants"]) == (2, 4)
+    assert (counts["cards"], counts["participants"]) == (3, 4)
