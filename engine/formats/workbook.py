@@ -10,6 +10,7 @@ from typing import Any
 from engine.formats.cells import escape, unescape
 from engine.formats.choices import ImportOptions
 from engine.formats.guessing.choice import Guess
+from engine.formats.guessing.sheets import OWN_SHEETS
 from engine.formats.headings import role_of
 from engine.formats.plan import Column, Plan
 from engine.formats.reader import read
@@ -135,7 +136,7 @@ def own_workbook(
     book: Book, options: ImportOptions, progress: Progress
 ) -> tuple[str, Guess] | None:
     """Pilewise's workbook of a study with conditions lists whose each column of sorts is."""
-    if book.names[:3] != ("Sorts", "Cards", "Participants") or options.reshapes or options.sheet:
+    if book.names[:3] != OWN_SHEETS or options.reshapes or options.sheet:
         return None
     sheet, people = book.sheet("Sorts", progress), book.sheet("Participants", progress)
     if not people.height or people.row(0)[:2] != _SORT_KEY or people.height != sheet.width:

@@ -11,6 +11,7 @@ from engine.model.errors import PilewiseError, TooLarge
 from engine.model.progress import Progress
 from engine.model.text import listed
 
+OWN_SHEETS = ("Sorts", "Cards", "Participants")  # the first of a workbook that Pilewise wrote
 _SORTS = re.compile(r"sort|raw|pile|placement", re.IGNORECASE)
 _SEVERAL = 3  # a table of attributes can pass for fewer sorts than this
 
@@ -28,6 +29,8 @@ def sheet_name(book: Book, wanted: str) -> str:
 def choose_sheet(book: Book, options: ImportOptions, progress: Progress) -> tuple[str, Guess]:
     """Sheets are tried in three groups, by what their names promise."""
     names = [sheet_name(book, options.sheet)] if options.sheet else list(book.names)
+    if book.names[: len(OWN_SHEETS)] == OWN_SHEETS and not options.sheet:
+        names = names[:1]  # its tables of results may look like sorts too
     last = [name for name in names if holds_results(name) or kind_of_sheet(name)]
     first = [name for name in names if _SORTS.search(name) and name not in last]
     errors: dict[str, PilewiseError] = {}
