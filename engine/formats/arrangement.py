@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.formats.sheet import NOWHERE, Block, Sheet, check_cells
+from engine.formats.shares import HALF
+from engine.formats.sheet import NOWHERE, SAMPLE, Block, Sheet, check_cells
 from engine.model.piles import Array
 
 LABEL_END = re.compile(r":|\s[-–=]\s|^[-–•*]\s|^\d+[.)]\s")
+_BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]+)[)\]}]")
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,7 @@ class Arrangement:
     blocks: tuple[Block, ...] = ()  # their names become a first column
     turned: bool = False  # the columns of the sheet, or of each block, become rows
     typed: bool = False  # “Fruit: apple” or “Fruit - apple” becomes two cells; bullets go
+    nested: bool = False  # a whole sort in one cell, as “(a, b) (c)”, becomes a cell for each pile
 
     def of(self, sheet: Sheet) -> Sheet:
         """Without empty rows and columns."""
@@ -29,6 +32,8 @@ class Arrangement:
         table = Arrangement().of(sheet)
         if self.typed:
             table = _with_labels_parted(table)
+        if self.nested:
+            table = _with_piles_parted(table)
         if self.blocks:
             return _stacked(table, self.blocks, self.turned).compact()
         return table.transposed() if self.turned else table
@@ -45,6 +50,29 @@ def _with_labels_parted(table: Sheet) -> Sheet:
             row[start : end + 1] = [label, card] if card else [label]
     wide = Sheet.of(rows)
     columns = table.columns[np.minimum(np.arange(wide.width), table.width - 1)]
+    return replace(wide, rows=table.rows, columns=columns, fields=None)
+
+
+def _piles_in(cell: str) -> list[str]:
+    if cell.startswith(("(", "[", "{")):
+        return [pile.replace('"', "") for pile in _BRACKETED.findall(cell)]
+    return cell.split("|") if "," in cell else []
+
+
+def nested_column(table: Sheet) -> int | None:
+    for n in range(min(table.width, SAMPLE)):
+        if table.share(lambda cell: len(_piles_in(cell)) > 1, table.cells[:SAMPLE, n]) > HALF:
+            return n
+    return None
+
+
+def _with_piles_parted(table: Sheet) -> Sheet:
+    n, rows = nested_column(table) or 0, [table.row(row) for row in range(table.height)]
+    sorts = [_piles_in(row[n]) or [row[n]] for row in rows]
+    if sorts[0] == [rows[0][n]]:  # a heading
+        sorts[0] = [f"pile {k + 1}" for k in range(max(map(len, sorts)))]
+    wide = Sheet.of([*row[:n], *row[n + 1 :], *own] for row, own in zip(rows, sorts, strict=True))
+    columns = np.append(np.delete(table.columns, n), [table.columns[n]] * wide.width)[: wide.width]
     return replace(wide, rows=table.rows, columns=columns, fields=None)
 
 

@@ -22,6 +22,7 @@ _UNSORTED = re.compile(
 )
 _ERROR = re.compile(r"#(div/0!|value!|ref!|name\?|num!|null!|nv)")  # a spreadsheet's
 _NO_NUMBER = {"na", "n/a", "n.a", "#n/a", "<na>", "nan", "null", "none", "missing", "?", "."}
+_NO_NUMBER |= {"n.d", "skipped", "don't know"}
 _SIGNS = {"-", "--", "–", "—", "-1", "-9", "-99", "-999"}
 
 

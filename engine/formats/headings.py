@@ -47,7 +47,8 @@ _PRIVATE = re.compile(
 )
 # Whole headings only: “Age” may be a detail, but “Age limits” is a card.
 _TEXT_DETAIL = re.compile(
-    r"notes?|remarks?|comments?|description|image|file|date|time ?stamp|device|browser|type"
+    r"notes?|remarks?|(any |other |further )?comments?|completion time"
+    r"|description|image|file|date|time ?stamp|device|browser|type"
     r"|(first |last |full )?name|e ?mail( address)?|ip( address)?|(.+ )?[xy] ?\d*|[xy] .+"
 )
 _CODED_DETAIL = re.compile(
@@ -55,6 +56,8 @@ _CODED_DETAIL = re.compile(
     r"|experience|geschlecht|sexe|âge|edad|totals?|sum|count|mean|average|median|mode|min(imum)?"
     r"|most (common|frequent).*|majority|agreement|(expected|intended|current|correct) .+"
     r"|maximum|sd|consensus|id|no|nr|((number|no|n) (of )?)(piles|groups|categories|cards)|piles"
+    r"|consent|handedness|händigkeit|smoker|mins|filter|clu\d+ \d+"
+    r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
 )
 _TIME_TAKEN = re.compile(r"(duration|time (taken|spent)|total time|minutes|seconds)\b.*|time( s)?")
 _RATING = re.compile(r"\b(ratings?|score|rank|importance|liking|similarity|distance)\b")

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from engine.formats.guessing.frame import between_remarks
-from engine.formats.headings import named_by
+from engine.formats.guessing.frame import MOST_TITLE_ROWS, between_remarks
+from engine.formats.headings import is_detail, named_by, role_of
 from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import Sheet
 
@@ -15,7 +15,9 @@ ONE_EACH = "One for each participant"
 
 def joined(parts: Mapping[str, Sheet]) -> Sheet:
     """Parts that share next to nothing with the others, or only list the deck, stay out."""
-    tables = {name: table for name, part in parts.items() if (table := part.compact()).height}
+    tables = {
+        name: _form(table) for name, part in parts.items() if (table := part.compact()).height
+    }
     words = {
         name: set(re.findall(r"\w+", " ".join(t.texts).casefold())) for name, t in tables.items()
     }
@@ -33,3 +35,20 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
             titles.append(len(rows))
             rows += [[name], *filter(data.issuperset, map(table.row, range(table.height))), []]
     return replace(Sheet.of(rows), titles=tuple(titles), fields=None)
+
+
+def _form(table: Sheet) -> Sheet:
+    """Without a person's details: above the header, or after an empty line at the end."""
+    heads = (
+        {role_of(cell)[:4] for cell in table.row(n)}
+        for n in range(min(MOST_TITLE_ROWS, table.height))
+    )
+    top = next((n for n, roles in enumerate(heads) if roles >= {"card", "pile"}), None)
+    if top is None:
+        return table
+    end = table.height
+    for n in range(table.height - 1, top + 1, -1):
+        if not is_detail(table.row(n)[0]):
+            break
+        end = n if table.rows[n] - table.rows[n - 1] > 1 else end
+    return table.part(slice(top, end)).compact()

@@ -25,6 +25,7 @@ from engine.model.piles import Array
 from engine.model.text import counted
 
 NO_PILE = -1
+_BY_PROGRAMS = ("NA", "NaN", "nan", "#N/A", "<NA>", "NULL", "-1", "-9", "-99", "-999", ".", "–")
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def _gaps(draft: Draft, options: ImportOptions, owner: Array, cells: Array, size
             these = cells == cell
             gaps |= these & ~uses_words[owner]
             # Among words, NA may be North America. A program's NA shows in how it is used.
-            by_program = sheet.texts[cell] in ("NA", "NaN", "nan", "#N/A", "<NA>", "NULL", "-1")
+            by_program = sheet.texts[cell] in _BY_PROGRAMS
             if by_program and (
                 sheet.quotes_text
                 or gaps[these].any()

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.formats.guessing.frame import ENOUGH, is_remark
+from engine.formats.guessing.frame import ENOUGH, is_a_typed_pile, is_remark
 from engine.formats.headings import is_plural, looks_like_people, named_by
 from engine.formats.shares import HALF, MOST
 from engine.formats.sheet import Block, Sheet
@@ -61,7 +61,13 @@ def _title(table: Sheet, row: int) -> str:
         return f"{word} {second}" if second.isdecimal() else second
     is_new = first and table.filled[row] == 1 and table.uses[table.cells[row, 0]] == 1
     caption, _, name = first.partition(": ")
-    return (name if name and named_by(caption) else first.rstrip(":")) if is_new else ""
+    if name and named_by(caption) == "participant":
+        return name if is_new else ""
+    # “Name: Ada” heads a block only where nothing above it does.
+    is_set_off = row == 0 or table.rows[row] - table.rows[row - 1] > 1
+    if is_a_typed_pile(table, first) and not (caption.casefold() == "name" and is_set_off):
+        return ""
+    return first.rstrip(":") if is_new else ""
 
 
 def _only_remarks(table: Sheet, start: int, end: int) -> bool:

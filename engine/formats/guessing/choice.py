@@ -6,13 +6,14 @@ from itertools import product
 
 import numpy as np
 
-from engine.formats.arrangement import LABEL_END, Arrangement
+from engine.formats.arrangement import LABEL_END, Arrangement, nested_column
 from engine.formats.choices import ORIENTATIONS, SWITCHES, Ambiguous, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.guessing import lookalikes, surveys
 from engine.formats.guessing.blocks import find_blocks
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal, find_frames
 from engine.formats.guessing.score import CLEAR, FAULT, HEADING, HINT, Signs, measure
+from engine.formats.guessing.strangers import without_strangers
 from engine.formats.layouts import LAYOUTS, grid, placements
 from engine.formats.plan import Plan
 from engine.formats.reader import read
@@ -70,6 +71,7 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
         raise PilewiseError("It has headings, and no rows, so there are no piles.")
     insisted = bool(options.layout or options.rows)
     if not insisted and not sheet.titles:
+        lookalikes.check_arrangement(frame)
         _refuse(lookalikes.what_table_is(frame))
     ranked = sorted(_candidates(sheet, options, progress), key=lambda each: -each.score)
     best = ranked[0] if ranked else None
@@ -129,6 +131,8 @@ def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]
             yield Arrangement(stack)
             if (labelled == 1).mean() > HALF and (labelled > 1).mean() < FEW:
                 yield Arrangement(stack, typed=True)
+            if not stack and nested_column(table) is not None:
+                yield Arrangement(nested=True)
         may_turn = options.turned is None and not options.column
         if options.turned or (may_turn and (stack or table.height <= SAMPLE * ENOUGH)):
             yield Arrangement(stack, turned=True)
@@ -144,12 +148,14 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
         names = [n for n in names if n == forced or LAYOUTS[n].suits(arrangement, table)]
         frames = find_frames(table, options, bool(arrangement.blocks)) if names else []
         for whole, name in product(frames, names):
-            frame = whole if name == "grid" else whole.without_total()
+            frame = whole if name == "grid" else whole.without_total().without_practice()
             for proposal in LAYOUTS[name].propose(frame) if frame.body.height else ():
                 progress(HALF)
                 placed = _in_arrangement(proposal, arrangement)
                 has_piles = placed.plan.having(placed.plan.holds)
                 if has_piles and len((draft := read(sheet, placed.plan)).card):
+                    if not placed.plan.rows:
+                        draft = without_strangers(draft, placed.plan.holds == "card")
                     yield Candidate(frame, placed, draft, measure(draft, is_list=name != "grid"))
 
 
@@ -164,7 +170,8 @@ def _in_arrangement(proposal: Proposal, arrangement: Arrangement) -> Proposal:
     return replace(
         proposal,
         plan=plan,
-        support=proposal.support + 2 * HINT * (arrangement.typed - arrangement.turned),
+        support=proposal.support
+        + 2 * HINT * (arrangement.typed + arrangement.nested - arrangement.turned),
         choices={"layout": plan.layout, **choices, **proposal.choices},
     )
 

@@ -48,7 +48,7 @@ def judge(
         found[sorted(ends)] = _of_sorts(table, lines[sorted(ends)], None)
         if set_off is not None or (found > Cells.OWN).any():
             found = _of_sorts(table, lines, set_off)
-    verdicts = {}
+    verdicts, questions = {}, sum(name.endswith("?") for name in names)
     for n in (ends if has_names else set()) | set(np.flatnonzero(found).tolist()):
         name, cells = names[n], found[n]
         in_series = is_series and stem(name) == series
@@ -69,10 +69,12 @@ def judge(
                 verdicts[n] = DOUBT
         elif (
             cells == Cells.NO_PILES
-            or (listed and cells and not may_be_last)
+            or (listed and ((cells and not may_be_last) or not lines[n].any()))
             or (odd and (apart or cells > Cells.OWN))
         ):
             verdicts[n] = DETAIL
+        elif are_cards and name.endswith("?") and questions <= max(2, FEW * len(names)):
+            verdicts[n] = DOUBT  # a survey's closing question
         elif cells == Cells.UNLIKE or (cells and (odd or are_cards)):
             verdicts[n] = DOUBT
         elif listed and (

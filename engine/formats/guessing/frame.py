@@ -17,6 +17,8 @@ from engine.model.piles import Array
 MOST_TITLE_ROWS = 20
 ENOUGH = 5  # fewer cells than this may count up, or all differ, by chance
 _RULE = re.compile(r"[-=+:| ]{3,}")  # as under the header of a Markdown table
+_PHASE = re.compile(r"(trial |block )?(phase|block|stage|part|task|type)( name| type)?")
+_PRACTICE = re.compile(r"(practice|training|example|warm ?up|übung)( \w+)?")
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,17 @@ class Frame:
         )
         is_total = is_total and self.table.uses[self.table.texts.index(name)] == 1
         return replace(self, skipped=self.skipped | {last}) if is_total else self
+
+    def without_practice(self) -> "Frame":
+        """A log of trials may begin with some that only teach the task."""
+        columns = [
+            n for n, name in enumerate(self.headings[:SAMPLE]) if _PHASE.fullmatch(words_of(name))
+        ]
+        cells = self.table.cells[:, columns]
+        practice = self.table.each(lambda cell: bool(_PRACTICE.fullmatch(words_of(cell))), cells)
+        rows = np.flatnonzero(practice.any(axis=1)).tolist()
+        is_some = 0 < len(rows) < HALF * self.table.height
+        return replace(self, skipped=self.skipped.union(rows)) if is_some else self
 
     def plan(self, layout: str, holds: str, columns: list[Column], **rest: object) -> Plan:
         return Plan(layout, holds, tuple(columns), self.header, self.skipped, **rest)  # type: ignore[arg-type]
@@ -115,7 +128,13 @@ def is_remark(table: Sheet, row: int) -> bool:
         len(cells) == 1
         and pile_number(first) < 0
         and np.count_nonzero(table.cells == cells[0]) == 1
+        and not is_a_typed_pile(table, first)
     )
+
+
+def is_a_typed_pile(table: Sheet, line: str) -> bool:
+    """“Fruit: apple”, among other such lines."""
+    return ": " in line and table.share(lambda cell: ": " in cell, table.cells[:SAMPLE, 0]) > HALF
 
 
 def between_remarks(table: Sheet) -> tuple[int, int]:
@@ -198,7 +217,8 @@ def _heads_each_block(table: Sheet) -> bool | None:
     """A header is the same in every block, and no row is fuller. So may a first pile be."""
     starts = np.flatnonzero(np.diff(table.cells[:, 0], prepend=-1))
     first = table.cells[starts, 1:]
-    if all(map(is_detail, table.row(0)[1:3])):
+    names = table.row(0)[1:3]
+    if all(map(is_detail, names)) and any(role_of(n)[:4] in ("card", "pile") for n in names):
         return True
     if (first == first[0]).all(axis=1).mean() <= HALF or table.filled[0] < table.filled.max():
         return False

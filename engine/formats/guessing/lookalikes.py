@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.formats.cells import form_of, is_fraction, is_missing_code, is_number, pile_number
 from engine.formats.draft import Draft
+from engine.formats.guessing.families import phases
 from engine.formats.guessing.frame import ENOUGH, Frame
 from engine.formats.guessing.score import Signs
 from engine.formats.headings import (
@@ -14,12 +15,15 @@ from engine.formats.headings import (
     is_rating,
     looks_like_people,
     named_by,
+    role_of,
     words_of,
 )
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, repeat_share
+from engine.model.errors import PilewiseError
 from engine.model.piles import Array
+from engine.model.text import listed
 
 _QUESTION = re.compile(
     r"(q|question|frage|pregunta)[ _.]?\d+([._]?\w{1,3})?([.:)]? .*)?", re.IGNORECASE
@@ -28,6 +32,21 @@ _SCALE = re.compile(
     r"\b((dis)?agree|neutral|neither|(dis)?satisfied|(un)?likely|strongly|somewhat|stimme|accord)\b"
 )
 _CHANCE_AGREEMENT = 0.05
+
+
+def check_arrangement(frame: Frame) -> None:
+    """Sorts in a shape that no layout reads, and that would pass for another."""
+    if words := phases(frame.headings):
+        raise PilewiseError(
+            f"Each card seems to have a column for each of {listed(words)}. Give each sort a row "
+            "of its own, with its condition. If they are different cards, choose its layout."
+        )
+    for row in map(frame.table.row, range(min(2, frame.table.height))):
+        if len(heads := [cell for cell in row if role_of(cell) == "card"]) > 2 * len(set(heads)):
+            raise PilewiseError(
+                "It seems to hold several lists of cards side by side. Put them below each other, "
+                "or each on a sheet of its own."
+            )
 
 
 def what_table_is(frame: Frame) -> str:
@@ -54,6 +73,8 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
     """By what the best plan makes of it; "" if that looks like sorts."""
     body, held = frame.body, plan.having(plan.holds)
     labels = evenly(draft.label, SAMPLE * ENOUGH)
+    if plan.layout == "cells" and named_by(frame.headings[0]) == "card" and signs.faults < FEW:
+        return "a summary of who put each card in each category"
     if plan.holds != "pile":
         return ""
     if plan.layout == "placements":

@@ -9,6 +9,7 @@ from engine.formats import cells as text
 from engine.formats.arrangement import Arrangement
 from engine.formats.choices import ORIENTATIONS, Ambiguous
 from engine.formats.guessing.details import DETAIL, DOUBT, judge
+from engine.formats.guessing.families import outside_the_sort
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.grid_names import grid_headings, id_columns
 from engine.formats.guessing.score import FAULT, HEADING, HINT
@@ -166,6 +167,8 @@ def _details(
         found = judge(body, np.delete(cells, list(of_rows), axis=0).T, names, False, set_off)
     else:
         found = judge(body, cells.T, names, are_cards=True)
+        rest = [n for n in range(len(names)) if found.get(n) != DETAIL]
+        found |= {rest[k]: DETAIL for k in outside_the_sort([names[n] for n in rest])}
         of_rows = judge(body, np.delete(cells, list(found), axis=1), row_names, are_cards=False)
     return of_rows, {int(others[n]): verdict for n, verdict in found.items()}
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import HEADING
-from engine.formats.headings import named_by, stem
+from engine.formats.headings import is_detail, named_by, role_of, stem
 from engine.formats.plan import Column
 from engine.formats.reader import cards_in
-from engine.formats.shares import FEW, HALF
+from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, repeat_share
 from engine.model.piles import Array
 from engine.model.study import MAX_PARTICIPANTS
@@ -32,22 +32,37 @@ def suits(arrangement: Arrangement, table: Sheet) -> bool:
 
 def find_separator(table: Sheet, cells: Array) -> str:
     """The pattern that would part these cells into cards; "" if few have one."""
-    texts = table.text(evenly(cells[cells != 0], SAMPLE))
+    texts = table.text(cells[cells != 0][: SAMPLE * ENOUGH])
     if all(map(_NUMBERS.fullmatch, texts)):
         patterns = [r"[\s,;|/+]+", r"[.-]"]
     else:
-        patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", SPACES]
+        patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", SPACES, "-"]
     for pattern in patterns:
+        if pattern == SPACES and sum(" and " in text for text in texts) > HALF * sum(
+            " " in text for text in texts
+        ):
+            return ",| and "
         if sum(bool(re.search(pattern, text)) for text in texts) > FEW * len(texts):
-            return pattern
+            return (
+                rf"{pattern}(?: and )?| and (?!.*{pattern})"
+                if _ends_in_and(texts, pattern)
+                else pattern
+            )
     return ""
+
+
+def _ends_in_and(texts: list[str], pattern: str) -> bool:
+    """As in “apple, pear and plum”, where “salt and pepper” would be one card."""
+    lists = [cards_in(text, pattern) for text in texts] if pattern in ",;" else []
+    long = [cards for cards in lists if len(cards) > 1]
+    return sum("and " in cards[-1] for cards in long) > MOST * len(long) > 0
 
 
 def propose(frame: Frame) -> Iterator[Proposal]:
     body, headings = frame.body, frame.headings
     some = evenly(body.cells, SAMPLE)
     between = find_separator(body, some[:, 1:].ravel())
-    if not between:
+    if not between or (frame.header is None and role_of(body.row(0)[0]) == "pile"):
         return
     lists = [[cards_in(cell, between) for cell in body.text(column)] for column in some.T]
     counts = Counter(card for column in lists for cards in column for card in set(cards))
@@ -65,7 +80,12 @@ def propose(frame: Frame) -> Iterator[Proposal]:
         roles.setdefault((named or [0])[0], "participant")
     for n, column in enumerate(lists):
         cards = [card for cell in column for card in cell]
-        if n not in roles and sum(card in deck for card in cards) > HALF * len(cards):
+        is_a_remark = is_detail(headings[n]) and not role_of(headings[n])
+        if (
+            n not in roles
+            and not is_a_remark
+            and sum(card in deck for card in cards) > HALF * len(cards)
+        ):
             roles[n] = "card"
         elif n == 0 and "participant" not in roles.values():
             roles[n] = "participant"

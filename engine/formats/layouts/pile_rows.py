@@ -218,6 +218,12 @@ def _proposal(
         support -= FAULT * (1 - max(forms.values()) / forms.total())
     if frame.table.turned or frame.table.columns[-1] == NOWHERE:  # columns nearly always have heads
         support -= 0 if labels else HEADING
+    if labels:  # “Fruit: apple” is no label if apple is a card elsewhere
+        deck = set(body.text(body.distinct(cells)))
+        heads = body.cells[:, labels[0]]
+        support -= FAULT * body.share(
+            lambda cell: ": " in cell and text.spelling(cell.partition(": ")[2]) in deck, heads
+        )
     choices = {"pile_labels": "yes" if labels else "no"}
     if who:
         choices["column"] = f"{body.columns[who[0]] + 1}=participant"

@@ -1,0 +1,48 @@
+"""Columns of a grid whose headings share a word, such as sort_apple and sort_pear."""
+
+import re
+from collections import defaultdict
+
+from engine.formats.guessing.frame import ENOUGH
+from engine.formats.headings import is_rating, is_time_taken, role_of
+from engine.formats.shares import HALF, MOST
+
+_PARTS = (
+    re.compile(r"(?P<word>[^\W_]+)[_.\[](?P<card>.+?)]?"),
+    re.compile(r"(?P<card>.+)[_.](?P<word>[^\W_]+)"),
+)
+_MEASURES = {"rt", "latency", "conf", "confidence", "label", "name"}
+_PHASES = re.compile(r"pre|post|test|retest|(t|time|session|round|sort|wave)\d")
+
+
+def _families(names: list[str]) -> dict[str, dict[str, int]]:
+    """By the shared word, the column of each card."""
+    found: dict[str, dict[str, int]] = defaultdict(dict)
+    for n, name in enumerate(names):
+        for part in filter(None, (pattern.fullmatch(name) for pattern in _PARTS)):
+            found[part["word"].casefold()][part["card"]] = n
+    return {word: own for word, own in found.items() if len(own) >= ENOUGH}
+
+
+def outside_the_sort(names: list[str]) -> set[int]:
+    """Where the headings say which columns hold the piles, the others."""
+    families = _families(names)
+    measured = {
+        n
+        for word, own in families.items()
+        if word in _MEASURES or is_rating(word) or is_time_taken(word)
+        for n in own.values()
+    }
+    measured = measured if len(measured) < MOST * len(names) else set()
+    for word, own in families.items():
+        is_a_form = names[min(own.values())].endswith("]") and len(own) > HALF * len(names)
+        is_called = word == "sort" or role_of(word) == "pile"
+        if is_a_form or (is_called and len(own) > HALF * (len(names) - len(measured))):
+            return set(range(len(names))) - set(own.values())
+    return measured
+
+
+def phases(names: list[str]) -> list[str]:
+    """Such as pre and post, where each card has a column for each."""
+    found = {word: own for word, own in _families(names).items() if _PHASES.fullmatch(word)}
+    return list(found) if len(found) > 1 and len(set(map(frozenset, found.values()))) == 1 else []

@@ -1,0 +1,96 @@
+"""Lines of a list that read like placements and are none: a name, an age, a comment.
+
+As in a grid, the name alone never decides: its cells must be unlike the others too.
+"""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from engine.formats.cells import form_of, pile_number
+from engine.formats.choices import Finding
+from engine.formats.draft import Draft
+from engine.formats.headings import holds_contacts, is_detail, is_private, role_of, words_of
+from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.sheet import SAMPLE, numbered
+from engine.model.piles import Array
+from engine.model.text import listed
+
+_MARKUP = re.compile(r"<\w+[^>]*>.*", re.DOTALL)
+_OF_A_PERSON = re.compile(r"(first |last |full )?name|gender|sex")
+_TALLY = re.compile(r"(number|no|n) (of )?(piles|groups|categories|cards)")
+
+
+def without_strangers(draft: Draft, lists_cards: bool) -> Draft:
+    """`lists_cards` if a line is a pile, and not a card."""
+    lines = draft.label if lists_cards else draft.card
+    found = _false_piles(draft) if lists_cards else _false_cards(draft)
+    kept = np.flatnonzero(~np.isin(lines, found)) if found else ()
+    if not len(kept):
+        return draft
+    names = [(draft.sheet.texts if lists_cards else draft.cards)[n][:40] for n in found]
+    rows, card = np.unique(draft.card[kept], return_inverse=True)
+    return replace(
+        draft,
+        cards=[draft.cards[row] for row in rows],
+        card=card,
+        person=draft.person[kept],
+        label=draft.label[kept],
+        pile=None if draft.pile is None else draft.pile[kept],
+        pile_numbers=None if draft.pile_numbers is None else draft.pile_numbers[kept],
+        place=lambda n: draft.place(kept[n]),
+        card_attributes={k: [v[row] for row in rows] for k, v in draft.card_attributes.items()},
+        findings=[*draft.findings, Finding(f"Skipped, as no part of the sorts: {listed(names)}.")],
+    )
+
+
+def _may_be_a_detail(name: str) -> bool:
+    return is_detail(name) or is_private(name, ())
+
+
+def _false_piles(draft: Draft) -> list[int]:
+    """Most people have it, with words that no other pile holds, and not the same for all."""
+    found = []
+    for cell in np.flatnonzero(np.bincount(draft.label) > HALF * len(draft.people)).tolist():
+        if _may_be_a_detail(text := draft.sheet.texts[cell]) and role_of(text) != "pile":
+            own = draft.label == cell
+            is_usual = len(np.unique(draft.person[own])) > HALF * len(draft.people)
+            varies = np.bincount(draft.card[own]).max() < len(np.unique(draft.person[own]))
+            if is_usual and varies and not np.isin(draft.card[own], draft.card[~own]).any():
+                found.append(cell)
+    return found
+
+
+def _false_cards(draft: Draft) -> list[int]:
+    pages = [n for n, name in enumerate(draft.cards) if _MARKUP.fullmatch(name)]
+    found = pages if len(pages) < HALF * len(draft.cards) else []  # an experiment's instructions
+    suspects = [n for n, name in enumerate(draft.cards) if _may_be_a_detail(name)]
+    if not suspects:
+        return found
+    real = ~np.isin(draft.card, suspects)
+    pile = numbered(draft.person, draft.label)[0]
+    mates = np.bincount(pile, real)[pile]
+    usual = draft.label[real][: SAMPLE**2]
+    for n in suspects if len(usual) else ():
+        own = (draft.card == n) & (draft.label != 0)
+        is_alone = own.any() and (mates[own] == 0).mean() >= MOST
+        if _TALLY.fullmatch(words_of(draft.cards[n])) or (
+            is_alone and _is_unlike(draft, n, own, usual)
+        ):
+            found.append(n)
+    return found
+
+
+def _is_unlike(draft: Draft, card: int, own: Array, usual: Array) -> bool:
+    """Whether a card that is always alone has a person's facts where its pile should be."""
+    sheet, name = draft.sheet, draft.cards[card]
+    texts = sheet.text(draft.label[own][:SAMPLE])
+    if holds_contacts(texts) or (role_of(name), role_of(texts[0])) == ("card", "pile"):
+        return True
+    form, highest = form_of(texts[0]), sheet.each(pile_number, usual, int).max()
+    if sheet.share(lambda cell: form_of(cell) == form, usual) < FEW:
+        return True
+    if form != "word":
+        return bool(np.median(list(map(pile_number, texts))) > highest + 1)
+    return bool(_OF_A_PERSON.fullmatch(words_of(name))) or name.endswith(":")
