@@ -102,15 +102,15 @@ def plain(study):
 
 
 @pytest.mark.parametrize("kind", FILES)
-def test_only_the_sorts_are_read(tmp_path, kind):
-    study = read(tmp_path, FILES[kind]).study
+def test_only_the_sorts_are_read(kind):
+    study = read(FILES[kind]).study
     assert (len(study.cards), plain(study)) == (8, plain(BEER))
     assert "Lindq" not in repr(study)
     assert "@" not in repr(study)
 
 
-def test_a_card_called_email_stays_a_card(tmp_path):
-    study = read(tmp_path, log().replace("EKU28", "Email").replace("Killian", "Name")).study
+def test_a_card_called_email_stays_a_card():
+    study = read(log().replace("EKU28", "Email").replace("Killian", "Name")).study
     assert {"Email", "Name"} <= set(study.card)
 
 
@@ -123,7 +123,7 @@ def test_details_around_each_persons_table_are_no_cards(tmp_path):
     assert (list(study.card), "Lindq" in repr(study)) == (DECK, False)
 
 
-def test_two_sorts_in_one_row_are_not_fused(tmp_path):
+def test_two_sorts_in_one_row_are_not_fused():
     text = grid([f"{card}_{w}" for w in ("pre", "post") for card in DECK], lambda own, k: own * 2)
     with pytest.raises(PilewiseError, match="pre, post"):
-        read(tmp_path, text)
+        read(text)
