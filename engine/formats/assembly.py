@@ -9,7 +9,7 @@ import numpy as np
 from engine.formats.cells import unescape
 from engine.formats.choices import Finding, ImportOptions
 from engine.formats.draft import Attributes, Draft, codes
-from engine.formats.headings import holds_contacts, is_time_taken
+from engine.formats.headings import holds_contacts
 from engine.formats.labels import NO_PILE, FoundPiles, find_piles, with_double_cells_parted
 from engine.formats.shares import MOST
 from engine.formats.sheet import numbered
@@ -18,6 +18,7 @@ from engine.model.piles import Array
 from engine.model.progress import Progress
 from engine.model.study import Card, Participant, Pile, Sitting, Sort, Study, check_size
 from engine.model.text import apart, counted, listed
+from engine.model.values import is_time_taken
 
 MOST_IN_TWO_PILES = 20_000  # past this, the table is surely being read the wrong way
 

@@ -9,7 +9,6 @@ from engine.formats.choices import Finding, ImportOptions
 from engine.formats.guessing.frame import between_remarks
 from engine.formats.headings import (
     is_private,
-    is_time_taken,
     named_by,
     role_of,
     says_abandoned,
@@ -21,6 +20,7 @@ from engine.formats.sources import Book
 from engine.model.progress import Progress
 from engine.model.study import Participant, Study
 from engine.model.text import listed
+from engine.model.values import is_time_taken
 
 MOST_ATTRIBUTES = 200
 _RESULTS = re.compile(r"standardi[sz]|matrix|similar|summary|\bcount|vocab|word", re.IGNORECASE)

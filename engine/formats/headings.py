@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from engine.formats.cells import is_literal
 from engine.formats.shares import MOST
+from engine.model.values import is_time_taken
 
 _PERSON = (
     "participant|respondent|subject|subj|sorter|user|judge|assessor|panell?ist|tester|person"
@@ -59,7 +60,6 @@ _CODED_DETAIL = re.compile(
     r"|consent|handedness|händigkeit|smoker|mins|filter|clu\d+ \d+"
     r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
 )
-_TIME_TAKEN = re.compile(r"(duration|time (taken|spent)|total time|minutes|seconds)\b.*|time( s)?")
 _RATING = re.compile(r"\b(ratings?|score|rank|importance|liking|similarity|distance)\b")
 CONTACT = re.compile(
     r"[\w.+-]{1,64}@[\w.-]+\.\w+|\d{1,3}(\.\d{1,3}){3}|([0-9a-f]{0,4}:){4,7}[0-9a-f]+"
@@ -110,10 +110,6 @@ def is_coded_detail(heading: str) -> bool:
     """Whether it may head a detail in small numbers, which look just like piles."""
     coded = role_of(heading) in ("pile", "round", "variant", "status", "card number")
     return coded or is_time_taken(heading) or bool(_CODED_DETAIL.fullmatch(words_of(heading)))
-
-
-def is_time_taken(heading: str) -> bool:
-    return bool(_TIME_TAKEN.fullmatch(words_of(heading)))
 
 
 def is_rating(heading: str) -> bool:

@@ -79,7 +79,8 @@ def as_quantity(texts: Sequence[str]) -> Array | None:
 
 
 def is_time_taken(name: str) -> bool:
-    return bool(_TIME_TAKEN.fullmatch(" ".join(re.findall(r"[^\W_]+", plain(name)))))
+    words = re.findall(r"[^\W_]+", plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])))
+    return bool(_TIME_TAKEN.fullmatch(" ".join(words)))
 
 
 def ranks(numbers: Array) -> Array:

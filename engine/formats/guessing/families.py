@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 
 from engine.formats.guessing.frame import ENOUGH
-from engine.formats.headings import is_rating, is_time_taken, role_of
+from engine.formats.headings import is_rating, role_of
 from engine.formats.shares import HALF, MOST
+from engine.model.values import is_time_taken
 
 _PARTS = (
     re.compile(r"(?P<word>[^\W_]+)[_.\[](?P<card>.+?)]?"),
