@@ -152,8 +152,10 @@ def _has_types(row: Sequence[Any], *types: type) -> bool:
 
 def _in_order(people: dict[int, Participant]) -> list[Participant]:
     ordered = [people[position] for position in sorted(people)]
-    names = apart(person.id or "?" for person in ordered)  # damage can make two IDs one
-    return [replace(person, id=name) for person, name in zip(ordered, names, strict=True)]
+    # Damage can make two IDs one. Then the sound row keeps it.
+    by_right = sorted(range(len(ordered)), key=lambda n: ordered[n].left_out == DOUBTED)
+    names = dict(zip(by_right, apart(ordered[n].id or "?" for n in by_right), strict=True))
+    return [replace(person, id=names[n]) for n, person in enumerate(ordered)]
 
 
 def _gaps(people: dict[int, Participant], count: int) -> str:

@@ -138,3 +138,10 @@ def test_what_is_no_study_is_refused(tmp_path, capsys):
     ):
         assert main(["salvage", *map(str, arguments)]) == 2
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_damaged_id_does_not_displace_a_sound_one(tmp_path):
+    path = StudyFile.create(tmp_path / "a.pilewise", study(**SORTS)).path
+    path.write_bytes(path.read_bytes().replace(b'"id":"P1"', b'"id":"P4"'))
+    people = salvage(path).study.participants
+    assert (people[0].id, bool(people[0].left_out), people[-1].id) == ("P4 (2)", True, "P4")
