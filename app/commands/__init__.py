@@ -15,6 +15,7 @@ COMMANDS = {
     "enough": "Reliability, and how many people it takes.",
     "screen": "Sorts that are worth a second look.",
     "distatis": "The DISTATIS map.",
+    "mds": "The map by non-metric multidimensional scaling.",
     "consensus": "The consensus sort.",
     "report": "The report, as HTML or PDF.",
     "self-test": "Drive every page and format once, to check an installed copy.",

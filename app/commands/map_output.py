@@ -6,6 +6,7 @@ from app.commands.output import note, print_json, print_table
 from engine.analysis.chance import doubts_about
 from engine.analysis.maps.chosen import map_notes
 from engine.analysis.maps.mca import CardMap, MapOptions
+from engine.analysis.maps.methods import method_of
 from engine.analysis.scope import Scope
 
 
@@ -29,4 +30,6 @@ def print_map(
     else:
         axes = zip(result.eigenvalues, result.shares, strict=True)
         heading = ", ".join(f"{value:.6g} ({share:.1%})" for value, share in axes)
-        print_table(result.table(), f"Eigenvalues: {heading}")
+        print_table(
+            result.table(), "" if method_of(options).has_stress else f"Eigenvalues: {heading}"
+        )

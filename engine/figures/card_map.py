@@ -12,6 +12,7 @@ from engine.analysis.maps.suggest_lambda import LambdaSuggestion
 from engine.figures.colours import category_colour
 from engine.figures.map_layers import Layers, MapView
 from engine.figures.pictures import Chart, Charts, Scatter, Scatters, Series
+from engine.model.tables import Table
 
 LEAST_REACH = 0.025  # of the curve that suggests λ, above and below its middle
 
@@ -27,7 +28,7 @@ def map_scatter(
     for side, axis in enumerate(view.axes):
         if axis < len(result.shares):
             points[:, side] = result.coordinates[:, axis]
-            labels.append(f"Axis {axis + 1} ({result.shares[axis]:.1%})")
+            labels.append(result.axis_title(axis))
         else:
             labels.append(f"There is no axis {axis + 1}")
     outlines, centres, spokes = None, None, np.zeros((0, 2, 2))
@@ -83,6 +84,30 @@ def curve_charts(curves: LambdaCurves, lam: float) -> Charts:
         tuple(
             Chart("λ", name, (Series(curves.lambdas, values),), ((lam, ""),))
             for name, values in properties.items()
+        )
+    )
+
+
+def stress_charts(by_dimensions: Table, shepard: Table) -> Charts:
+    curves = tuple(
+        Series(
+            by_dimensions["dimensions"].to_numpy(),
+            by_dimensions[name].to_numpy(),
+            "line and points",
+            category_colour(k),
+            text,
+        )
+        for k, (name, text) in enumerate((("stress", "these sorts"), ("shuffled", "shuffled")))
+    )
+    across, distances, fitted = (own.to_numpy() for _, own in shepard.items())
+    pairs = (
+        Series(across, distances, "points", category_colour(4)),
+        Series(across, fitted, colour=category_colour(5)),
+    )
+    return Charts(
+        (
+            Chart("Dimensions", "Stress", curves, y_range=(0, 0.6)),
+            Chart("Dissimilarity", "Distance", pairs),
         )
     )
 

@@ -21,6 +21,10 @@ HEPTING = (
 HUBERT = (
     "Hubert, L. and Arabie, P. (1985). Comparing partitions. Journal of Classification 2, 193–218."
 )
+KRUSKAL = (
+    "Kruskal, J. B. (1964). Multidimensional scaling by optimizing goodness of fit to a nonmetric "
+    "hypothesis. Psychometrika 29(1), 1–27."
+)
 PAWLAK = (
     "Pawlak, Z. (1997). Rough set approach to knowledge-based decision support. European Journal "
     "of Operational Research 99(1), 48–57."

@@ -29,7 +29,7 @@ FILES = (
 )
 
 
-def _sources(seed):
+def real_studies(seed):
     if not SHARED.exists():
         print("The real studies are not at hand, so these are simulated.\n")
         return [kind(30, [100], seed)[0] for kind in (sorters.by_prototype, sorters.by_tree)]
@@ -50,7 +50,7 @@ def _row(measure, value, target, met):
 
 
 def report(seed):
-    sources, random = _sources(seed), np.random.default_rng(seed)
+    sources, random = real_studies(seed), np.random.default_rng(seed)
     print(f"Over {STUDIES} samples each:\n\n| measure | result | target |\n| --- | --- | --- |")
     for name, case in people.NO_DIFFERENCE.items():
         rate = np.mean([case(c, random).differs for c in _samples(sources, random, 14, 40)])

@@ -8,6 +8,7 @@ import numpy as np
 from engine.analysis.maps.distatis import DistatisMap
 from engine.analysis.maps.mca import CardMap, MapOptions
 from engine.analysis.maps.methods import method_of
+from engine.model.errors import NotEnoughData
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress
 from engine.model.tables import Table, make_table
@@ -87,9 +88,11 @@ class MapDetails:
 def map_details(
     piles: Piles, options: MapOptions = MapOptions(), *, progress: Progress = no_progress
 ) -> MapDetails:
+    if (diagonals := method_of(options).diagonals) is None:
+        raise NotEnoughData("This method has no eigenvalues.")
     wanted = replace(options, axes=max(SCREE_AXES, options.axes), scale="usual", flipped=())
     found = chosen_map(piles, wanted, progress=progress)
-    parts, whole = method_of(options).diagonals(piles, options, found)
+    parts, whole = diagonals(piles, options, found)
     quality = np.divide(parts, whole[:, None], np.zeros_like(parts), where=whole[:, None] > 1e-12)
     return MapDetails(piles.participants, piles.recorded.sum(axis=0), found, quality)
 

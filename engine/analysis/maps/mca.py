@@ -32,6 +32,10 @@ SCALES = {
     "loadings": "the loadings u have length 1",
     "axes": "each axis z has length 1",
 }
+SUB_DECKS = (
+    "People sorted sub-decks that overlap only in part, which bends this map. Trust it only for "
+    "cards that were often in one sort. MDS usually bends less."
+)
 NEAR_TIE = 0.95  # the weaker axis's eigenvalue over the stronger's
 FEWEST_TO_DOMINATE = 5  # among fewer cards, one nearly always has half of an axis
 
@@ -97,12 +101,13 @@ class CardMap:
             notes.append(f"Not drawn, since nobody recorded them: {listed(unseen)}.")
         if count <= max(axes):
             notes.append(f"These sorts have only {count} {'axis' if count == 1 else 'axes'}.")
-        if self.sub_decks:
-            notes.append(
-                "People sorted sub-decks that overlap only in part, which bends this map. Trust it "
-                "only for cards that were often in one sort."
-            )
-        return notes + self._ties(axes)[:1]
+        return notes + self.method_notes(axes)
+
+    def method_notes(self, shown: set[int]) -> list[str]:
+        return [SUB_DECKS] * self.sub_decks + self._ties(shown)[:1]
+
+    def axis_title(self, axis: int) -> str:
+        return f"Axis {axis + 1} ({self.shares[axis]:.1%})"
 
     def _ties(self, shown: set[int]) -> list[str]:
         values, notes = np.append(self.eigenvalues, self.next_eigenvalue), []

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.analysis.maps.distatis import compromise_of, distatis
 from engine.analysis.maps.mca import CardMap, MapOptions, continuum_of, design_of, map_cards
+from engine.analysis.maps.mds import mds
 from engine.analysis.maps.resampled import (
     DistatisResampler,
     McaResampler,
@@ -28,8 +29,13 @@ class MapMethod:
     words: Callable[[MapOptions], str]
     place: Callable[[Piles, MapOptions, Progress], CardMap]
     # It splits a matrix into Σ eigenvalue z zᵀ. This gives each term's diagonal, and the whole's.
-    diagonals: Callable[[Piles, MapOptions, CardMap], tuple[Array, Array]]
-    resampler: Callable[[MapOptions], type[Resampler]]
+    diagonals: Callable[[Piles, MapOptions, CardMap], tuple[Array, Array]] | None = None
+    resampler: Callable[[MapOptions], type[Resampler]] | None = None  # for its ellipses
+
+    @property
+    def has_stress(self) -> bool:
+        """In place of eigenvalues."""
+        return self.diagonals is None
 
 
 def _mca_words(options: MapOptions) -> str:
@@ -80,6 +86,16 @@ METHODS = {
         place=_distatis_map,
         diagonals=_distatis_diagonals,
         resampler=lambda options: DistatisResampler,
+    ),
+    "mds": MapMethod(
+        title="MDS",
+        section="MDS",
+        authors="Kruskal, 1964",
+        has_lambda=False,
+        words=lambda options: "non-metric multidimensional scaling",
+        place=lambda piles, options, progress: mds(piles, options.axes, progress=progress).flipped(
+            options.flipped
+        ),
     ),
 }
 

@@ -8,10 +8,11 @@ import numpy as np
 from engine.formats.choices import Ambiguous, ImportOptions
 from engine.formats.guessing.frame import MOST_TITLE_ROWS, Frame
 from engine.formats.guessing.lookalikes import is_scale
-from engine.formats.headings import is_time_taken, role_of, words_of
+from engine.formats.headings import role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.sheet import Sheet
 from engine.model.errors import PilewiseError
+from engine.model.values import is_time_taken
 
 _OWN_COLUMNS = re.compile(
     r"(start|end|recorded) date|response (id|type|set)|status|progress|finished|ip address"

@@ -7,7 +7,8 @@ from engine.analysis.chance import doubts_about
 from engine.analysis.maps.chosen import chosen_map, map_details, map_notes
 from engine.analysis.maps.ellipses import LEVEL, confidence_ellipses
 from engine.analysis.maps.loadings import pile_loadings, rare_piles
-from engine.analysis.maps.mca import SCALES, MapOptions, lambda_curves
+from engine.analysis.maps.mca import SCALES, CardMap, MapOptions, lambda_curves
+from engine.analysis.maps.mds import HOW_TO_READ, MOST_STARTS, shepard, stress_by_dimensions
 from engine.analysis.maps.methods import METHODS, method_of
 from engine.analysis.maps.suggest_lambda import LEAST_GAIN, STANDARD_ERRORS, suggest_lambda
 from engine.figures.card_map import (
@@ -15,14 +16,15 @@ from engine.figures.card_map import (
     map_picture,
     rare_pile_chart,
     scree_chart,
+    stress_charts,
     suggestion_chart,
 )
 from engine.figures.map_layers import MapView, map_layers, map_options
 from engine.model.errors import PilewiseError
 from engine.report.parts import Figure, Job, Listing, Method, Part, Text, notes
-from engine.report.sources import ABDI, QANNARI
+from engine.report.sources import ABDI, KRUSKAL, QANNARI
 
-SOURCES = {"mca": QANNARI, "distatis": ABDI}
+SOURCES = {"mca": QANNARI, "distatis": ABDI, "mds": KRUSKAL}
 
 
 def choice_of_lambda(job: Job) -> Iterator[Part]:
@@ -53,12 +55,15 @@ def choice_of_lambda(job: Job) -> Iterator[Part]:
 def by_method(key: str, job: Job) -> Iterator[Part]:
     piles, view, method = job.piles, job.options(MapView), METHODS[key]
     is_on_the_page = method is method_of(job.options(MapOptions))
+    if method.has_stress and not is_on_the_page:  # it is the slowest by far
+        yield Text("To include it, choose MDS on the Map page.", "note")
+        return
     options = replace(map_options(job.study), method=key)
     found = chosen_map(piles, options, progress=job.step(0, 0.2))
     yield from notes(doubts_about(piles, "map") + map_notes(found, options, view.shown))
     ellipses, caption = None, f"The cards, by {method.words(options)}."
     # Resampling is slow, so only the method that the Map page shows gets ellipses.
-    if view.ellipses and is_on_the_page and not job.tables_only:
+    if view.ellipses and is_on_the_page and method.resampler and not job.tables_only:
         try:
             step = job.step(0.2, 0.8)
             ellipses = confidence_ellipses(piles, options, view.axes, view.seed, progress=step)
@@ -74,7 +79,7 @@ def by_method(key: str, job: Job) -> Iterator[Part]:
         9 if view.beside else 14,
     )
     yield Listing(f"{method.section} coordinates", found.table())
-    yield from _details(job, options, view)
+    yield from _stress(job, found) if method.has_stress else _details(job, options, view)
     text = f"The cards were mapped by {method.words(options)} ({method.authors})"
     scale = (
         f", scaled so that {SCALES.get(options.scale, SCALES['usual'])}"
@@ -87,7 +92,7 @@ def by_method(key: str, job: Job) -> Iterator[Part]:
             "Its eigenvalues are those of the indicator matrix summed over the sorts, not "
             "averaged, and have no Benzécri correction."
         )
-    if not piles.recorded.all():
+    if not piles.recorded.all() and not method.has_stress:
         yield Method(
             "In the maps, each sort was centred over the cards that it recorded, and a card's "
             "coordinates were divided by the share of sorts that recorded it."
@@ -98,6 +103,20 @@ def by_method(key: str, job: Job) -> Iterator[Part]:
             "bootstrap resamples of the participants, each mapped afresh and rotated onto it. "
             "They were sized by Hotelling's T², and not corrected for the number of pairs."
         )
+
+
+def _stress(job: Job, found: CardMap) -> Iterator[Part]:
+    curve, pairs = (
+        stress_by_dimensions(job.piles, progress=job.step(0.9, 1)),
+        shepard(job.piles, found),
+    )
+    yield Figure(HOW_TO_READ, lambda: stress_charts(curve, pairs), 6)
+    yield Listing("MDS stress", curve, "Stress, and that of the same sorts shuffled.")
+    yield Method(
+        "In MDS, dissimilarity was 1 less similarity, weighted by the number who recorded the "
+        "pair. Stress-1 with primary ties was minimised from classical scaling, and for small "
+        f"decks from up to {MOST_STARTS} starts around it."
+    )
 
 
 def _details(job: Job, options: MapOptions, view: MapView) -> Iterator[Part]:

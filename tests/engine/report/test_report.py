@@ -145,7 +145,7 @@ def test_the_methods_tell_every_decision():
     for phrase in (
         "Atypical sorts (1 of 14)",
         "set aside from the groups",
-        "was at least 0.78",
+        "had to reach 0.78",
         "centred over the cards that it recorded",
         "in each of its completions",
         "index with the sorts was highest",

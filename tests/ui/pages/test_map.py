@@ -13,8 +13,9 @@ from engine.examples.faces import draw_face
 from engine.examples.simulation import simulate
 from engine.model.edits import leave_out
 from engine.model.piles import Piles
+from engine.report.tables import result_tables
 from tests.support.driver import LEFT, PLAIN
-from tests.support.studies import DEGENERATE, beer_study, random_piles, with_loners
+from tests.support.studies import DEGENERATE, agreeing_piles, beer_study, random_piles, with_loners
 from ui import theme
 from ui.pages.map import page as map_page
 
@@ -155,3 +156,18 @@ def test_a_card_that_takes_over_is_named_and_lambda_1_is_offered(app):
         or "no clear difference" in page.details.verdict.text()
     )
     assert not page.details.use.isVisible()
+
+
+def test_mds_shows_its_stress_on_the_page_and_in_the_report(app):
+    page = app.open(agreeing_piles(20, 12, slips=0.4), "Map")
+    app.choose(page.method, "MDS")
+    tabs = page.details
+    assert [tabs.tabText(n) for n in range(tabs.count()) if tabs.isTabVisible(n)] == ["Stress"]
+    assert (page.scatter.picture.x_label, page.ellipses.isVisible()) == ("Dimension 1", False)
+    stress = tabs.stress.picture.charts[0].series[0].y[1]
+    assert page.notes.text.startswith(f"Stress {stress:.3f}")
+    tables = result_tables(app.document.study)
+    assert tables["MDS coordinates"].equals(page.result.table())
+    assert tables["MDS stress"]["stress"][1] == stress
+    app.choose(page.method, "DISTATIS")
+    assert tabs.currentWidget() is not tabs.stress_tab

@@ -111,7 +111,7 @@ def test_both_tabs_follow_an_edit(app, beer):
 def test_a_study_without_candidates_points_to_a_search_that_says_best_found(app):
     page = app.open(random_piles(20, 70, unrecorded=0.5), "Vectors")
     app.press("Search all splits")
-    assert "best and worst found" in page.every.notes.text
+    assert "come from a search" in page.every.notes.text
     assert app.document.piles.m == len(page.every.loyalty.table())
 
 
@@ -142,3 +142,14 @@ def test_it_opens_on_max_with_the_faces_of_a_pair_in_each_row(app, beer):
     assert [cell.data() for cell in cells] == page.detail.pairs.table().iloc[0, :2].tolist()
     assert all(cell.data(Qt.ItemDataRole.DecorationRole).width() for cell in cells)
     assert "15 distinct vectors: 4 balanced, and 0 whose inverse" in page.counts.text()
+
+
+def test_every_split_numbers_the_classes_as_the_selected_vector_does(app):
+    page = app.open(beer_study(), "Vectors")
+    app.click_row(page.list, 0)
+    (split,) = app.document.selection.splits
+    page.tabs.setCurrentWidget(page.every)
+    app.settle()
+    table = page.every.loyalty.table()
+    assert set(table.participant[table["class"] == 0]) == set(split.zeros)
+    assert "the other way round" in page.every.standing.text()

@@ -7,9 +7,16 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from engine.analysis.maps.chosen import MapDetails, map_details
 from engine.analysis.maps.loadings import RarePiles, pile_loadings, rare_piles
 from engine.analysis.maps.mca import LambdaCurves, MapOptions, lambda_curves
+from engine.analysis.maps.mds import HOW_TO_READ, mds, shepard, stress_by_dimensions
 from engine.analysis.maps.methods import method_of
 from engine.analysis.maps.suggest_lambda import LambdaSuggestion, suggest_lambda
-from engine.figures.card_map import curve_charts, rare_pile_chart, scree_chart, suggestion_chart
+from engine.figures.card_map import (
+    curve_charts,
+    rare_pile_chart,
+    scree_chart,
+    stress_charts,
+    suggestion_chart,
+)
 from engine.figures.map_layers import MapView, map_options
 from engine.model.progress import Progress, stage
 from engine.model.tables import Table
@@ -76,6 +83,10 @@ class DetailTabs(QTabWidget):
         rare = Panel("Rare piles against λ", self.rare, table=lambda: self._rare.table())
         both = splitter((drivers, 1), (rare, 1), vertical=True)
         self.piles_tab = self._add("Piles", both, self.rare_verdict)
+        self.stress = ChartView(stacked=True)
+        self._stress: Table | None = None
+        stress = Panel("Stress and fit", self.stress, table=lambda: self._stress)
+        self.stress_tab = self._add("Stress", stress, label(HOW_TO_READ, "muted"))
         self._lambda_tabs = (self.suggestion_tab, self.piles_tab, self.curves_tab)
         self.participants.rows_selected.connect(self._pick_participants)
         self.cards.rows_selected.connect(self._pick_cards)
@@ -83,12 +94,24 @@ class DetailTabs(QTabWidget):
     def follow_lambda(self) -> None:
         """During a drag: move the marks, and grey out the figures of the λ before."""
         options = self._document.options(MapOptions)
-        for tab in self._lambda_tabs:
-            if self.isTabVisible(self.indexOf(tab)) != method_of(options).has_lambda:
-                self.setTabVisible(self.indexOf(tab), method_of(options).has_lambda)
+        method = method_of(options)
+        wanted = dict.fromkeys(
+            (self.scree_tab, self.people_tab, self.cards_tab), not method.has_stress
+        )
+        wanted |= dict.fromkeys(self._lambda_tabs, method.has_lambda)
+        wanted[self.stress_tab] = method.has_stress
+        for tab, shown in sorted(wanted.items(), key=lambda item: not item[1]):
+            if self.isTabVisible(self.indexOf(tab)) != shown:
+                self.setTabVisible(self.indexOf(tab), shown)
         if self._curves and self.curves_tab.showing_content:
             self.curves.move_marks(curve_charts(self._curves, options.lam))
-        for tab in (self.scree_tab, self.people_tab, self.cards_tab, self.piles_tab):
+        for tab in (
+            self.scree_tab,
+            self.people_tab,
+            self.cards_tab,
+            self.piles_tab,
+            self.stress_tab,
+        ):
             tab.outdate()
 
     def analyse(self) -> None:
@@ -104,6 +127,11 @@ class DetailTabs(QTabWidget):
             rare = rare_piles(piles, standardized, view.axes, progress=stage(progress, 0.5, 1))
             return lambda: found.table(view.shown), found.drivers(view.shown, MOST_PILES), rare
 
+        def stress(progress: Progress) -> tuple[Table, Table]:
+            curve = stress_by_dimensions(piles, progress=progress)
+            return curve, shepard(piles, mds(piles, options.axes))
+
+        self.stress_tab.compute(stress, lambda found: self._show_stress(*found))
         self.curves_tab.compute(
             lambda progress: lambda_curves(piles, standardized, progress=progress),
             self._show_curves,
@@ -132,6 +160,10 @@ class DetailTabs(QTabWidget):
     def _show_curves(self, curves: LambdaCurves) -> None:
         self._curves = curves
         self.curves.set_picture(curve_charts(curves, self._document.options(MapOptions).lam))
+
+    def _show_stress(self, curve: Table, pairs: Table) -> None:
+        self._stress = curve
+        self.stress.set_picture(stress_charts(curve, pairs))
 
     def _show_suggestion(self, suggestion: LambdaSuggestion) -> None:
         self._suggestion = suggestion

@@ -131,6 +131,7 @@ class MapPage(AnalysisPage):
         fill(self.overlay, overlay_choices(self.piles), view.overlay)
         self.photos.setVisible(any(card.photo for card in study.cards))
         self.lam.setVisible(method_of(options).has_lambda)
+        self.ellipses.setVisible(method_of(options).resampler is not None)
         for flip, axis in zip(self.flips, view.axes, strict=True):
             flip.setChecked(axis + 1 in options.flipped)
         self._layers = None
@@ -197,7 +198,7 @@ class MapPage(AnalysisPage):
 
         def show_doubts(doubts: list[str]) -> None:
             self.messages.put("chance", " ".join(doubts), "warning")
-            if view.ellipses:
+            if view.ellipses and method_of(options).resampler:
                 self.area.refine(ellipses, self._show_ellipses)
 
         self.area.refine(

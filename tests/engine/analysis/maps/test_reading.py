@@ -10,6 +10,8 @@ from engine.analysis.maps.methods import METHODS
 from engine.model.piles import Piles
 from tests.support.studies import agreeing_piles
 
+BY_EIGENVALUES = [key for key, method in METHODS.items() if not method.has_stress]
+
 
 def centred_indicators(piles):
     x = np.hstack([sort[:, None] == np.unique(sort) for sort in piles.codes.T]).astype(float)
@@ -52,13 +54,11 @@ def test_a_card_that_takes_over_half_of_an_axis_is_named(beer):
     def pull(piles, options):
         return pull_of_one_card(map_cards(piles, options), options, [0])
 
-    assert pull(beer, MapOptions()).startswith(
-        "BucklerHighland alone takes 88% of axis 1. At λ = 1"
-    )
+    assert pull(beer, MapOptions()).startswith("BucklerHighland alone takes 88% of axis 1. λ = 1")
     assert pull(beer, MapOptions(1)) == pull(agreeing_piles(18, 10), MapOptions()) == ""
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", BY_EIGENVALUES)
 def test_a_near_tie_with_a_hidden_axis_is_told(method):
     def notes(piles, shown):
         found = chosen_map(piles, MapOptions(axes=max(shown) + 1, method=method))
@@ -70,7 +70,7 @@ def test_a_near_tie_with_a_hidden_axis_is_told(method):
     assert notes(four, (0, 1, 2)) == notes(three, (0, 1)) == ""
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", BY_EIGENVALUES)
 def test_flipping_mirrors_one_axis_and_asking_for_more_axes_mirrors_none(beer, method):
     plain = chosen_map(beer, MapOptions(0.99, method=method)).coordinates
     flipped = chosen_map(beer, MapOptions(0.99, axes=4, method=method, flipped=(2, 9))).coordinates

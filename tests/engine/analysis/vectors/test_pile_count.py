@@ -18,8 +18,8 @@ def test_it_is_the_correlation_with_the_log_of_the_pile_count():
     counts, bits = [3, 5, 9, 20, 30, 25] * 2, np.array([0, 0, 0, 1, 1, 1] * 2, bool)
     link = follows_pile_count(with_pile_counts(*counts), bits)
     assert link.correlation == pytest.approx(pointbiserialr(bits, np.log(counts))[0])
-    assert "mostly separates" in link.verdict.text
-    assert "piles 5 in class 0 and 25 in class 1" in link.verdict.text
+    assert "mostly follows" in link.verdict.text
+    assert "piles 5.7 in class 0 and 25.0 in class 1" in link.verdict.text
 
 
 def test_or_with_the_share_of_pairs_joined_where_that_is_larger():
