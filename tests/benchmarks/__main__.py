@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the program; the peers inherit it
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or a peer would compile its libraries every run
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 

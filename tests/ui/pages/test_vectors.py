@@ -144,8 +144,8 @@ def test_it_opens_on_max_with_the_faces_of_a_pair_in_each_row(app, beer):
     assert "15 distinct vectors: 4 balanced, and 0 whose inverse" in page.counts.text()
 
 
-def test_every_split_numbers_the_classes_as_the_selected_vector_does(app):
-    page = app.open(beer_study(), "Vectors")
+def test_every_split_numbers_the_classes_as_the_selected_vector_does(app, beer):
+    page = app.open(beer, "Vectors")
     app.click_row(page.list, 0)
     (split,) = app.document.selection.splits
     page.tabs.setCurrentWidget(page.every)
