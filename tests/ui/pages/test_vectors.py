@@ -146,7 +146,7 @@ def test_it_opens_on_max_with_the_faces_of_a_pair_in_each_row(app, beer):
 
 def test_every_split_numbers_the_classes_as_the_selected_vector_does(app, beer):
     page = app.open(beer, "Vectors")
-    app.click_row(page.list, 0)
+    app.press("Max")
     (split,) = app.document.selection.splits
     page.tabs.setCurrentWidget(page.every)
     app.settle()
