@@ -60,10 +60,9 @@ def _piles_in(cell: str) -> list[str]:
 
 
 def nested_column(table: Sheet) -> int | None:
-    for n in range(min(table.width, SAMPLE)):
-        if table.share(lambda cell: len(_piles_in(cell)) > 1, table.cells[:SAMPLE, n]) > HALF:
-            return n
-    return None
+    some = table.cells[:SAMPLE, :SAMPLE]
+    nested = table.each(lambda cell: len(_piles_in(cell)) > 1, some).sum(axis=0)
+    return int(nested.argmax()) if nested.max() > HALF * len(some) else None
 
 
 def _with_piles_parted(table: Sheet) -> Sheet:

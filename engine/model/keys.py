@@ -1,12 +1,13 @@
 """Keys: who a card, a participant or a sort is, whatever it is called today."""
 
 import hashlib
-import os
+import random
 import re
 
 # The letter after the at sign says what the key is of.
 CARD, PERSON, SORT, SPLIT, STUDY = "cpstx"
 KEY = re.compile(r"@[cpstx][0-9a-f]{20}")
+_RANDOM = random.Random()  # seeded by the system, and far quicker than asking it for each key
 
 
 def new_key(kind: str) -> str:
@@ -19,7 +20,7 @@ def derived_key(kind: str, *parts: str) -> str:
 
 
 def token() -> str:
-    return os.urandom(10).hex()
+    return f"{_RANDOM.getrandbits(80):020x}"
 
 
 def digest(*parts: str) -> str:

@@ -13,7 +13,7 @@ from engine.formats.headings import (
     words_of,
 )
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, repeat_share
+from engine.formats.sheet import SAMPLE, Sheet, kinds, repeat_share
 
 
 def grid_headings(frame: Frame) -> list[str]:
@@ -72,10 +72,19 @@ def id_columns(frame: Frame, headings: list[str], rows: str) -> list[int | None]
         return [(likely or named)[0]]
     if 0 not in near:
         return [None]
-    verdict = True if 0 in unique else _is_names(body, 0)
+    verdict = True if 0 in unique or _counts_rounds(body) else _is_names(body, 0)
     if frame.header is not None and words_of(headings[0]) in ("", "id"):
         verdict = True
     return [0, None] if verdict is None else [0 if verdict else None]
+
+
+def _counts_rounds(body: Sheet) -> bool:
+    """Whether each of the first column's values meets each of the second's words once."""
+    who, when = body.cells[:, :2].T if body.width > 2 else np.zeros((2, 0), int)
+    is_crossed = 1 < kinds(when) < kinds(who) and kinds(who) * kinds(when) == kinds(
+        who, when
+    ) == len(who)
+    return is_crossed and text.form_of(body.row(0)[1]) != text.form_of(body.row(0)[2])
 
 
 def _may_name_cards(body: Sheet, n: int, heading: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
-from engine.formats.guessing.score import HEADING
+from engine.formats.guessing.score import HEADING, HINT
 from engine.formats.headings import is_detail, named_by, role_of, stem
 from engine.formats.plan import Column
 from engine.formats.reader import cards_in
@@ -103,4 +103,5 @@ def propose(frame: Frame) -> Iterator[Proposal]:
             for n, heading in enumerate(headings)
         ]
         plan = frame.plan("cells", "card", columns, rows="participants", between_cards=between)
-        yield Proposal(plan, HEADING * bool(named))
+        # Spaces part the words of one label too.
+        yield Proposal(plan, HEADING * bool(named) - HINT * (between == SPACES))

@@ -11,7 +11,7 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.choices import Ambiguous
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import HEADING, HINT, beyond_chance
-from engine.formats.headings import is_detail, is_rating, role_of, words_of
+from engine.formats.headings import is_detail, is_rating, looks_like_people, role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, filled_down, follows, kinds, numbered, repeat_share
@@ -123,7 +123,8 @@ def _keys(frame: Frame, named: Roles) -> list[tuple[int, int, list[int]]]:
     worded = {n for n in free if body.share(text.is_number, cells[n]) < HALF}
     twins = [(a, b) for a, b in permutations(free, 2) if _are_twins(cells[a], cells[b])]
     lesser_cards = {a for a, b in twins if (a not in worded, a) > (b not in worded, b)}
-    lesser_people = {a for a, b in twins if a > b}
+    called = {n for n in free if looks_like_people(body.text(cells[n])) > 0}  # as no age is
+    lesser_people = {a for a, b in twins if (a not in called, a) > (b not in called, b)}
     return [key for key in found if key[0] not in lesser_people and key[1] not in lesser_cards]
 
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import pytest
+
 from tests.support.ordinary.files import verdict, write_sample
 
 
@@ -14,3 +16,8 @@ def test_simulated_files_are_never_misread_and_seldom_asked_about(tmp_path):
 def test_a_small_lead_is_a_question(tmp_path):
     """In this file, the reading that scores a little higher is the wrong one."""
     assert verdict(write_sample(466, tmp_path))[0] == "asks"
+
+
+@pytest.mark.parametrize("seed", [770978, 770997, 7000033, 7004852])
+def test_an_age_like_an_id_rounds_under_any_name_and_labels_of_two_words(tmp_path, seed):
+    assert verdict(write_sample(seed, tmp_path))[0] in ("right", "asks")
