@@ -14,7 +14,18 @@ from tests.benchmarks.harness import simulated, write_clean_table
 SHAPES = ((8, 10), (356, 25), (100, 1000), (1000, 100), (3560, 25))
 UNRECORDED = (0, 0.01, 0.5)
 PAGES = ("Enter", "Pairs", "Vectors", "Rules", "Strategies", "Map", "Clusters")
-COMMANDS = ("summary", "vectors", "map", "search", "check", "strategies", "distatis", "consensus")
+COMMANDS = (
+    "summary",
+    "vectors",
+    "map",
+    "search",
+    "check",
+    "strategies",
+    "distatis",
+    "consensus",
+    "enough",
+    "screen",
+)
 
 
 # A child's own peak: what wait4 reports includes the parent's.

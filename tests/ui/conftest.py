@@ -6,7 +6,7 @@ from tests.support.driver import Driver
 @pytest.fixture
 def app(qtbot, tmp_path, monkeypatch):
     """The real window. File dialogs answer with `app.chosen_path`, or are cancelled."""
-    from PySide6.QtWidgets import QFileDialog
+    from PySide6.QtWidgets import QApplication, QFileDialog
 
     driver = Driver()
     for name in ("getSaveFileName", "getOpenFileName"):
@@ -17,3 +17,4 @@ def app(qtbot, tmp_path, monkeypatch):
     driver.folder = tmp_path
     yield driver
     driver.close()
+    QApplication.clipboard().clear()  # offscreen, what Python put there would outlive it and crash

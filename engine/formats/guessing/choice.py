@@ -97,6 +97,8 @@ def _is_close(best: Candidate, rival: Candidate) -> bool:
             <= best.signs.faults + best.signs.unrecorded + FEW / 4
         )
     lead = best.score - rival.score
+    if differences == {"rows"}:  # turned the wrong way, a grid of few piles still looks like sorts
+        return lead < 1.5 * CLEAR
     return lead < (2 * HEADING if differences in ({"header"}, {"ids"}) else CLEAR)
 
 

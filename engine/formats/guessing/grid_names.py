@@ -79,11 +79,11 @@ def id_columns(frame: Frame, headings: list[str], rows: str) -> list[int | None]
 
 
 def _counts_rounds(body: Sheet) -> bool:
-    """Whether each of the first column's values meets each of the second's words once."""
+    """Whether the first column's values come again, each time beside another word in the second."""
     who, when = body.cells[:, :2].T if body.width > 2 else np.zeros((2, 0), int)
-    is_crossed = 1 < kinds(when) < kinds(who) and kinds(who) * kinds(when) == kinds(
-        who, when
-    ) == len(who)
+    is_crossed = (
+        1 < kinds(who) < kinds(who, when) == len(who) and kinds(when) == np.bincount(who).max()
+    )
     return is_crossed and text.form_of(body.row(0)[1]) != text.form_of(body.row(0)[2])
 
 
