@@ -34,7 +34,7 @@ SCALES = {
 }
 SUB_DECKS = (
     "People sorted sub-decks that overlap only in part, which bends this map. Trust it only for "
-    "cards that were often in one sort. MDS usually bends less."
+    "cards that were often in one sort. On average, MDS bends least."
 )
 NEAR_TIE = 0.95  # the weaker axis's eigenvalue over the stronger's
 FEWEST_TO_DOMINATE = 5  # among fewer cards, one nearly always has half of an axis

@@ -16,6 +16,7 @@ from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, filled_down, follows, kinds, numbered, repeat_share
 from engine.model.piles import Array, Piles
+from engine.model.study import MAX_CARDS
 
 TITLE = "A placement per row"
 ROLES = tuple(role for role in choices.ROLES if role != "mark")
@@ -84,7 +85,8 @@ def _key_cells(cells: Array) -> Array:
 
 def _keys(frame: Frame, named: Roles) -> list[tuple[int, int, list[int]]]:
     """The columns of participant, card and rounds: those whose values meet, and meet only once."""
-    body = frame.body.part(slice(_SAMPLE_ROWS))
+    # Enough rows for a few participants, however large the deck.
+    body = frame.body.part(slice(max(_SAMPLE_ROWS, 3 * min(MAX_CARDS, len(frame.body.texts)))))
     given = [n for n, role in frame.asked.items() if role in ("round", "variant")]
     rounds = given or [
         n

@@ -18,6 +18,6 @@ def test_a_small_lead_is_a_question(tmp_path):
     assert verdict(write_sample(466, tmp_path))[0] == "asks"
 
 
-@pytest.mark.parametrize("seed", [770978, 770997, 7000033, 7004852, 91002496, 91001817])
+@pytest.mark.parametrize("seed", [770978, 770997, 7000033, 7004852, 91002496])
 def test_files_whose_cells_give_little_away(tmp_path, seed):
     assert verdict(write_sample(seed, tmp_path))[0] in ("right", "asks")

@@ -127,3 +127,8 @@ def test_two_sorts_in_one_row_are_not_fused():
     text = grid([f"{card}_{w}" for w in ("pre", "post") for card in DECK], lambda own, k: own * 2)
     with pytest.raises(PilewiseError, match="pre, post"):
         read(text)
+
+
+def test_the_largest_deck_is_found_in_a_list_without_a_header():
+    rows = [(f"P{who}", f"c{n}", str(n % (5 + who))) for who in range(4) for n in range(5000)]
+    assert len(read(rows).study.cards) == 5000
