@@ -65,7 +65,8 @@ def ranking(seed):
 
     def vectors():
         observed = Ratings(words, np.zeros_like(words))
-        return (Vectors(25, observed, words, np.ones(count), np.ones(count, bool), ""),)
+        once, recorded = np.ones(count, int), np.ones(count, bool)
+        return (Vectors((), 25, observed, words, once, once, recorded, ""),)
 
     ours = best_time(lambda given: rank(given, pool_of(given, "observed")), vectors, 9)
     return Row("ranking, given the vectors", "1,705 by 28,379", ours, "direct product", direct, 10)
