@@ -5,7 +5,8 @@ import pytest
 
 from engine.analysis.groups.comparison import GroupOptions, compare, compare_by, differences
 from engine.analysis.groups.design import design_for
-from engine.analysis.groups.kernels import pair_kernel
+from engine.analysis.groups.kernels import association_kernel, pair_kernel
+from engine.analysis.groups.naming import differing_cards, differing_pairs
 from engine.analysis.groups.places import shared_map, similarity_difference
 from engine.analysis.maps.distatis import compromise_of
 from engine.analysis.strategies.groups import find_strategies
@@ -141,15 +142,25 @@ def test_strategies_and_pile_counts_go_with_the_attribute_that_made_them():
     assert sum(each.strategy_verdict(strategies).evidence != "none" for each in by_lot) <= 2
 
 
-def test_a_few_splitters_do_not_hide_a_difference():
-    random, found = np.random.default_rng(0), 0
-    for seed in range(10):
-        codes = people.moved(one_population(seed, 16), HALVES == "b", 0.4, random)
-        codes[:, [0, -1]] = people.shuffled(
-            np.tile(np.maximum(1, np.arange(16))[:, None], 2), random
-        )
-        found += people.compared(codes, HALVES).differs
-    assert found >= 9
+def test_a_splitters_noise_counts_for_little():
+    codes = one_population(0, 16)
+    codes[:, 0] = np.maximum(1, np.arange(16))
+    found = people.compared(codes, HALVES)
+    spreads = association_kernel(found.piles, found.design, no_progress).std(axis=1)
+    assert spreads[0] < np.median(spreads)
+
+
+def test_conditions_change_places_only_within_a_person():
+    found = people.compared(one_population(0), HALVES, np.tile(range(12), 2))
+    by_person = found.design.contrasts(50, 1).reshape(51, 12, 2)
+    assert by_person.sum(axis=2) == pytest.approx(0)
+    assert len(np.unique(by_person[:, 0, 0])) == 2
+
+
+@pytest.mark.parametrize("naming", [differing_cards, differing_pairs])
+def test_of_all_cards_or_pairs_chance_seldom_names_any(naming):
+    found = (people.compared(one_population(seed), HALVES) for seed in range(100))
+    assert sum(len(naming(f.piles, f.design, 1, no_progress)[0]) > 0 for f in found) <= 11
 
 
 def test_odd_values_are_named_or_taken_as_missing():

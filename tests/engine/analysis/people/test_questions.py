@@ -3,12 +3,13 @@ from itertools import combinations, permutations
 import numpy as np
 import pytest
 
-from engine.analysis.people import strays
+from engine.analysis.people import explanation, strays
 from engine.analysis.people.culture import cultural_consensus, self_agreement
 from engine.analysis.people.explanation import explain
 from engine.analysis.people.following import following
 from engine.analysis.people.reliability import reliability
 from engine.analysis.people.screening import screen
+from engine.analysis.verdict import Verdict
 from engine.examples.studies import simulated_faces
 from engine.model import values
 from engine.model.errors import NotEnoughData
@@ -199,3 +200,9 @@ def test_attributes_are_made_from_ids_and_ranges():
         "under 30", "30 to under 50", "", "50 or more",
     )  # fmt: skip
     assert values.as_numbers(["1,200", "950"]).tolist() == [1200, 950]
+
+
+def test_no_attribute_is_named_in_sorts_that_agree_only_by_chance(monkeypatch):
+    study = people.two_strategies()
+    monkeypatch.setattr(explanation, "against_chance", lambda _: Verdict("none", ""))
+    assert {verdict.evidence for verdict in explain(study, Piles.of(study)).verdicts} == {"none"}
