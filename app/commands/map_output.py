@@ -1,13 +1,21 @@
-"""Printing a map, whichever method made it."""
+"""Asking for a map and printing it, whichever method makes it."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
+from app.commands.options import add_axes, add_json
 from app.commands.output import note, print_json, print_table
+from app.commands.source import add_source
 from engine.analysis.chance import doubts_about
 from engine.analysis.maps.chosen import map_notes
 from engine.analysis.maps.mca import CardMap, MapOptions
 from engine.analysis.maps.methods import method_of
 from engine.analysis.scope import Scope
+
+
+def add_map_arguments(parser: ArgumentParser) -> None:
+    add_source(parser)
+    add_axes(parser)
+    add_json(parser)
 
 
 def print_map(

@@ -1,16 +1,13 @@
 from argparse import ArgumentParser, Namespace
 
-from app.commands.map_output import print_map
-from app.commands.options import add_axes, add_json
-from app.commands.source import add_source, load_scope
+from app.commands.map_output import add_map_arguments, print_map
+from app.commands.source import load_scope
 from engine.analysis.maps.mca import MapOptions
 from engine.analysis.maps.mds import mds
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_source(parser)
-    add_axes(parser)
-    add_json(parser)
+    add_map_arguments(parser)
 
 
 def run(arguments: Namespace) -> None:

@@ -56,8 +56,8 @@ def narrowed(study: Study, attribute: str, value: str) -> Study:
     rosters: tuple[Filtered, ...] = ("sorts", "cards")
     choices = {roster: filter_choices(study, roster) for roster in rosters}
     for roster, offered in choices.items():
-        for name in _meant(attribute, list(offered)):
-            if not (values := _meant(value, list(offered[name]))):
+        for name in meant(attribute, list(offered)):
+            if not (values := meant(value, list(offered[name]))):
                 known = listed([f"“{each}”" for each in offered[name]], 12)
                 raise PilewiseError(f"No {roster[:-1]} in use has {name} “{value}”, only {known}.")
             return with_values(study, roster, name, {*values_of(study, roster, name), *values})
@@ -84,5 +84,6 @@ def _without_deck(study: Study) -> list[Only]:
     return [only for only in study.only if only.roster != "decks"]
 
 
-def _meant(text: str, names: list[str]) -> list[str]:
+def meant(text: str, names: list[str]) -> list[str]:
+    """The exact name, or else those that differ from it only in capitals and spacing."""
     return [text] if text in names else [name for name in names if plain(name) == plain(text)]

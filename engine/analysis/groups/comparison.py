@@ -16,12 +16,13 @@ from engine.analysis.strategies.groups import Strategies, likeness_of
 from engine.analysis.verdict import Strength, Verdict
 from engine.model import values
 from engine.model.errors import NotEnoughData, PilewiseError
+from engine.model.filters import meant
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import DEFAULT_SEED, Options
 from engine.model.study import Study
 from engine.model.tables import Table, make_table
-from engine.model.text import counted, listed, plain
+from engine.model.text import counted, listed
 
 PERMUTATIONS = 999
 SMALL_GROUP = 10  # with fewer people, real differences are often missed
@@ -122,9 +123,8 @@ def compare(
 
 def attribute_meant(study: Study, piles: Piles, typed: str) -> str:
     names = list(values.of_sorts(study, piles))
-    for name in sorted(names, key=lambda name: name != typed):
-        if plain(name) == plain(typed):
-            return name
+    if found := meant(typed, names):
+        return found[0]
     has = f"They have {listed(names, 20)}." if names else "They have none."
     raise PilewiseError(f"The sorts have no attribute or condition “{typed}”. {has}")
 
@@ -148,15 +148,21 @@ def compare_by(
     progress: Progress = no_progress,
 ) -> Comparison:
     design = design_for(piles, by, texts, read_as)
-    first = association_kernel(piles, design, stage(progress, 0, 0.5))
-    overlap, comparable = _overlap(piles, design)
+    likeness = likeness_of(piles, progress=stage(progress, 0, 0.5))
+    members = design.members.astype(float)
+    overlap = _between_over_within(likeness.between_groups(members))
+    comparable = _between_over_within(likeness.cards_between_groups(members))
     if by.endswith(values.FROM_THE_SORTS):
         why = "These groups were made from the sorts, so they are bound to differ. No test applies."
     elif comparable < LEAST_COMPARABLE / 5:
         why = "These groups have too few cards in common to be compared."
     else:
         x = design.contrasts(PERMUTATIONS, seed)
-        p = max(p_value(k, x) for k in (first, pair_kernel(piles, design, stage(progress, 0.5, 1))))
+        kernels = (
+            association_kernel(piles, design, no_progress),
+            pair_kernel(piles, design, stage(progress, 0.5, 1)),
+        )
+        p = max(p_value(kernel, x) for kernel in kernels)
         return Comparison(piles, by, design, seed, p, overlap, _verdict(by, design, p, overlap))
     return Comparison(piles, by, design, seed, None, overlap, Verdict("unknown", why))
 
@@ -215,22 +221,11 @@ def _named(
     )
 
 
-def _overlap(piles: Piles, design: Design) -> tuple[float, float]:
-    """Between the groups over within them: of their association, and of the cards in common."""
-    likeness, members = likeness_of(piles), design.members.astype(float)
-    others = (piles.persons[:, None] != piles.persons).astype(float)
-    sums, trust, cells = (
-        members.T @ each @ members
-        for each in (likeness.values * likeness.trust, likeness.trust, others)
-    )
-
-    def share(means: Array) -> float:
-        if means.diagonal().min() <= 0:
-            return np.nan
-        within = np.sqrt(np.outer(means.diagonal(), means.diagonal()))
-        return float((means / within)[np.triu_indices(len(means), 1)].mean())
-
-    return share(sums / np.maximum(TINY, trust)), share(trust / np.maximum(1, cells))
+def _between_over_within(means: Array) -> float:
+    if means.diagonal().min() <= 0:
+        return np.nan
+    within = np.sqrt(np.outer(means.diagonal(), means.diagonal()))
+    return float((means / within)[np.triu_indices(len(means), 1)].mean())
 
 
 def _strength(p: float) -> Strength:

@@ -99,15 +99,13 @@ def share_something(likeness: Likeness) -> bool:
 
 
 def _comparable(likeness: Likeness, members: Array) -> Array:
-    others = (likeness.persons[:, None] != likeness.persons).astype(float)
-    means = members.T @ likeness.trust @ members / np.maximum(1, members.T @ others @ members)
+    means = likeness.cards_between_groups(members)
     return means / np.maximum(TINY, np.sqrt(np.outer(means.diagonal(), means.diagonal())))
 
 
 def _overlaps(likeness: Likeness, members: Array) -> Array:
     """Groups by groups. 1 for a group whose members have nothing in common."""
-    sums = members.T @ (likeness.values * likeness.trust) @ members
-    means = sums / np.maximum(TINY, members.T @ likeness.trust @ members)
+    means = likeness.between_groups(members)
     within = np.sqrt(np.maximum(0, means.diagonal()))
     scale = np.outer(within, within)
     return np.divide(means, scale, np.ones_like(scale), where=scale > 0)

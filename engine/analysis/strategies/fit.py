@@ -51,6 +51,16 @@ class Likeness:
         """Everyone's mean association with the members of each group, themselves aside."""
         return (self.values * self.trust) @ members / np.maximum(TINY, self.trust @ members)
 
+    def between_groups(self, members: Array) -> Array:
+        """Groups by groups: the mean association."""
+        sums = members.T @ (self.values * self.trust) @ members
+        return sums / np.maximum(TINY, members.T @ self.trust @ members)
+
+    def cards_between_groups(self, members: Array) -> Array:
+        """Groups by groups: the mean trust between different people."""
+        others = (self.persons[:, None] != self.persons).astype(float)
+        return members.T @ self.trust @ members / np.maximum(1, members.T @ others @ members)
+
     def loadings(self, count: int) -> Array:
         """Iterated principal axes: what is not trusted, like the diagonal, comes from the fit."""
         m = len(self.values)
