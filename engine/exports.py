@@ -62,7 +62,7 @@ def read_back(path: Path) -> Study:
 
 
 def _piles_to_write(study: Study) -> Piles:
-    piles = Piles.of(study)
+    piles = Piles.of(replace(study, naming=""))  # data goes by IDs, so that it reads back
     if not piles.n:
         raise NotEnoughData("The study has no cards in use, so there is no table to write.")
     return piles

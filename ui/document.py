@@ -159,6 +159,8 @@ class Document(QObject):
         if options != self.options(type(options)):
             self.study = with_options(self.study, options)
             self._settings_timer.start()
+            if self.selection.title:  # “Cluster 3” may now be other cards
+                self.select(Selection(splits=self.selection.splits))
             self.options_changed.emit(type(options))
 
     def change_options(self, kind: type[Options], **changes: Any) -> None:

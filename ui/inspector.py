@@ -8,9 +8,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
+from engine.analysis.clusters.categories import categories_of
 from engine.analysis.pairs import who_joined
 from engine.analysis.vectors.pile_count import follows_pile_count
 from engine.analysis.vectors.splits import classes_of
+from engine.figures.pile_sheet import PileSheet, plain_pile, sort_sheet
 from engine.model.errors import PilewiseError
 from engine.model.split import Split
 from engine.model.study import SortRow
@@ -18,12 +20,12 @@ from engine.model.text import counted, listed
 from ui.flows import start
 from ui.selection import Selection
 from ui.session import Session
-from ui.tables.card_list import CardList
+from ui.tables.pile_board import PileBoard
 from ui.widgets.basics import button, label, row
 from ui.widgets.photos import CardView
 
 MOST_NAMES = 150
-NOTHING = "Select a card, a pair, a vector or a participant on any page, and it shows here."
+MOST_LABELS, SHORT_NAME = 12, 24
 
 
 class Inspector(QScrollArea):
@@ -66,10 +68,12 @@ class Inspector(QScrollArea):
             else self._document.selection
         )
         self._layout = QVBoxLayout(content := QWidget())
-        self._layout.setContentsMargins(12, 12, 10, 10)
+        self._layout.setContentsMargins(10, 6, 8, 8)
         self._layout.setSpacing(4)
-        if shown.title:
-            self._add(label(shown.title, "heading"))
+        if shown.cards or shown.participants:
+            clear = button("Close", self._clear, "Select nothing", "link")
+            heading = label(shown.title, "heading")
+            self._add(row(heading, clear, grow=heading))
         if len(shown.cards) > 2 or (shown.cards and shown.title):
             self._gallery(shown.cards)
         elif shown.cards:
@@ -81,19 +85,26 @@ class Inspector(QScrollArea):
             self._people("Participants", shown.participants, title, shown.from_the_roster)
         for split in shown.splits if self._with_splits else ():
             self._split(split)
-        if not self._layout.count():
-            self._add(label(NOTHING, "muted"))
-        self._layout.addStretch()
+        self._layout.addStretch(0)
         self.setWidget(content)
+
+    def _clear(self) -> None:
+        self._document.select(Selection(splits=self._document.selection.splits))
 
     def _cards(self, names: Sequence[str]) -> None:
         study, piles = self._document.study, self._document.piles
-        views = [CardView(130 if len(names) == 2 else 199) for _ in names]
-        for view, name in zip(views, names, strict=True):
-            view.set_card(study.card[name])
-        self._add(row(*views))
-        if len(names) == 1:
-            self._attributes(study.card[names[0]].attributes)
+        cards = [study.card_called[name] for name in names]
+        if any(card.photo for card in cards):
+            views = [CardView(self.width() // len(cards) + 10, enlarges=True) for _ in cards]
+            for view, card, name in zip(views, cards, names, strict=True):
+                view.set_card(card, name)
+            self._add(row(*views))
+        for card, name in zip(cards, names, strict=True):
+            if not card.photo or len(name) > SHORT_NAME // len(cards):
+                self._add(label(name, "card"))
+        if len(cards) == 1:
+            others = {k: v for k, v in cards[0].attributes.items() if k != study.naming}
+            self._attributes(others if names[0] == cards[0].id else {"ID": cards[0].id, **others})
         if not all(name in piles.row for name in names):
             self._add(label("Left out of the analyses, or filtered out.", "muted"))
             return
@@ -106,6 +117,9 @@ class Inspector(QScrollArea):
             self._names("Apart", apart)
         elif together:
             self._section("Most often together with", self._companions(names[0]))
+            with suppress(PilewiseError):  # its piles have no labels
+                places = categories_of(study, piles).places_of(piles.row[names[0]], MOST_LABELS)
+                self._section("Its piles were called", places or "nothing")
         if unrecorded:
             self._names("Unrecorded", unrecorded)
 
@@ -115,15 +129,18 @@ class Inspector(QScrollArea):
         together = ((piles.codes == own) & (own >= 0)).sum(axis=1)
         together[piles.row[card]] = 0
         best = (-together).argsort(kind="stable")[:5]
-        return ", ".join(f"{piles.cards[i]} ({together[i]})" for i in best if together[i]) or "none"
+        lines = [f"{together[i]} × {piles.cards[i]}" for i in best if together[i]]
+        return "\n".join(lines) or "none"
 
     def _gallery(self, names: Sequence[str]) -> None:
-        gallery = CardList(56)
-        gallery.setAccessibleName("Selected cards")
-        gallery.set_cards([self._document.study.card[name] for name in names])
-        gallery.setMinimumHeight(240)
-        self._add(label(counted(len(names), "card"), "muted"))
-        self._layout.addWidget(gallery, 1)
+        self._piles("Selected cards", PileSheet((plain_pile(self._document.study, "", names),)))
+
+    def _piles(self, name: str, sheet: PileSheet) -> None:
+        board = PileBoard(60)
+        board.setAccessibleName(name)
+        board.setMinimumHeight(240)
+        self._layout.addWidget(board, 1)
+        QTimer.singleShot(0, board, lambda: board.set_picture(sheet))  # once it has its width
 
     def _participant(self, person: SortRow) -> None:
         sort = person.sort
@@ -134,15 +151,7 @@ class Inspector(QScrollArea):
             button("See the sort", partial(start, self._session, "people:show_sort", person.id))
         )
         self._attributes(person.details)
-        for number, pile in enumerate(sort.piles[:60], 1):
-            name = f"Pile {number} “{pile.label}”" if pile.label else f"Pile {number}"
-            self._section(name, listed(pile.cards, 40))
-        if sort.finished:
-            placed = set(sort.placed())
-            gaps = [card.id for card in self._document.study.cards if card.id not in placed]
-            reasons = [f"{c} ({sort.unrecorded[c]})" if c in sort.unrecorded else c for c in gaps]
-            if gaps:
-                self._names("Unrecorded", reasons)
+        self._piles(f"The piles of {person.id}", sort_sheet(self._document.study, sort))
 
     def _split(self, split: Split) -> None:
         self._section(split.name)
@@ -168,7 +177,7 @@ class Inspector(QScrollArea):
         self._section(f"{heading} ({len(names):,})", listed(names, MOST_NAMES))
 
     def _section(self, heading: str, text: str = "") -> None:
-        if self._layout.count():
+        if self._layout.count() > 1:
             self._layout.addSpacing(6)
         self._add(label(heading, "heading"))
         if text:

@@ -5,21 +5,22 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, QUrl
+from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer, QUrl
 from PySide6.QtGui import QAction, QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QListWidget, QMainWindow, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
-from ui import preferences, theme
+from ui import preferences
 from ui.flows import start
 from ui.menus import Menus
 from ui.pages import PAGES
 from ui.session import Session
+from ui.sidebar import Sidebar
 from ui.storage_status import StorageStatus
 from ui.widgets.basics import column, row
 from ui.widgets.messages import Action, MessageBar
 from ui.widgets.tab_order import tab_as_laid_out
 
-INSPECTOR_WIDTH = 250
+INSPECTOR_SHARE, NARROWEST_INSPECTOR = 0.2, 250
 NOTICE_MS = 8000
 
 
@@ -31,19 +32,13 @@ class MainWindow(QMainWindow):
         self.inspector: Any = None
         self.manual: Any = None
         self.messages = MessageBar()
-        self.messages.setContentsMargins(8, 6, 8, 0)
-        self.sidebar = QListWidget()
-        self.sidebar.setIconSize(QSize(20, 20))
-        self.sidebar.setObjectName("sidebar")
-        self.sidebar.setAccessibleName("Pages")
-        self.sidebar.addItems([page.name for page in PAGES])
-        self.sidebar.setFixedWidth(self.fontMetrics().horizontalAdvance("Strategies") + 70)
-        self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.messages.setContentsMargins(8, 0, 8, 0)
+        self.sidebar = Sidebar()
         self._stack = QStackedWidget()
         self._splitter = QSplitter(childrenCollapsible=False)
         self._splitter.addWidget(self._stack)
         self._splitter.setStretchFactor(0, 1)
-        middle = column(self.messages, self._splitter, grow=self._splitter)
+        middle = column(self._splitter, self.messages, grow=self._splitter)
         self.setCentralWidget(row(self.sidebar, middle, grow=middle))
 
         self._wants_inspector = QAction("&Inspector", self, checkable=True)
@@ -68,7 +63,7 @@ class MainWindow(QMainWindow):
         geometry = preferences.settings().value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
-        self._draw_icons()
+        self.sidebar.draw_icons()
         self._on_replaced()
 
     @property
@@ -88,7 +83,7 @@ class MainWindow(QMainWindow):
         from ui.manual import Manual
 
         self.manual = self.manual or Manual(self)
-        self.manual.open_page(name or PAGES[self.sidebar.currentRow()].key)
+        self.manual.open_page(name or self.sidebar.entry.key)
 
     def open_file(self, path: Path) -> None:
         start(self.session, "studies:open_file", path)
@@ -105,7 +100,7 @@ class MainWindow(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange) and self.page:
-            self._draw_icons()
+            self.sidebar.draw_icons()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.session.close():
@@ -128,17 +123,15 @@ class MainWindow(QMainWindow):
         actions = ("Open it", lambda: show(path)), ("Show the folder", lambda: show(path.parent))
         self.messages.put("saved", message[:600], "good", *actions, ("Dismiss", self._dismiss))
 
-    def _draw_icons(self) -> None:
-        for number, page in enumerate(PAGES):
-            self.sidebar.item(number).setIcon(theme.icon(page.key))
-
-    def _go_to(self, name: str) -> None:
-        self.sidebar.setCurrentRow([page.name for page in PAGES].index(name))
+    def _go_to(self, name: str, topic: str = "") -> None:
+        self.sidebar.choose(name)
+        if topic:
+            self.page.show_topic(topic)
         if hasattr(self.page, "take_focus"):
             self.page.take_focus()
 
-    def _show_page(self, number: int) -> None:
-        entry = PAGES[number]
+    def _show_page(self) -> None:
+        entry = self.sidebar.entry
         if entry.name not in self.pages:
             self.pages[entry.name] = resolve_name(entry.target)(self.session)
             self._stack.addWidget(self.pages[entry.name])
@@ -147,34 +140,40 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(self.pages[entry.name])
 
     def _place_inspector(self) -> None:
-        wanted = PAGES[self.sidebar.currentRow()].inspector and self._wants_inspector.isChecked()
+        """It takes no room unless something is selected that it would show."""
+        entry = self.sidebar.entry
+        wanted = entry.inspector and self._wants_inspector.isChecked()
+        if wanted:
+            chosen = self.session.document.selection
+            wanted = bool(chosen.cards or chosen.participants or (entry.splits and chosen.splits))
         if wanted and not self.inspector:
             from ui.inspector import Inspector
 
             self.inspector = Inspector(self.session)
             self._splitter.addWidget(self.inspector)
-            self._splitter.setSizes([self._splitter.width() - INSPECTOR_WIDTH, INSPECTOR_WIDTH])
+            width = max(NARROWEST_INSPECTOR, round(INSPECTOR_SHARE * self._splitter.width()))
+            self._splitter.setSizes([self._splitter.width() - width, width])
         if self.inspector:
             self.inspector.setVisible(wanted)
-            self.inspector.show_splits(PAGES[self.sidebar.currentRow()].splits)
+            self.inspector.show_splits(entry.splits)
 
     def _on_replaced(self) -> None:
         has_study = self.session.has_study
-        self.sidebar.setCurrentRow(0)
+        self.sidebar.choose("Welcome")
         old = [self.pages.pop(page.name, None) for page in PAGES if page.needs_study]
         for widget in filter(None, [*old, self.inspector]):
             widget.setParent(None)
             widget.deleteLater()
         self.inspector = None
-        for number, page in enumerate(PAGES):
-            usable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-            shut = page.needs_study and not has_study
-            self.sidebar.item(number).setFlags(Qt.ItemFlag.NoItemFlags if shut else usable)
+        self.sidebar.enable(has_study)
         self._name_window()
         if has_study:
             self.session.document.storage_changed.connect(self._name_window)
             self.session.document.travelled.connect(self.session.tell)
-            self._go_to("Enter" if self.session.document.entry_is_under_way else "Study")
+            document = self.session.document
+            document.selection_changed.connect(self._place_inspector)
+            first = "Findings" if document.study.analysed else "Study"
+            self._go_to("Enter" if document.entry_is_under_way else first)
 
     def _name_window(self) -> None:
         name = f"{self.session.document.name} – " if self.session.has_study else ""

@@ -56,9 +56,9 @@ class Menus(QObject):
         menu.addAction("&Quit", QKeySequence("Ctrl+Q"), self._session.window.close)
 
     def _view_menu(self, menu: QMenu, inspector: QAction) -> None:
-        for number, page in enumerate(PAGES, 1):
+        for page in PAGES:
             action = menu.addAction(page.name, partial(self._session.go_to, page.name))
-            action.setShortcut(f"Ctrl+{number % 10}")
+            action.setShortcut(page.shortcut)
             if page.needs_study:
                 self._need_a_study.append(action)
         menu.addSeparator()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QHBoxLayout,
@@ -22,23 +23,26 @@ from engine.model.errors import NotEnoughData, PilewiseError
 from engine.model.settings import Options
 from ui.filter_bar import FilterBar
 from ui.session import Session
-from ui.widgets.basics import label
+from ui.widgets.basics import label, tooltip
 from ui.widgets.busy import BusyIndicator
 from ui.widgets.flow_layout import FlowLayout
-from ui.widgets.messages import Action, MessageBar
+from ui.widgets.messages import Action, Answer, MessageBar
 from ui.work_area import WorkArea
 
 Control = TypeVar("Control", bound=QComboBox | QAbstractButton | QSpinBox | QDoubleSpinBox)
 
 
 class Page(QWidget):
-    """A title, a line on how to read the page, controls, messages, and the content.
+    """A title with a hint on how to read the page, its answer, controls, content and messages.
+
+    The messages stand last, so that one which comes or goes moves nothing under the pointer.
 
     A page lives as long as its study is open, and does no work while it is out of sight.
     """
 
     title: ClassVar[str]
     hint: ClassVar[str]
+    has_an_answer: ClassVar[bool] = False
     follows: ClassVar[tuple[type[Options], ...]] = ()  # the options that its content depends on
     # Work is done in a slot: an exception inside one of Qt's virtual methods can crash PySide.
     shown = Signal()
@@ -46,7 +50,8 @@ class Page(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.document = session, session.document
-        self.messages = MessageBar()
+        self.messages, self.answer = MessageBar(), Answer()
+        self.answer.setHidden(not self.has_an_answer)
         self.progress = BusyIndicator()
         self.area = WorkArea(self.progress, self.remedy_for, self.messages)
         self.empty, self.remedy = self.area.message, self.area.remedy
@@ -59,12 +64,11 @@ class Page(QWidget):
         self._heading = QHBoxLayout()
         self._heading.setSpacing(14)
         self._heading.addWidget(label(self.title, "title", wrap=False))
-        self._heading.addStretch(1)
+        self._heading.addWidget(label(self.hint, "muted"), 1)
         self._heading.addWidget(self.progress)
         layout.addLayout(self._heading)
-        for part in (label(self.hint, "muted"), controls, self.messages):
-            layout.addWidget(part)
-        layout.addWidget(self.area, 1)
+        for part in (self.answer, controls, self.area, self.messages):
+            layout.addWidget(part, int(part is self.area))
         self.shown.connect(self.on_shown)
         self.document.changed.connect(self._on_changed)
         self.document.options_changed.connect(self._on_options)
@@ -85,6 +89,9 @@ class Page(QWidget):
     def show_selection(self) -> None:
         """Light whatever of the shared selection this page shows."""
 
+    def show_topic(self, topic: str) -> None:
+        """Open the view that a finding comes from."""
+
     def take_focus(self) -> None:
         """Put the cursor where work on this page starts."""
         if self.remedy.isVisible():
@@ -93,6 +100,10 @@ class Page(QWidget):
     def add_controls(self, *controls: QWidget) -> None:
         for control in controls:
             self._controls.addWidget(control)
+
+    def add_to_heading(self, *controls: QWidget) -> None:
+        for control in controls:
+            self._heading.addWidget(control)
 
     def set_content(self, content: QWidget) -> None:
         self.area.set_content(content)
@@ -149,13 +160,16 @@ class Page(QWidget):
 class AnalysisPage(Page):
     """A page whose content is computed from `self.piles`, off the UI thread."""
 
+    has_an_answer = True
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.piles = scope_of(self.document.piles).piles
         self._bound: list[tuple[Any, type[Options], str]] = []
         self.area.answered.connect(self.show_selection)
+        self.area.refused.connect(self.answer.clear)
         self.filter_bar = FilterBar(self.document)
-        self._heading.insertWidget(1, self.filter_bar.button)
+        self.add_to_heading(self.filter_bar.button)
         self.filter_bar.button.show()
         self._layout.insertWidget(1, self.filter_bar)
 
@@ -168,6 +182,7 @@ class AnalysisPage(Page):
         if self.piles is not scope.piles:  # nothing of the old piles may stay on show
             self.piles = scope.piles
             self.messages.clear()
+            self.answer.clear()
             for area in self._areas:
                 area.clear()
         left_out = [*omissions(replace(self.document.study, only=())), scope.unseen_note]
@@ -203,6 +218,11 @@ class AnalysisPage(Page):
             control.setKeyboardTracking(False)
             control.valueChanged.connect(store)
         return control
+
+    def switch(self, text: str, kind: type[Options], field: str, tip: str) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setToolTip(tooltip(tip))
+        return self.bind(box, kind, field)
 
     def _go_to_study(self) -> None:
         self.session.go_to("Study")

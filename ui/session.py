@@ -26,7 +26,7 @@ class Session(QObject):
     replaced = Signal()  # another study is open, or none
     attempted = Signal()  # so the last refusal is no longer news
     saved = Signal(str, object)  # a message, and the file that it is about
-    page_requested = Signal(str)
+    page_requested = Signal(str, str)
     offered = Signal(str, object)
     reported = Signal(str, bool)  # a message for the user, and whether it is of a failure
 
@@ -47,8 +47,9 @@ class Session(QObject):
             raise PilewiseError("Open a study first.")
         return self._document
 
-    def go_to(self, page: str) -> None:
-        self.page_requested.emit(page)
+    def go_to(self, page: str, topic: str = "") -> None:
+        """`topic` is that of a finding, whose view the page then opens."""
+        self.page_requested.emit(page, topic)
 
     def tell(self, message: str) -> None:
         self.reported.emit(message, False)

@@ -21,6 +21,7 @@ _COLOURS = {  # light, dark
     "line": ("#d3d8de", "#3d424a"),
     "accent": ("#0b66a8", "#2f7fc1"),
     "link": ("#0b66a8", "#7cbcf0"),
+    "word": ("#9c3d00", "#f2b07a"),
     "note": ("#e3eef8", "#1f3345"),
     "good": ("#d9f1e3", "#17402e"),
     "warning": ("#fdf0cf", "#4a3b14"),

@@ -60,9 +60,9 @@ class WorkArea(QWidget):
         self.remedy.hide()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._stack, 1)
         if notices is None:
             layout.addWidget(self.notices)
-        layout.addWidget(self._stack, 1)
         progress.cancelled.connect(self._on_cancelled)
         self._appeared.connect(self._on_appeared)
 

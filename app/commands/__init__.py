@@ -5,6 +5,7 @@ COMMANDS = {
     "merge": "Add another study, or a table, to a study.",
     "salvage": "Write all that can be read of a damaged study.",
     "summary": "Counts and problems.",
+    "findings": "What the study shows, in plain words.",
     "vectors": "The pair vectors, ranked by support.",
     "map": "The map of the cards, from MCA to the between-groups method.",
     "search": "The best of all splits of the participants.",
@@ -17,6 +18,7 @@ COMMANDS = {
     "distatis": "The DISTATIS map.",
     "mds": "The map by non-metric multidimensional scaling.",
     "consensus": "The consensus sort.",
+    "categories": "Cards by the labels of their piles.",
     "report": "The report, as HTML or PDF.",
     "self-test": "Drive every page and format once, to check an installed copy.",
 }

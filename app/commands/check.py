@@ -61,7 +61,10 @@ def run(arguments: Namespace) -> None:
         )
         return
     table = check.table(shuffled).map(lambda value: f"{round(value, 3):g}", na_action="ignore")
-    print_table(table, "\n".join([f"Split {bit_text(bits)}", *checked.sentences(shuffled), ""]))
+    print_table(
+        table,
+        "\n".join([f"Split {bit_text(bits)}", *[check.summary, *checked.sentences(shuffled)], ""]),
+    )
     try:
         explanation = explain(check)
     except NotEnoughData:  # the table says as much

@@ -15,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     piles = scope_with_notes(study := load_study(arguments)).piles
     found = explain(study, piles)
-    result, names = found.following, list(values.of_cards(study, piles))
+    result, names = found.following, list(values.known_of_cards(study, piles))
     note(*(verdict.text for verdict in found.verdicts), *result.notes)
     if not arguments.json:
         print_table(found.table())

@@ -8,15 +8,21 @@ from app.commands.output import note
 from app.commands.source import CHOOSE_A_DECK, add_source, load_study
 from engine.analysis.scope import scope_of
 from engine.model.errors import PilewiseError
+from engine.model.filters import meant
 from engine.model.piles import Piles
 from engine.report.contents import reseeded
 from engine.report.page import write_html
+from engine.report.sections import SECTIONS
 
 
 def configure(parser: ArgumentParser) -> None:
     add_source(parser)
     add_output(parser)
     parser.add_argument("--photos", action="store_true", help="include the cards' photos")
+    parser.add_argument("--all", action="store_true", help="include every section")
+    parser.add_argument(
+        "--section", action="append", metavar="TITLE", help="only this one; may be repeated"
+    )
     add_seed(parser)
     parser.set_defaults(seed=None)
     parser.epilog = "Settings and seeds are those kept in the study; --seed replaces its seeds."
@@ -36,7 +42,9 @@ def run(arguments: Namespace) -> None:
     write = _pdf_writer() if suffix == ".pdf" else write_html
     piles = Piles.of(study)
     note(*scope_of(piles).notes(CHOOSE_A_DECK))
-    write(study, out, photos=arguments.photos, piles=piles)
+    named = arguments.section and [(meant(t, [*SECTIONS]) or [t])[0] for t in arguments.section]
+    sections = list(SECTIONS) if arguments.all else named
+    write(study, out, sections=sections, photos=arguments.photos, piles=piles)
     note(f"Wrote {out}.")
 
 

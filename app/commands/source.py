@@ -17,7 +17,7 @@ from engine.formats.layouts import LAYOUTS
 from engine.formats.sources import tables_in
 from engine.model.errors import PilewiseError
 from engine.model.files import is_study_file
-from engine.model.filters import narrowed, with_deck
+from engine.model.filters import named_by, narrowed, with_deck
 from engine.model.history import Change
 from engine.model.piles import Piles
 from engine.model.study import Study
@@ -42,6 +42,7 @@ def add_source(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--deck", type=positive, metavar="N", help="one of several separate decks; 1 is the largest"
     )
+    parser.add_argument("--names", metavar="ATTRIBUTE", help="call the cards by this attribute")
     add_import_options(parser)
 
 
@@ -101,6 +102,8 @@ def load_study(arguments: Namespace) -> Study:
 
 def load_with_history(arguments: Namespace) -> tuple[Study, list[Change]]:
     study, history = read_file(arguments.file, arguments)
+    if arguments.names:
+        study = named_by(study, arguments.names)
     for attribute, value in arguments.only:
         study = narrowed(study, attribute, value)
     return with_deck(study, arguments.deck) if arguments.deck else study, history

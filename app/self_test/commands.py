@@ -10,7 +10,7 @@ import resources
 from app.commands import COMMANDS
 from app.main import main
 from app.self_test import Checks, expect
-from engine.examples.studies import beer
+from engine.examples.studies import simulated_library
 from engine.model import edits
 from engine.store.study_file import StudyFile
 
@@ -22,7 +22,7 @@ OUTPUTS = {
     "salvage": {"salvaged.pilewise": b"SQLite"},
     "report": {"report.html": b"<!doctype html", "report.pdf": b"%PDF"},
 }
-NEED_ATTRIBUTES = {"compare": ["--by", "half"], "explain": []}
+NEED_ATTRIBUTES = {"compare": ["--by", "half"], "explain": [], "categories": []}
 EIGENVALUES = {"0": [10, 8.907, 7.281, 4.870], "0.95": [81.740, 66.063, 57.932, 29.433]}
 
 
@@ -55,7 +55,7 @@ def _writes(command: str, path: Path, start: bytes) -> None:
 
 
 def _with_attributes(command: str, path: Path) -> None:
-    study = beer()
+    study = simulated_library()
     for roster in ("cards", "participants"):
         items = enumerate(edits.members(study, roster))
         study = edits.with_attribute(study, roster, "half", {i.id: "ab"[k % 2] for k, i in items})

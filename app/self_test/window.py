@@ -27,7 +27,7 @@ from ui.pages.welcome import EXAMPLES
 from ui.widgets.panel import Panel
 
 PATIENCE_SECONDS = 120
-MAY_BE_EMPTY = ("Enter", "Groups")  # the example may have no attributes
+MAY_BE_EMPTY = ("Enter", "Groups", "Categories")  # the example may have no attributes or labels
 PHOTO_KINDS = ("avif", "bmp", "gif", "jpg", "png", "tif", "webp")
 FIGURE_MARKS = {"png": b"PNG", "svg": b"<svg", "pdf": b"%PDF"}
 

@@ -5,7 +5,7 @@ from numpy.typing import DTypeLike
 from scipy import sparse
 
 from engine.analysis.indicators import pile_numbers, pile_owners, pile_sizes
-from engine.model.piles import Array, Piles
+from engine.model.piles import Array, Piles, remembered
 
 
 class Indicators:
@@ -49,3 +49,9 @@ class Indicators:
         """Of X diag(pile_weights) Xᵀ."""
         common = self._means_by_owner @ (pile_weights * self.means)
         return self.members @ (pile_weights * (1 - 2 * self.means)) + self.seen @ common
+
+
+@remembered
+def indicators_of(piles: Piles) -> Indicators:
+    """In single precision, which is exact for counting."""
+    return Indicators(piles, np.float32)

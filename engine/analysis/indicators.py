@@ -36,7 +36,7 @@ def together_share(codes: Array) -> Array:
 def own_order(piles: Piles) -> Array:
     """The cards' rows in an order that the deck's has no part in, for whatever must break ties."""
     sizes = np.append(pile_sizes(piles), 0)[pile_numbers(piles)]
-    return np.lexsort([np.array(piles.cards), (sizes**2).sum(axis=1), sizes.sum(axis=1)])
+    return np.lexsort([np.array(piles.ids), (sizes**2).sum(axis=1), sizes.sum(axis=1)])
 
 
 def indicator_blocks(piles: Piles) -> Iterator[tuple[slice, Array]]:

@@ -23,6 +23,7 @@ class PairOptions(Options):
     unlike_below: float = 0.4
     alike_above: float = 0.6
     participant: str = ""  # the key of a sort
+    by: str = ""  # an attribute of the cards, to order them by before all else
 
 
 @dataclass(frozen=True, eq=False)

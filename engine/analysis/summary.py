@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from engine.model.piles import Piles
 from engine.model.study import NO_REASON, Study
 from engine.model.text import counted, listed
@@ -52,6 +54,20 @@ def filter_sentence(study: Study) -> str:
     rosters = {"sorts" if only.roster == "chosen" else only.roster for only in study.only}
     shown = " and ".join(text for name, text in counts.items() if rosters & {name, "decks"})
     return f"Filtered to {shown}: only {', and '.join(map(str, study.only))}."
+
+
+def size_sentence(piles: Piles) -> str:
+    made, gaps = piles.pile_counts, ~piles.recorded
+    spread = f"{made.min()} to {made.max()} piles each (median {np.median(made):g})"
+    if made.min() == made.max():
+        spread = f"{counted(made[0], 'pile')} each"
+    missing = "Every placement was recorded."
+    if gaps.any():
+        missing = (
+            f"Of {gaps.size:,} placements, {gaps.sum():,} ({100 * gaps.mean():.3g}%) went "
+            "unrecorded."
+        )
+    return f"{people_and_sorts(piles)} sorted {counted(piles.n, 'card')} into {spread}. {missing}"
 
 
 def people_and_sorts(piles: Piles) -> str:

@@ -1,1 +1,1 @@
-"""The example studies, and the simulation behind one of them."""
+"""The example studies, and the simulations behind two of them."""

@@ -8,6 +8,8 @@ from engine.model.piles import UNRECORDED, Array, Piles
 
 TRAITS_PER_STRATEGY = 3
 SHARED_TRAITS = 2
+OWN_TRAITS = ((2, 3, 4), (6, 5, 7))  # of each strategy, the main one first
+UNCERTAINTY = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,26 @@ def simulate(
     codes.flat[random.permutation(codes.size)[:unrecorded]] = UNRECORDED
     piles = Piles.from_codes(codes, _numbered("", cards), _numbered("P", participants))
     return Simulation(piles, traits, strategy)
+
+
+def sort_by_features(
+    cards: int, participants: int, *, unrecorded: int, seed: int = 1
+) -> Simulation:
+    """People sort by the side on which a trait falls. About a third have the second strategy."""
+    random = np.random.default_rng(seed)
+    shape = cards, SHARED_TRAITS + 2 * TRAITS_PER_STRATEGY
+    traits = random.choice([-1, 1], shape) * random.uniform(0.2, 2.4, shape)
+    strategy = (random.permutation(participants) < round(0.36 * participants)).astype(int)
+    codes = np.empty((cards, participants), int)
+    for person, own in enumerate(strategy):
+        main, *lesser = OWN_TRAITS[own]
+        seen = random.normal(traits, UNCERTAINTY) > 0
+        piles = seen[:, [*range(SHARED_TRAITS), main]] @ (1, 2, 4)
+        divided = random.random(8) < 0.8 * random.random() ** 2  # some people go into more detail
+        codes[:, person] = piles + 8 * divided[piles] * seen[:, random.choice(lesser)]
+    codes.flat[random.permutation(codes.size)[:unrecorded]] = UNRECORDED
+    found = Piles.from_codes(codes, _numbered("", cards), _numbered("P", participants))
+    return Simulation(found, traits, strategy)
 
 
 def _numbered(prefix: str, count: int) -> list[str]:

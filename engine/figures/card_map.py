@@ -10,8 +10,10 @@ from engine.analysis.maps.loadings import RarePiles
 from engine.analysis.maps.mca import CardMap, LambdaCurves
 from engine.analysis.maps.suggest_lambda import LambdaSuggestion
 from engine.figures.colours import category_colour
+from engine.figures.map_extras import extras_among
 from engine.figures.map_layers import Layers, MapView
 from engine.figures.pictures import Chart, Charts, Scatter, Scatters, Series
+from engine.model.piles import Array
 from engine.model.tables import Table
 
 LEAST_REACH = 0.025  # of the curve that suggests λ, above and below its middle
@@ -31,29 +33,35 @@ def map_scatter(
             labels.append(result.axis_title(axis))
         else:
             labels.append(f"There is no axis {axis + 1}")
-    outlines, centres, spokes = None, None, np.zeros((0, 2, 2))
+    outlines, tints = None, layers.colours
     if ellipses:  # a card without one gets a ring of no size
         rings = ellipses.outlines(points)
         outlines = np.where(np.isnan(rings), points[:, None], rings)[drawn]
-    if overlay := layers.overlay:
-        centres = overlay.members @ points / overlay.members.sum(axis=1)[:, None]
-        if overlay.spokes:
-            piles, cards = overlay.members.nonzero()
-            spokes = np.stack([centres[piles], points[cards]], axis=1)
+        tints = tints or _unlike_their_neighbours(points)
+    extras, places, spokes = extras_among(points, drawn, layers)
     return Scatter(
         tuple(compress(result.cards, drawn)),
         points[drawn],
         labels[0],
         labels[1],
-        colours=tuple(compress(layers.colours, drawn)),
+        colours=tuple(compress(tints, drawn)),
         hollow=result.hollow[drawn],
         legend=layers.legend,
+        legend_title=layers.legend_title,
+        tags=tuple(compress(layers.tags, drawn)),
         photos=tuple(compress(layers.photos, drawn)),
         outlines=outlines,
-        overlay_names=overlay.names if overlay else (),
-        overlay_points=centres,
+        extras=extras,
+        extra_points=places,
         spokes=spokes,
+        note=" ".join(filter(None, [result.fit_note, *layers.notes])),
     )
+
+
+def _unlike_their_neighbours(points: Array) -> tuple[str, ...]:
+    """So that each ellipse can be matched to its card."""
+    turns = np.arctan2(points[:, 1], points[:, 0]).argsort(kind="stable").argsort()
+    return tuple(map(category_colour, turns.tolist()))
 
 
 def map_picture(
@@ -64,6 +72,14 @@ def map_picture(
     if not view.beside:
         return first
     return Scatters((first, map_scatter(result, view.next_axes, layers)))
+
+
+def map_table(result: CardMap, layers: Layers) -> Table:
+    """The cards' places, with the cluster that each is outlined in."""
+    if not layers.hulls:
+        return result.table()
+    names = np.array([*layers.hulls.names, ""], object)
+    return result.table().assign(cluster=names[layers.hulls.pile])
 
 
 def rare_pile_chart(rare: RarePiles, lam: float) -> Chart:

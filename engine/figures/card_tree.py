@@ -1,13 +1,16 @@
 """The dendrogram as a picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from engine.analysis.clusters.pile_labels import names_of_groups
 from engine.analysis.clusters.tree import Dendrogram
 from engine.figures import colours
-from engine.figures.pictures import Picture
-from engine.model.piles import Array
+from engine.figures.pictures import Band, Picture
+from engine.model.piles import Array, Piles
+from engine.model.study import Merges
 
 ABOVE_THE_CUT = ""  # in place of a colour: the ink of the screen or the paper
 MOST_LEAVES_FROM_ZERO = 60
@@ -16,16 +19,6 @@ HEIGHT_LABELS = {
     "complete": "Distance: 1 − lowest similarity",
     "ward": "Ward's distance",
 }
-
-
-@dataclass(frozen=True)
-class Band:
-    """A cluster: the leaves from `start` up to `stop`."""
-
-    number: int
-    start: int
-    stop: int
-    colour: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,29 +33,13 @@ class Tree(Picture):
     low: float  # where the leaves start
     high: float
     x_label: str
-
-    @property
-    def band_x(self) -> float:
-        """Where the clusters' bars stand; their numbers are to the right."""
-        return self.high + 0.02 * (self.high - self.low)
-
-    @property
-    def x_range(self) -> tuple[float, float]:
-        return self.low - 0.015 * (self.high - self.low), self.high + 0.13 * (self.high - self.low)
-
-    def numbered(self, leaves_per_line: float) -> list[Band]:
-        """The bands whose numbers have room, the largest choosing first."""
-        chosen: list[Band] = []
-        taken = np.zeros(2 * len(self.names) + 1, bool)  # by half leaves
-        reach = int(2 * leaves_per_line)
-        for band in sorted(self.bands, key=lambda band: band.start - band.stop):
-            if not taken[middle := band.start + band.stop]:
-                taken[max(0, middle - reach) : middle + reach + 1] = True
-                chosen.append(band)
-        return chosen
+    tags: tuple[str, ...]
 
 
-def tree_picture(tree: Dendrogram, clusters: int = 0) -> Tree:
+def tree_picture(
+    tree: Dendrogram, clusters: int = 0, names: Sequence[str] = (), tags: Sequence[str] = ()
+) -> Tree:
+    """`names` are the clusters', and `tags` the cards'."""
     count, cut = len(tree.rows), tree.height_for(clusters)
     middles = [*(np.argsort(tree.leaves) + 0.5).tolist()]
     for first, second in tree.children.tolist():
@@ -75,8 +52,8 @@ def tree_picture(tree: Dendrogram, clusters: int = 0) -> Tree:
     along = tree.cut(clusters)[tree.order]
     edges = np.searchsorted(along, np.arange(along[-1] + 2)).tolist()
     bands = tuple(
-        Band(k + 1, edges[k], edges[k + 1], colours.category_colour(k))
-        for k in range(along[-1] + 1)
+        Band(f"{k + 1} {name}".strip(), edges[k], edges[k + 1], colours.category_colour(k))
+        for k, name in enumerate(names or [""] * (along[-1] + 1))
     )
     tints = np.array([band.colour for band in bands])[along[y[:, 0].astype(int)]]
     return Tree(
@@ -88,4 +65,11 @@ def tree_picture(tree: Dendrogram, clusters: int = 0) -> Tree:
         low,
         max(cut, 1.04 * tree.heights[-1], 0.1),
         HEIGHT_LABELS[tree.linkage],
+        tuple(tags[row] for row in tree.order) if tags else (),
+    )
+
+
+def named_tree(piles: Piles, tree: Dendrogram, clusters: int, merges: Merges) -> Tree:
+    return tree_picture(
+        tree, clusters, names_of_groups(piles, tree.cut(clusters), merges), piles.tags
     )

@@ -8,8 +8,8 @@ from matplotlib.ft2font import FT2Font
 MAIN_FAMILY = "DejaVu Sans"  # comes with matplotlib
 
 
-def families_for(text: str) -> list[str]:
-    """The main font, then installed ones for the letters that it lacks."""
+def families_for(text: str) -> tuple[list[str], list[str]]:
+    """The main font, then installed ones for the letters that it lacks; and what all lack."""
     missing = {ord(letter) for letter in text if letter.isprintable()}
     missing -= _letters(font_manager.findfont(MAIN_FAMILY))
     families = [MAIN_FAMILY]
@@ -20,7 +20,7 @@ def families_for(text: str) -> list[str]:
         if "Last Resort" not in font.name and missing & (letters := _letters(font.fname)):
             families.append(font.name)
             missing -= letters
-    return families
+    return families, sorted(map(chr, missing))
 
 
 @cache

@@ -8,9 +8,8 @@ from engine.analysis.clusters.tree import clustered_order
 from engine.analysis.groups.comparison import Comparison
 from engine.analysis.groups.places import SharedMap
 from engine.figures.card_map import map_scatter
-from engine.figures.colours import DIVERGING, category_colour
-from engine.figures.map_layers import NO_VALUE
-from engine.figures.pictures import Heatmap, Scale, Scatter
+from engine.figures.colours import DIVERGING, NO_VALUE, category_colour
+from engine.figures.pictures import Extra, Heatmap, Scale, Scatter
 from engine.model.piles import Array
 
 MOST_SPOKES = 60  # cards; more would hide the map
@@ -24,7 +23,8 @@ def difference_heatmap(found: Comparison, difference: Array, group: int) -> Heat
     titles = found.titles
     other = titles[1 - group] if len(titles) == 2 else "the others"
     scale = Scale(f"Similarity: {titles[group]} less {other}", -1, 1, DIVERGING[::-1])
-    return Heatmap.of(found.piles.cards, difference, clustered_order(found.piles), scale)
+    piles = found.piles
+    return Heatmap.of(piles.cards, difference, clustered_order(piles), scale, tags=piles.tags)
 
 
 def shared_scatter(found: Comparison, shared: SharedMap) -> Scatter:
@@ -39,8 +39,9 @@ def shared_scatter(found: Comparison, shared: SharedMap) -> Scatter:
         colours=(NO_VALUE,) * len(picture.names),
         hollow=None,
         legend=(*((t, category_colour(g)) for g, t in enumerate(found.titles)), ("all", NO_VALUE)),
-        overlay_names=("",) * len(points),
-        overlay_points=points,
-        overlay_colours=tuple(map(category_colour, groups.tolist())),
+        legend_title=found.by,
+        tags=found.piles.tags,
+        extras=tuple(Extra("dot", "", category_colour(group)) for group in groups.tolist()),
+        extra_points=points,
         spokes=np.stack([centres[cards], points], axis=1),
     )

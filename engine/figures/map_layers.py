@@ -1,34 +1,35 @@
-"""What is laid over the map: colours, photos and piles. None of it depends on λ or the axes."""
+"""What is laid over the map: colours, photos, piles, words, hulls and arrows."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
-from natsort import natsorted
 from scipy import sparse
 
-from engine.analysis.centred import Indicators
-from engine.analysis.clusters.consensus import consensus
-from engine.analysis.clusters.pile_labels import (
-    has_labels,
-    labels_of_groups,
-    meaningful,
-    pile_labels,
-)
-from engine.analysis.clusters.tree import ClusterOptions, dendrogram
+from engine.analysis.centred import indicators_of
+from engine.analysis.clusters.groupings import GROUPINGS, MAP, grouping
+from engine.analysis.clusters.pile_labels import has_labels, meaningful
+from engine.analysis.clusters.structure import Structure
+from engine.analysis.maps.chosen import chosen_map
 from engine.analysis.maps.mca import MapOptions
+from engine.analysis.maps.words import amounts_of, has_word_counts, label_counts, word_counts
 from engine.figures import colours
-from engine.figures.pictures import Scale
-from engine.model.edits import attribute_names
+from engine.figures.pictures import Mark, Scale
+from engine.model import values
+from engine.model.errors import NotEnoughData
 from engine.model.piles import Array, Piles
 from engine.model.progress import Progress, no_progress
+from engine.model.proposal import PROPOSED, proposed_piles
 from engine.model.settings import DEFAULT_SEED, Options, options_of
 from engine.model.study import Study
 
 ATTRIBUTE, PARTICIPANT = "attribute:", "participant:"  # followed by its name, or the sort's key
-NO_VALUE = "#6b5b4b"  # not grey, which means unrecorded
-MOST_LABELS = 30
-RAMP_STEPS = 5
+MOST_WORDS = 30
+MOST_IN_A_RAMP, RAMP_STEPS = 7, 5  # a key lists so many numbers, or else so many steps
+RAMP = ("#fdc527", "#5ec962", "#21918c", "#3b6fb0", "#7a3fa0")  # it shows on white and on black
+WORDS = "A word lies at the mean of the cards that it described, weighted by how often."
+ARROWS = "An arrow points to where its number rises. R² is the share of it that the map shows."
 
 Key = tuple[tuple[str, str], ...]  # text and colour
 
@@ -40,10 +41,13 @@ class MapView(Options):
     y_axis: int = 2
     colour: str = ""  # one of `colour_choices`
     overlay: str = ""  # one of `overlay_choices`
-    photos: bool = False
+    photos: bool = True
     ellipses: bool = False
     beside: bool = False  # whether the next two axes are drawn too
     seed: int = DEFAULT_SEED  # of the ellipses, and of the halvings that suggest λ
+    hulls: str = ""  # one of `hull_choices`
+    clusters: int = 0  # of those found on the map; 0 for as many as agree best with the sorts
+    arrows: bool = False
 
     @property
     def axes(self) -> tuple[int, int]:
@@ -65,7 +69,8 @@ class MapView(Options):
 class Overlay:
     names: tuple[str, ...]
     members: sparse.csr_array  # piles by cards; each pile stands at the weighted mean of its cards
-    spokes: bool  # whether lines join a pile to its cards
+    spokes: bool = False  # whether lines join a pile to its cards
+    mark: Mark = "pile"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +79,13 @@ class Layers:
 
     colours: tuple[str, ...] = ()
     legend: Key = ()
+    legend_title: str = ""
+    tags: tuple[str, ...] = ()
     photos: tuple[bytes | None, ...] = ()
     overlay: Overlay | None = None
+    hulls: Structure | None = None
+    amounts: dict[str, Array] = field(default_factory=dict)  # to be drawn as arrows
+    notes: tuple[str, ...] = ()  # how to read them
 
 
 def map_options(study: Study) -> MapOptions:
@@ -84,77 +94,105 @@ def map_options(study: Study) -> MapOptions:
     return replace(options_of(study, MapOptions), axes=max(view.shown) + 1)
 
 
-def colour_choices(study: Study) -> list[tuple[str, str]]:
-    names = attribute_names(study.cards)
+def colour_choices(study: Study, piles: Piles) -> list[tuple[str, str]]:
     fixed = [("None", ""), ("Consensus pile", "consensus"), ("Dendrogram cluster", "clusters")]
-    return fixed + [(name, ATTRIBUTE + name) for name in names]
+    return fixed + [(name, ATTRIBUTE + name) for name in values.of_cards(study, piles)]
 
 
-def overlay_choices(piles: Piles) -> list[tuple[str, str]]:
-    labels = [("Commonest labels", "labels")] if has_labels(piles) else []
+def hull_choices(study: Study) -> list[tuple[str, str]]:
+    offered = ((title, key) for key, title in GROUPINGS.items())
+    return [("None", ""), *(o for o in offered if o[1] != PROPOSED or proposed_piles(study))]
+
+
+def overlay_choices(study: Study, piles: Piles) -> list[tuple[str, str]]:
+    words = [("Words, from their counts", "words")] if has_word_counts(study) else []
+    labels = [("Words, from the labels", "labels")] if has_labels(piles) else []
     sorts = zip(piles.participants, piles.keys, strict=True)
     people = [(f"Piles of {name}", PARTICIPANT + key) for name, key in sorts]
-    fixed = [("None", ""), ("Consensus piles", "consensus"), ("Everyone's piles", "all")]
-    return fixed + labels + people
+    fixed = [("Consensus piles", "consensus"), ("Everyone's piles", "all")]
+    return [("None", ""), *words, *labels, *fixed, *people]
+
+
+def plain_layers(study: Study, piles: Piles) -> Layers:
+    return Layers(tags=piles.tags, photos=tuple(study.card[card].photo for card in piles.ids))
 
 
 def map_layers(study: Study, piles: Piles, *, progress: Progress = no_progress) -> Layers:
     """A choice that the study no longer offers counts as none."""
-    view, options = options_of(study, MapView), options_of(study, ClusterOptions)
-    tints: tuple[tuple[str, ...], Key] = ((), ())
-    if view.colour == "consensus":
-        tints = _by_group(*_consensus_piles(study, piles, progress))
-    elif view.colour == "clusters":
-        groups = dendrogram(piles, options.linkage, progress=progress).cut(options.clusters)
-        tints = _by_group(groups, [f"Cluster {k + 1}" for k in range(groups.max() + 1)])
-    elif view.colour.startswith(ATTRIBUTE):
-        name = view.colour.removeprefix(ATTRIBUTE)
-        tints = colour_by_value([study.card[card].attributes.get(name, "") for card in piles.cards])
-    photos = tuple(study.card[card].photo for card in piles.cards) if view.photos else ()
-    return Layers(*tints, photos, _overlay(study, piles, view.overlay, progress))
+    view, attributes = options_of(study, MapView), values.of_cards(study, piles)
+    layers = plain_layers(study, piles) if view.photos else Layers(tags=piles.tags)
+    hulls = _grouping(study, piles, view.hulls, progress)
+    tints: tuple[tuple[str, ...], Key] = (), ()
+    title = view.colour.removeprefix(ATTRIBUTE)
+    if groups := _grouping(study, piles, view.colour, progress):
+        tints, title = _by_group(groups), GROUPINGS[view.colour]
+    elif view.colour.startswith(ATTRIBUTE) and title in attributes:
+        tints = colour_by_value(attributes[title])
+    elif hulls:  # they carry their own names
+        tints = _by_group(hulls)[0], ()
+    overlay = _overlay(study, piles, view.overlay, progress)
+    amounts = amounts_of(study, piles) if view.arrows else {}
+    notes = [WORDS if overlay and overlay.mark == "word" else "", ARROWS if amounts else ""]
+    return replace(
+        layers,
+        colours=tints[0],
+        legend=tints[1],
+        legend_title=title if tints[1] else "",
+        overlay=overlay,
+        hulls=hulls,
+        amounts=amounts,
+        notes=tuple(filter(None, notes)),
+    )
 
 
-def _consensus_piles(study: Study, piles: Piles, progress: Progress) -> tuple[Array, list[str]]:
-    groups = consensus(piles, options_of(study, ClusterOptions).seed, progress=progress).pile
-    labels = enumerate(labels_of_groups(piles, groups, study.merged_labels), 1)
-    return groups, [f"{k}: {given[0][0]}" if given else f"Pile {k}" for k, given in labels]
+def grouping_shown(
+    study: Study, piles: Piles, kind: str, progress: Progress = no_progress
+) -> Structure:
+    """The clusters on the map are those of the axes that the Map page shows."""
+    view, points = options_of(study, MapView), None
+    if kind == MAP:
+        coordinates = chosen_map(piles, map_options(study), progress=progress).coordinates
+        points = coordinates[:, [min(axis, coordinates.shape[1] - 1) for axis in view.axes]]
+    return grouping(study, piles, kind, points, view.clusters, progress=progress)
 
 
-def _by_group(groups: Array, names: list[str]) -> tuple[tuple[str, ...], Key]:
-    tints = [*map(colours.category_colour, range(len(names))), NO_VALUE]
-    return tuple(tints[group] for group in groups.tolist()), tuple(zip(names, tints, strict=False))
-
-
-def colour_by_value(values: list[str]) -> tuple[tuple[str, ...], Key]:
-    """Numbers, if there are more of them than there are colours, get a ramp."""
-    distinct = natsorted(set(values) - {""})
-    if not distinct:
-        return (), ()
-    tint = {value: colours.category_colour(k) for k, value in enumerate(distinct)}
-    legend = list(tint.items())
-    if len(distinct) > len(colours.CATEGORIES) and (numbers := _numbers(distinct)) is not None:
-        scale = Scale("", numbers.min(), numbers.max())
-        steps = np.linspace(scale.low, scale.high, RAMP_STEPS)
-        ramp = [
-            f"#{bytes(rgb).hex()}" for rgb in scale.palette()[scale.shades(np.r_[numbers, steps])]
-        ]
-        tint = dict(zip(distinct, ramp, strict=False))
-        legend = [(f"{step:.4g}", c) for step, c in zip(steps, ramp[-RAMP_STEPS:], strict=True)]
-    legend += [("no value", NO_VALUE)] * ("" in values)
-    return tuple(tint.get(value, NO_VALUE) for value in values), tuple(legend)
-
-
-def _numbers(texts: list[str]) -> Array | None:
+def _grouping(study: Study, piles: Piles, kind: str, progress: Progress) -> Structure | None:
     try:
-        numbers = np.array([float(text) for text in texts])
-    except ValueError:
+        return grouping_shown(study, piles, kind, progress) if kind in GROUPINGS else None
+    except NotEnoughData:
         return None
-    return numbers if np.isfinite(numbers).all() else None
+
+
+def _by_group(groups: Structure) -> tuple[tuple[str, ...], Key]:
+    tints = [*map(colours.category_colour, range(len(groups.names))), colours.NO_VALUE]
+    legend = tuple(zip(groups.names, tints, strict=False))
+    return tuple(tints[group] for group in groups.pile.tolist()), legend
+
+
+def colour_by_value(texts: Sequence[str]) -> tuple[tuple[str, ...], Key]:
+    """Three or more different numbers get a ramp."""
+    (codes, names), numbers = values.as_kinds(texts), values.as_numbers(texts)
+    if not names:
+        return (), ()
+    if numbers is not None and len(steps := np.unique(numbers[~np.isnan(numbers)])) > 2:
+        scale = Scale("", steps[0], steps[-1], RAMP)
+        if len(steps) > MOST_IN_A_RAMP:
+            steps = np.linspace(scale.low, scale.high, RAMP_STEPS)
+        palette = [*(f"#{bytes(rgb).hex()}" for rgb in scale.palette()[:-1]), colours.NO_VALUE]
+        tints = [palette[shade] for shade in scale.shades(numbers)]
+        legend = [(f"{step:.4g}", palette[scale.shades(step[None])[0]]) for step in steps]
+    else:
+        palette = [*map(colours.category_colour, range(len(names))), colours.NO_VALUE]
+        tints, legend = [palette[code] for code in codes], list(zip(names, palette, strict=False))
+    if colours.NO_VALUE in tints:
+        legend.append(("no value", colours.NO_VALUE))
+    return tuple(tints), tuple(legend)
 
 
 def _overlay(study: Study, piles: Piles, choice: str, progress: Progress) -> Overlay | None:
     if choice == "consensus":
-        return _of_groups(*_consensus_piles(study, piles, progress))
+        groups = grouping_shown(study, piles, choice, progress)
+        return _of_groups(groups.pile, groups.names)
     if (column := piles.column_of(choice.removeprefix(PARTICIPANT))) is not None:
         texts = enumerate(piles.labels[column], 1)
         names = [
@@ -163,14 +201,15 @@ def _overlay(study: Study, piles: Piles, choice: str, progress: Progress) -> Ove
         return _of_groups(piles.codes[:, column], names)
     if choice == "all":
         names = [meaningful(text) for texts in piles.labels for text in texts]
-        return Overlay(tuple(names), Indicators(piles).by_pile.tocsr(), False)
-    if choice == "labels" and (labels := pile_labels(piles, study.merged_labels)[:MOST_LABELS]):
-        members = Indicators(piles).by_pile.tocsr()
-        counts = np.array([members[label.piles].sum(axis=0) for label in labels])
-        return Overlay(tuple(label.text for label in labels), sparse.csr_array(counts), False)
+        return Overlay(tuple(names), indicators_of(piles).by_pile.tocsr())
+    if choice in ("words", "labels"):
+        words = (word_counts if choice == "words" else label_counts)(study, piles)
+        if words.names:
+            counts = sparse.csr_array(words.counts[:MOST_WORDS])
+            return Overlay(words.names[:MOST_WORDS], counts, mark="word")
     return None
 
 
-def _of_groups(groups: Array, names: list[str]) -> Overlay:
+def _of_groups(groups: Array, names: Sequence[str]) -> Overlay:
     members = sparse.csr_array(np.arange(len(names))[:, None] == groups, dtype=float)
     return Overlay(tuple(names), members, True)

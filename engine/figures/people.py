@@ -18,16 +18,18 @@ def explanation_heatmap(found: Explanation) -> Heatmap:
         names = [f"{name} · {f'group {g}' if g else 'atypical'}" for name, g in groups]
     highest = max(0.3, np.ceil(10 * np.nan_to_num(scores).max()) / 10)
     scale = Scale("How closely the piles follow it", 0, highest, missing="no answer")
-    rows = tuple(names[column] for column in found.order)
     columns = tuple(feature.name for feature in found.following.features)
-    return Heatmap(rows, scale.shades(scores[found.order]), scale, columns)
+    return Heatmap.of(names, scores, found.order, scale, columns=columns)
 
 
 def reliability_chart(found: Reliability, level: float) -> Chart:
     people, now, low, high = (own.to_numpy() for _, own in found.table(level).items())
     curves = [
-        Series(people[own], now[own], "line", CATEGORIES[tint], band=(low[own], high[own]))
-        for own, tint in ((people <= found.people, 0), (people >= found.people, 4))
+        Series(people[own], now[own], "line", CATEGORIES[tint], name, band=(low[own], high[own]))
+        for own, tint, name in (
+            (people <= found.people, 0, "so far"),
+            (people >= found.people, 4, "predicted"),
+        )
     ]
-    aim = Series(people[[0, -1]], np.full(2, level), "line", CATEGORIES[2])
+    aim = Series(people[[0, -1]], np.full(2, level), "line", CATEGORIES[2], f"aim: {level:g}")
     return Chart("People", "Reliability", (*curves, aim), ((found.people, ""),), (0, 1))

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from engine.figures import colours
-from engine.figures.labels import MOST_WITH_LEADERS, Label, place_labels
+from engine.figures.labels import LONGEST_LABEL, MOST_WITH_LEADERS, Label, place_labels
 from engine.model.piles import Array
 
 SHADES = 255  # the one index left in a byte stands for unrecorded
 MOST_LABELS_TRIED = 600  # beyond this, only the marked are named until the user zooms in
+LONGEST_HEADING = 20  # longer names head the columns of a square heatmap by their tags
 HOLLOW = "partly unrecorded"
+Mark = Literal["pile", "word", "dot", "arrow", "hull"]
 
 
 class Picture:
@@ -31,6 +34,13 @@ class Scale:
     stops: tuple[str, ...] = colours.VIRIDIS
     categories: tuple[str, ...] = ()
     missing: str = "unrecorded"
+    decimals: int = 2  # of the numbers in cells
+    open_ended: bool = False  # whether some values lie above `high`
+
+    def ticks(self) -> list[tuple[float, str]]:
+        """Along the bar, from 0 to 1."""
+        texts = [f"{round(self.low + k * (self.high - self.low), 2):g}" for k in (0, 0.5, 1)]
+        return list(zip((0, 0.5, 1), [*texts[:2], "≥ " * self.open_ended + texts[2]], strict=True))
 
     def palette(self) -> Array:
         """RGB bytes for each shade, and last for unrecorded."""
@@ -51,25 +61,101 @@ class Scale:
         return scaled.astype(np.uint8)
 
 
+@dataclass(frozen=True)
+class Band:
+    """The rows from `start` up to `stop`."""
+
+    name: str
+    start: int
+    stop: int
+    colour: str = ""
+
+
+def bands_with_room(bands: Sequence[Band], rows_per_line: float) -> list[Band]:
+    """Those whose names cover no other's, the largest choosing first."""
+    chosen: list[Band] = []
+    taken = np.zeros(2 * max((band.stop for band in bands), default=0) + 1, bool)  # by half rows
+    reach = max(0, int(np.ceil(2 * rows_per_line)) - 1)
+    for band in sorted(bands, key=lambda band: band.start - band.stop):
+        if not taken[middle := band.start + band.stop]:
+            taken[max(0, middle - reach) : middle + reach + 1] = True
+            chosen.append(band)
+    return chosen
+
+
+def tags_or_numbers(tags: Sequence[str], count: int) -> Sequence[str]:
+    return tags or [str(number) for number in range(1, count + 1)]
+
+
 @dataclass(frozen=True, eq=False)
 class Heatmap(Picture):
     names: tuple[str, ...]  # of the rows
-    shades: Array
+    values: Array  # in the order of the data, to spare a large copy
+    order: Array  # the rows of `values`, from the top
     scale: Scale
     columns: tuple[str, ...] = ()  # where they are not the same as the rows
+    tags: tuple[str, ...] = ()  # of the rows, for where names have no room
+    blocks: tuple[Band, ...] = ()
+    note: str = ""  # what it leaves out
+
+    @classmethod
+    def of(
+        cls,
+        names: Sequence[str],
+        values: Array,
+        order: Array,
+        scale: Scale,
+        *,
+        tags: Sequence[str] = (),
+        columns: Sequence[str] = (),
+        blocks: Sequence[Band] = (),
+        note: str = "",
+    ) -> "Heatmap":
+        """`names` and `tags` are in the order of the data."""
+        names, tags = ([own[row] for row in order] if own else () for own in (names, tags))
+        found = cls(
+            tuple(names), values, order, scale, tuple(columns), tuple(tags), tuple(blocks), note
+        )
+        found.shades  # noqa: B018  (now, and not on the thread that draws it)
+        return found
+
+    @cached_property
+    def shades(self) -> Array:
+        rows = self.scale.shades(self.values).take(self.order, axis=0)
+        return rows if self.columns else rows.take(self.order, axis=1)
 
     @property
     def column_names(self) -> tuple[str, ...]:
         return self.columns or self.names
 
-    @classmethod
-    def of(cls, names: Sequence[str], values: Array, order: Array, scale: Scale) -> "Heatmap":
-        shades = scale.shades(values).take(order, axis=0).take(order, axis=1)
-        return cls(tuple(names[index] for index in order), shades, scale)
-
     @property
     def has_unrecorded(self) -> bool:
         return bool(self.shades.max() == SHADES)
+
+    def headings(self) -> tuple[Sequence[str], Sequence[str]]:
+        """For the rows and the columns. Long names stand once, after their tags."""
+        if self.columns or max(map(len, self.names)) <= LONGEST_HEADING:
+            return self.names, self.column_names
+        tags = tags_or_numbers(self.tags, len(self.names))
+        return [f"{name} [{tag}]" for name, tag in zip(self.names, tags, strict=True)], tags
+
+    def number(self, row: int, column: int) -> str:
+        """For a cell that has room. Nought, and a card's likeness to itself, say nothing."""
+        value = self.values[self.order[row], column if self.columns else self.order[column]]
+        if self.scale.categories or np.isnan(value) or (row == column and not self.columns):
+            return ""
+        text = f"{value:z.{self.scale.decimals}f}".replace("-", "−")
+        return text.replace("0.", ".", 1) if 0 < abs(value) < 1 else text if value else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Extra:
+    """A point among the cards that is none of them."""
+
+    mark: Mark
+    name: str
+    colour: str = ""
+    ring: Array | None = None  # a hull's corners
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,13 +169,15 @@ class Scatter(Picture):
     colours: tuple[str, ...] = ()  # per point, or empty for all alike
     hollow: Array | None = None  # per point: partly unrecorded
     legend: tuple[tuple[str, str], ...] = ()  # text and colour
+    legend_title: str = ""
+    tags: tuple[str, ...] = ()  # per point, for where names have no room
     photos: tuple[bytes | None, ...] = ()  # per point, drawn in its place
     outlines: Array | None = None  # per point, a closed ring of (x, y), such as its ellipse
-    overlay_names: tuple[str, ...] = ()  # a second set of points, the piles; a name may be empty
-    overlay_points: Array | None = None
-    overlay_colours: tuple[str, ...] = ()  # with them the points are dots, and not crosses
-    # Lines from the overlay's points to their cards: lines by 2 ends by (x, y).
+    extras: tuple[Extra, ...] = ()
+    extra_points: Array = field(default_factory=lambda: np.zeros((0, 2)))
+    # Lines from extras to their cards: lines by 2 ends by (x, y).
     spokes: Array = field(default_factory=lambda: np.zeros((0, 2, 2)))
+    note: str = ""  # how to read it, for paper
 
     @property
     def crowded(self) -> bool:
@@ -100,13 +188,22 @@ class Scatter(Picture):
         return any(self.photos)
 
     @property
+    def has_long_names(self) -> bool:
+        """So many that, cut short, they would say little."""
+        return 4 * sum(len(name) > LONGEST_LABEL for name in self.names) > len(self.names)
+
+    @property
     def point_colours(self) -> tuple[str, ...]:
         return self.colours or (colours.MAIN,) * len(self.names)
 
     @property
     def all_points(self) -> Array:
-        extra = () if self.overlay_points is None else (self.overlay_points,)
-        return np.vstack([self.points, *extra])
+        return np.vstack([self.points, self.extra_points])
+
+    def marked_as(self, *marks: Mark) -> list[int]:
+        """Places in `all_points`."""
+        extras = enumerate(self.extras, len(self.names))
+        return [place for place, extra in extras if extra.mark in marks]
 
     def bounds(self) -> tuple[Array, Array]:
         rings = () if self.outlines is None else (self.outlines.reshape(-1, 2),)
@@ -137,23 +234,25 @@ class Scatter(Picture):
         radius: float,
         marked: Sequence[int] = (),
         pictured: Sequence[int] = (),
+        patient: bool = False,
     ) -> list[Label]:
-        """Like `place_labels`, for `all_points`. In a crowd, piles are named instead of cards."""
-        if pictured:  # the name of a photo that is left out would seem to be its neighbour's
-            hidden = {n for n, photo in enumerate(self.photos) if photo} - {*pictured, *marked}
-            widths = np.where(np.isin(np.arange(len(widths)), list(hidden)), 0, widths)
+        """Like `place_labels`, for `all_points`. In a crowd, only the marked cards are named."""
+        count = len(self.names)
         shown = np.asarray(((places >= 0) & (places <= area)).all(axis=1))
-        is_card = np.arange(len(places)) < len(self.names)
-        piles = np.flatnonzero(shown & ~is_card & (widths > 0))[:MOST_LABELS_TRIED].tolist()
-        if (shown & is_card).sum() > (MOST_WITH_LEADERS if piles else MOST_LABELS_TRIED):
-            shown[:] = False
-            shown[[*marked, *piles]] = True
-            radius = height / 4  # the piles' crosses are small, even among photos
-        elif shown.sum() > MOST_LABELS_TRIED:
-            shown &= is_card
-        places = np.where(shown[:, None], places, -1)
-        first = [*marked, *np.flatnonzero(shown & is_card).tolist()] if piles else marked
-        return place_labels(places, widths, height, area, radius, first)
+        cards = np.flatnonzero(shown[:count])
+        hulls, arrows = self.marked_as("hull"), self.marked_as("arrow")
+        others = [place for place in self.marked_as("pile", "word") if shown[place]]
+        others = [place for place in others if widths[place]][:MOST_LABELS_TRIED]
+        radii = np.r_[
+            np.full(count, min(radius, height / 4)), np.full(len(self.extras), height / 4)
+        ]
+        radii[hulls], radii[[*pictured, *marked]] = 0, radius
+        if len(cards) > (MOST_WITH_LEADERS if others or pictured else MOST_LABELS_TRIED):
+            cards, radii[:count] = cards[:0], 0
+        outward = cards[np.argsort(-(self.points[cards] ** 2).sum(axis=1), kind="stable")]
+        order = [*hulls, *arrows, *marked, *outward.tolist(), *others]
+        patient |= len(order) <= MOST_WITH_LEADERS
+        return place_labels(places, widths, height, area, radii, order, set(hulls), patient)
 
 
 @dataclass(frozen=True, eq=False)

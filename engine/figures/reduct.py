@@ -32,7 +32,7 @@ class ReductPicture(Picture):
 
 def reduct_picture(found: Explanation, name: str, study: Study, reduct: int = 0) -> ReductPicture:
     def shown(pair: Pair, tag: str) -> ShownPair:
-        photos = study.card[pair.first].photo, study.card[pair.second].photo
+        photos = study.card_called[pair.first].photo, study.card_called[pair.second].photo
         tag = f"{tag} ({pair.guessed} guessed)" if pair.guessed else tag
         return ShownPair(tag.strip(), (pair.first, pair.second), photos)
 

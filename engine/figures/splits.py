@@ -9,8 +9,7 @@ from engine.analysis.rough.deck import SmallerDeck
 from engine.analysis.search.all_splits import Survey
 from engine.figures.colours import CATEGORIES
 from engine.figures.pictures import Chart, Series
-
-DECK_STEP = 0.025
+from engine.model.tables import Table
 
 
 def support_distribution(survey: Survey, marks: Sequence[tuple[float, str]] = ()) -> Chart:
@@ -28,19 +27,33 @@ def accuracy_chart(check: Check, shuffled: ShuffledCheck | None = None) -> Chart
     kept = np.isfinite(papers[1])
     spread = check.column("accuracy_sd")[kept]
     series = [
-        Series(papers[0][kept], papers[1][kept], "line and points", name="paper's", errors=spread),
+        Series(
+            papers[0][kept],
+            papers[1][kept],
+            "line and points",
+            name="everyone helps to pick",
+            errors=spread,
+        ),
         Series(*held_out, "line and points", CATEGORIES[1], "held out"),
         Series(*guessing, "line", CATEGORIES[2], "guessing"),
     ]
     if shuffled:
         series.append(Series(held_out[0], shuffled.by_bin, "points", CATEGORIES[3], "shuffled"))
-    return Chart("Dcoeff", "Accuracy", tuple(series))
+    return Chart("Dcoeff of the pairs with the split", "Share placed rightly", tuple(series))
 
 
-def deck_chart(deck: SmallerDeck) -> Chart:
-    steps = np.rint(deck.random_accuracies / DECK_STEP).astype(int)
-    counts = np.bincount(steps, minlength=round(1 / DECK_STEP) + 1)
-    bars = Series(np.arange(len(counts)) * DECK_STEP, counts, "bars")
-    named = ((deck.accuracy, "chosen deck"), (deck.shuffled_accuracy, "in shuffled sorts"))
-    marks = tuple((accuracy, name) for accuracy, name in named if accuracy is not None)
-    return Chart("Held-out accuracy", "Random decks", (bars,), marks)
+def deck_chart(by_size: Table, deck: SmallerDeck) -> Chart:
+    sizes, chosen, mean, worst, best = (column.to_numpy() for _, column in by_size.items())
+    series = [
+        Series(sizes, 100 * chosen, "line and points", name="chosen deck"),
+        Series(
+            sizes, 100 * mean, "line", CATEGORIES[1], "random decks", band=(100 * worst, 100 * best)
+        ),
+    ]
+    size = len(deck.cards)
+    if deck.shuffled_accuracy is not None:
+        place = np.array([size]), np.array([100 * deck.shuffled_accuracy])
+        series.append(Series(*place, "points", CATEGORIES[3], "chosen, in shuffled sorts"))
+    return Chart(
+        "Cards in the deck", "Held-out accuracy (%)", tuple(series), ((size, ""),), (0, 100)
+    )

@@ -23,10 +23,11 @@ def participant_map(result: Strategies) -> Scatter:
     return Scatter(
         result.participants,
         result.positions,
-        "Main difference in what people sort on",
-        "Next difference",
+        "What parts people most",
+        "What parts them second most",
         participant_colours(result),
         legend=tuple(legend),
+        legend_title="Strategy",
     )
 
 
@@ -36,7 +37,9 @@ def agreement_heatmap(agreement: Agreement, result: Strategies) -> Heatmap:
     # The diagonal stays out of the range, or it would leave all the rest in one shade.
     low, high = (float(others.min()), float(others.max())) if len(others) else (0, 1)
     if agreement.measure == "edit distance":
-        scale = Scale("Cards to move", low if low < high else 0, high or 1, VIRIDIS[::-1])
+        scale = Scale(
+            "Cards to move", low if low < high else 0, high or 1, VIRIDIS[::-1], decimals=0
+        )
     else:
         scale = Scale("Adjusted Rand index", min(0, low), high if high > 0 else 1)
     return Heatmap.of(agreement.participants, agreement.values, result.order, scale)

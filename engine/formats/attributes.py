@@ -21,6 +21,7 @@ from engine.model.progress import Progress
 from engine.model.study import Participant, Study
 from engine.model.text import listed
 from engine.model.values import is_time_taken
+from engine.model.word_counts import named_for_words, with_word_counts
 
 MOST_ATTRIBUTES = 200
 _RESULTS = re.compile(r"standardi[sz]|matrix|similar|summary|\bcount|vocab|word", re.IGNORECASE)
@@ -47,13 +48,28 @@ def from_sheets(
     """Any sheets that list the cards or the participants, unless both have one named for them."""
     findings: list[Finding] = []
     titles = [title for title in book.names if title not in besides]
+    words = [title for title in titles if named_for_words(title or name)]
     if named := set(map(kind_of_sheet, titles)) - {""}:
         titles = [t for t in titles if kind_of_sheet(t) or not (len(named) > 1 or holds_results(t))]
-    for title in titles:
-        where = f"the sheet {title}" if title else name
-        study, more = _with_attributes(study, book.sheet(title, progress), where, options)
-        findings += more
+    for title in dict.fromkeys([*titles, *words]):
+        where, sheet = f"the sheet {title}" if title else name, book.sheet(title, progress)
+        if not kind_of_sheet(title) and (found := words_in(study, sheet, title in words)):
+            study = found[0]
+            findings.append(Finding(f"From {where}: {found[1]}"))
+        elif title in titles:
+            study, more = _with_attributes(study, sheet, where, options)
+            findings += more
     return study, findings
+
+
+def words_in(study: Study, sheet: Sheet, expected: bool) -> tuple[Study, str] | None:
+    """See `with_word_counts`."""
+    sheet = sheet.compact()
+    if min(sheet.height, sheet.width) < 2:
+        return None
+    sheet = sheet.part(slice(*between_remarks(sheet)))
+    rows = [list(map(unescape, sheet.row(number))) for number in range(sheet.height)]
+    return with_word_counts(study, rows, expected)
 
 
 def _with_attributes(

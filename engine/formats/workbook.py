@@ -4,6 +4,7 @@ import math
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ def write_workbook(
     progress: Progress = no_progress,
 ) -> list[str]:
     """Returns a sentence for each result that is too large to go in."""
-    piles = Piles.of(study)
+    piles = Piles.of(replace(study, naming=""))
     fitting = {name: table for name, table in results.items() if _fits(table)}
     left_out = [
         f"The table “{name}” is too large for a sheet. Export it from its page, as CSV."

@@ -119,6 +119,8 @@ def rename_attribute(study: Study, roster: Roster, old: str, new: str | None) ->
 
     if roster == "sorts":
         study = rename_attribute(study, "participants", old, new)
+    if roster == "cards" and old == study.naming:
+        study = replace(study, naming=new or "")
     items = (item for item in members(study, roster) if old in _own_attributes(item))
     return _change(
         study, roster, {i.id: {"attributes": renamed(_own_attributes(i))} for i in items}

@@ -15,11 +15,11 @@ STUDY_ITEM = "study"  # stands in for the key of the study's own facts
 ATTRIBUTE, LABEL, ENTRIES = "attribute:", "label:", "entries"
 # The study file holds these names.
 _PLAIN_FACTS = {
-    Card: ("id", "left_out", "photo"),
+    Card: ("id", "left_out", "photo", "words"),
     Participant: ("id", "left_out"),
     Sitting: ("condition", "left_out"),
     KeptSplit: ("name", "classes"),
-    Study: ("title", "note", "procedure"),
+    Study: ("title", "note", "procedure", "naming"),
 }
 
 

@@ -66,6 +66,15 @@ def narrowed(study: Study, attribute: str, value: str) -> Study:
     raise PilewiseError(f"There is no attribute “{attribute}” to filter by. {has}")
 
 
+def named_by(study: Study, attribute: str) -> Study:
+    """With the cards called by an attribute, whose name is as someone typed it."""
+    names = list(filter_choices(study, "cards"))
+    if not (found := meant(attribute, names)):
+        has = listed(names, 20) or "none"
+        raise PilewiseError(f"The cards have no attribute “{attribute}”. They have {has}.")
+    return replace(study, naming=found[0])
+
+
 def without_stale_filters(study: Study) -> Study:
     """A filter goes with its attribute, or its deck."""
 

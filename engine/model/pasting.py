@@ -15,14 +15,16 @@ def pasted_attributes(
     ids: Sequence[str],
     names: Sequence[str],
     corner: tuple[int, int] | None,
+    hidden: Sequence[str] = (),
 ) -> tuple[Values, list[str]]:
     """The values, and the IDs in the paste that are not in `ids`.
 
     Rows that start with their ID find their own place. Other cells go where they are put:
-    `corner` is the row in `ids` and the column in `names` of the first.
+    `corner` is the row in `ids` and the column in `names` of the first. Only a row with its ID
+    can reach one that is `hidden`.
     """
     rows = [[cell.strip() for cell in row] or [""] for row in cells]
-    finder = IdFinder(ids)
+    finder = IdFinder([*ids, *hidden])
     found = [_find(finder, row[0]) for row in rows if any(row)]
     known = [name for name in found if name]
     has_header = bool(found) and not found[0]

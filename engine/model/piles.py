@@ -15,6 +15,7 @@ from engine.model.text import counted
 
 UNRECORDED = -1
 RESULTS_KEPT = 4  # of each analysis: a page's, the report's, and those just before
+LONGEST_TAG = 4
 Array = NDArray[Any]
 
 
@@ -26,11 +27,12 @@ class Piles:
     """
 
     codes: NDArray[np.int16]
-    cards: tuple[str, ...]
+    cards: tuple[str, ...]  # their names
     participants: tuple[str, ...]
     labels: tuple[tuple[str, ...], ...]  # by participant, then by pile; "" where there is none
     persons: Array  # by sort, from 0 without gaps
     keys: tuple[str, ...]  # the sorts'
+    ids: tuple[str, ...]  # the cards'
     memory: dict[object, list[tuple[object, Any]]] = field(default_factory=dict, repr=False)
 
     @classmethod
@@ -45,13 +47,15 @@ class Piles:
             codes[rows, column] = np.repeat(np.arange(len(sizes)), sizes)
         kept = [row[card.id] for card in study.analysed_cards]
         owners: dict[str, int] = {}
+        ids = [study.cards[index].id for index in kept]
         return cls.from_codes(
             codes[kept],
-            [study.cards[index].id for index in kept],
+            [study.card_names[name] for name in ids],
             [person.id for person in people],
             [[pile.label for pile in person.sort.piles] for person in people],
             [owners.setdefault(sort.person.key, len(owners)) for sort in people],
             [sort.key for sort in people],
+            ids,
         )
 
     @classmethod
@@ -63,6 +67,7 @@ class Piles:
         labels: Sequence[Sequence[str]] | None = None,
         persons: ArrayLike | None = None,
         keys: Iterable[str] | None = None,
+        ids: Iterable[str] | None = None,
     ) -> "Piles":
         """From any small whole numbers, negative for unrecorded. `labels` is indexed by them."""
         given = np.maximum(np.asarray(codes), UNRECORDED)
@@ -73,9 +78,10 @@ class Piles:
         renumbered = (np.cumsum(used, axis=0) - 1).astype(np.int16)
         renumbered[-1] = UNRECORDED
         names = tuple(participants or (f"P{j + 1}" for j in range(m)))
+        deck = tuple(cards or (str(i + 1) for i in range(n)))
         return cls(
             renumbered[given, np.arange(m)],
-            tuple(cards or (str(i + 1) for i in range(n))),
+            deck,
             names,
             tuple(
                 tuple(labels[j][k] if labels else "" for k in np.flatnonzero(column).tolist())
@@ -83,6 +89,7 @@ class Piles:
             ),
             np.arange(m) if persons is None else np.unique(persons, return_inverse=True)[1],
             tuple(keys or names),
+            tuple(ids or deck),
         )
 
     def to_study(self, title: str = "") -> Study:
@@ -108,6 +115,7 @@ class Piles:
             [self.labels[k] for k in j],
             self.persons[j],
             [self.keys[k] for k in j],
+            [self.ids[k] for k in i],
         )
 
     @property
@@ -129,6 +137,13 @@ class Piles:
         return "participant" if self.people == self.m else "sort"
 
     @cached_property
+    def tags(self) -> tuple[str, ...]:
+        """What stands for each card where its name has no room: its ID, or else a number."""
+        if max(map(len, self.ids), default=0) <= LONGEST_TAG:
+            return self.ids
+        return tuple(str(number) for number in range(1, self.n + 1))
+
+    @cached_property
     def recorded(self) -> NDArray[np.bool_]:
         return self.codes != UNRECORDED
 
@@ -148,9 +163,9 @@ class Piles:
         return self.keys.index(key) if key in self.keys else None
 
     def same_as(self, other: "Piles") -> bool:
-        names = (self.cards, self.participants, self.labels)
+        names = (self.cards, self.ids, self.participants, self.labels)
         return (
-            names == (other.cards, other.participants, other.labels)
+            names == (other.cards, other.ids, other.participants, other.labels)
             and np.array_equal(self.persons, other.persons)
             and np.array_equal(self.codes, other.codes)
         )

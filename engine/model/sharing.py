@@ -69,7 +69,8 @@ def for_sharing(study: Study, shared: Shared = Shared()) -> Study:
     )
     used = set(map(plain, labels_in(study))) if shared.labels else set()
     merges = tuple(pair for pair in study.merged_labels if plain(pair[0]) in used)
-    return Study("", cards, people, merged_labels=merges)
+    naming = study.naming if study.naming in shared.of_cards else ""
+    return Study("", cards, people, merged_labels=merges, naming=naming)
 
 
 def labels_in(study: Study) -> Counter[str]:

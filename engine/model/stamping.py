@@ -96,7 +96,7 @@ def changed_items(old: Study, new: Study) -> tuple[dict[str, Item], dict[str, It
     changed = [(was, now) for was, now in rosters if was is not now]
     before = {item.key: item for was, now in changed for item in only_in(was, now)}
     after = {item.key: item for was, now in changed for item in only_in(now, was)}
-    own = attrgetter("title", "note", "merged_labels", "procedure")
+    own = attrgetter("title", "note", "merged_labels", "procedure", "naming")
     if own(old) != own(new):
         before[STUDY_ITEM], after[STUDY_ITEM] = old, new
     return before, after

@@ -35,6 +35,7 @@ class Card:
     left_out: str = ""  # the reason; empty for a card in use
     photo: bytes | None = field(default=None, repr=False)
     key: str = _key(keys.CARD)
+    words: Mapping[str, float] = field(default_factory=dict)  # how often each described it
 
 
 @dataclass(frozen=True)
@@ -204,6 +205,7 @@ class Study:
     merged_labels: Merges = ()
     splits: tuple[KeptSplit, ...] = ()
     procedure: Procedure | None = None
+    naming: str = ""  # the attribute that names the cards in results; empty for their IDs
     only: tuple[Only, ...] = field(default=(), compare=False)
     lineage: Lineage = field(default=Lineage(), compare=False, repr=False)
     key: str = _key(keys.STUDY)  # its copies share it
@@ -216,6 +218,18 @@ class Study:
     @cached_property
     def card(self) -> Mapping[str, Card]:
         return {card.id: card for card in self.cards}
+
+    @cached_property
+    def card_names(self) -> Mapping[str, str]:
+        """By ID, what results call each card. Cards that share a name have their IDs after it."""
+        given = [" ".join(c.attributes.get(self.naming, "").split()) or c.id for c in self.cards]
+        uses, pairs = Counter(given), zip(given, self.card, strict=True)
+        names = apart(name if uses[name] == 1 else f"{name} ({own})" for name, own in pairs)
+        return dict(zip(self.card, names, strict=True))
+
+    @cached_property
+    def card_called(self) -> Mapping[str, Card]:
+        return dict(zip(self.card_names.values(), self.cards, strict=True))
 
     @cached_property
     def card_keys(self) -> Mapping[str, str]:

@@ -15,6 +15,11 @@ def listed(names: Sequence[str], most: int = 6) -> str:
     return ", ".join(names[:most]) + more
 
 
+def quoted(name: str, most: int = 50) -> str:
+    """A card's name inside a sentence."""
+    return f"“{name if len(name) <= most else name[: most - 1].rstrip() + '…'}”"
+
+
 def readable(file_name: str) -> str:
     """A file's name may hold bytes that are no text, and that no study could store."""
     return file_name.encode(errors="replace").decode()

@@ -30,7 +30,15 @@ def of_sorts(study: Study, piles: Piles) -> dict[str, Texts]:
 
 
 def of_cards(study: Study, piles: Piles) -> dict[str, Texts]:
-    return _by_name([study.card[name].attributes for name in piles.cards])
+    """Without the attribute that names them."""
+    found = _by_name([study.card[name].attributes for name in piles.ids])
+    return {name: texts for name, texts in found.items() if name != study.naming}
+
+
+def known_of_cards(study: Study, piles: Piles) -> dict[str, Texts]:
+    """Those that were not made from the sorts, which the sorts are bound to follow."""
+    found = of_cards(study, piles).items()
+    return {name: texts for name, texts in found if not name.endswith(FROM_THE_SORTS)}
 
 
 def _by_name(rows: Sequence[Mapping[str, str]]) -> dict[str, Texts]:
@@ -78,6 +86,15 @@ def as_quantity(texts: Sequence[str]) -> Array | None:
     return numbers
 
 
+def as_levels(texts: Sequence[str]) -> tuple[Array, list[str]]:
+    """Like `as_kinds`, but amounts are cut into thirds."""
+    if (numbers := as_quantity(texts)) is None:
+        return as_kinds(texts)
+    cuts = np.unique(np.nanquantile(numbers, [1 / 3, 2 / 3], method="higher"))
+    places = np.where(np.isnan(numbers), -1, np.searchsorted(cuts, numbers, "right"))
+    return places, _range_names(cuts.tolist())
+
+
 def is_time_taken(name: str) -> bool:
     words = re.findall(r"[^\W_]+", plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])))
     return bool(_TIME_TAKEN.fullmatch(" ".join(words)))
@@ -114,7 +131,10 @@ def in_ranges(texts: Sequence[str], cuts: Sequence[float]) -> Texts:
     numbers, cuts = as_numbers(texts), sorted(set(cuts))
     if numbers is None or not cuts:
         raise PilewiseError("Ranges need an attribute of numbers, and a number to cut it at.")
-    between = [f"{low:.10g} to under {high:.10g}" for low, high in pairwise(cuts)]
-    names = [f"under {cuts[0]:.10g}", *between, f"{cuts[-1]:.10g} or more"]
-    places = np.searchsorted(cuts, numbers, "right")
+    names, places = _range_names(cuts), np.searchsorted(cuts, numbers, "right")
     return tuple("" if np.isnan(n) else names[k] for n, k in zip(numbers, places, strict=True))
+
+
+def _range_names(cuts: Sequence[float]) -> list[str]:
+    between = [f"{low:.10g} to under {high:.10g}" for low, high in pairwise(cuts)]
+    return [f"under {cuts[0]:.10g}", *between, f"{cuts[-1]:.10g} or more"]

@@ -13,11 +13,11 @@ from engine.report.sections import SECTIONS
 
 def contents(job: Job, progress: Progress) -> Iterator[tuple[str, Part]]:
     """Each part with its section's title. An analysis that cannot run says why."""
-    for done, (title, section) in enumerate(SECTIONS.items()):
-        job.progress = stage(progress, done / len(SECTIONS), (done + 1) / len(SECTIONS))
+    for done, title in enumerate(job.sections):
+        job.progress = stage(progress, done / len(job.sections), (done + 1) / len(job.sections))
         job.progress(0)
         try:
-            for part in section(job):
+            for part in SECTIONS[title].parts(job):
                 yield title, part
         except PilewiseError as error:
             yield title, Text(str(error), "note")

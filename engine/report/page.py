@@ -3,7 +3,7 @@
 import base64
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
@@ -14,18 +14,22 @@ from PIL import Image
 
 import resources
 from engine import __version__
+from engine.analysis.findings import Finding
 from engine.analysis.rough.choice import Choice, title_of
-from engine.figures.export import FigureOptions, render
+from engine.analysis.scope import scope_of
+from engine.figures.export import FigureOptions, drawing_of
 from engine.model.errors import PilewiseError
 from engine.model.files import replacing
 from engine.model.history import spelled
 from engine.model.piles import Piles
 from engine.model.progress import Progress, no_progress
 from engine.model.study import Study
+from engine.model.text import listed
 from engine.report.contents import contents
 from engine.report.parts import Figure, Job, Listing, Method, Text
+from engine.report.sections import SECTIONS, chosen_sections
 
-WIDTH_CM, DPI = 16, 200
+WIDTH_CM, DPI = 16, 150  # the resolution is for photos and heatmaps
 PIXELS_PER_CM = 96 / 2.54
 PHOTO_PIXELS = 40
 LONGEST_CELL = 2_000
@@ -37,23 +41,35 @@ _ZERO_IS_AUTOMATIC = ("clusters", "smallest_class")
 def report_html(
     study: Study,
     *,
+    sections: Collection[str] | None = None,
     photos: bool = False,
     for_print: bool = False,
     piles: Piles | None = None,
     progress: Progress = no_progress,
 ) -> str:
-    """`piles` may be the study's own, to reuse the results that they remember."""
-    job = Job(study, piles or Piles.of(study), tables_only=False, photos=photos)
-    sections: dict[str, list[dict[str, Any]]] = {}
-    methods: dict[Method, None] = {}
+    """With these `sections`, by their titles, or else with those that the study has chosen.
+
+    `piles` may be the study's own, to reuse the results that they remember.
+    """
+    piles = piles or Piles.of(study)
+    wanted = chosen_sections(study, scope_of(piles).piles) if sections is None else sections
+    if unknown := [title for title in wanted if title not in SECTIONS]:
+        raise PilewiseError(
+            f"There is no section {listed(unknown)}. Choose from {listed([*SECTIONS], 99)}."
+        )
+    job = Job(study, piles, [t for t in SECTIONS if t in wanted], tables_only=False, photos=photos)
+    filled: dict[str, list[dict[str, Any]]] = {}
+    methods: dict[Method, str] = {}  # each with the section that first has it
     figures, tables = count(1), count(1)
     for title, part in contents(job, progress):
-        blocks = sections.setdefault(title, [])
+        blocks = filled.setdefault(title, [])
         match part:
             case Text():
                 blocks.append(asdict(part))
+            case Finding():
+                blocks.append(asdict(part) | {"question": part.question, "strength": part.strength})
             case Method():
-                methods[part] = None
+                methods.setdefault(part, title)
             case Listing() if part.caption and len(part.table):
                 blocks.append(_table(part, next(tables), study if photos else None))
             case Figure():
@@ -71,8 +87,8 @@ def report_html(
         title=study.title or "Card-sorting study",
         note=study.note,
         version=__version__,
-        sections=sections,
-        methods=[method.text for method in methods],
+        sections=filled,
+        methods=_paragraphs(methods, job.sections),
         sources=sorted({source for method in methods for source in method.sources}),
         settings=list(_settings(job)),
         photos=photos,
@@ -84,23 +100,32 @@ def write_html(
     study: Study,
     path: Path,
     *,
+    sections: Collection[str] | None = None,
     photos: bool = False,
     piles: Piles | None = None,
     progress: Progress = no_progress,
 ) -> None:
     with replacing(path) as draft:
-        html = report_html(study, photos=photos, piles=piles, progress=progress)
+        html = report_html(study, sections=sections, photos=photos, piles=piles, progress=progress)
         draft.write_text(html, encoding="utf-8")
 
 
+def _paragraphs(methods: dict[Method, str], titles: Sequence[str]) -> list[tuple[str, str]]:
+    """One for each section that has methods. The study comes first."""
+    ordered = sorted(titles, key=lambda title: title == "Findings")
+    texts = ((t, " ".join(m.text for m, own in methods.items() if own == t)) for t in ordered)
+    return [(title, text) for title, text in texts if text]
+
+
 def _figure(figure: Figure, photos: bool) -> dict[str, Any]:
-    png = render(figure.picture(), FigureOptions("png", WIDTH_CM, figure.height_cm, DPI, photos))
-    size = (round(PIXELS_PER_CM * side) for side in (WIDTH_CM, figure.height_cm))
-    return {"caption": figure.caption, "image": _image(png, *size)}
+    drawn = drawing_of(figure.picture(), FigureOptions("svg", WIDTH_CM, dpi=DPI, photos=photos))
+    size = (round(PIXELS_PER_CM * side) for side in (WIDTH_CM, drawn.height_cm))
+    caption = " ".join([figure.caption, *drawn.notes])
+    return {"caption": caption, "image": _image("svg+xml", drawn.content, *size)}
 
 
-def _image(png: bytes, width: int, height: int) -> dict[str, Any]:
-    source = "data:image/png;base64," + base64.b64encode(png).decode()
+def _image(kind: str, content: bytes, width: int, height: int) -> dict[str, Any]:
+    source = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
     return {"source": source, "width": width, "height": height}
 
 
@@ -112,7 +137,7 @@ def _table(listing: Listing, number: int, pictured: Study | None) -> dict[str, A
     for place, (name, column) in enumerate(whole.head(listing.rows).items()):
         values, side = column.tolist(), "right" if column.dtype.kind in "iuf" else "left"
         if pictured and place < listing.card_columns:
-            photos = [_photo(pictured.card[card].photo) or "" for card in values]
+            photos = [_photo(pictured.card_called[card].photo) or "" for card in values]
             columns.append({"name": "", "side": side, "cells": photos})
         columns.append({"name": name, "side": side, "cells": list(map(_text, values))})
     columns = [column for column in columns if any(column["cells"])]
@@ -146,7 +171,7 @@ def _photo(photo: bytes | None) -> dict[str, Any] | None:
     image.thumbnail((4 * PHOTO_PIXELS,) * 2)
     image.save(png := io.BytesIO(), "png")
     width, height = (round(side * PHOTO_PIXELS / max(image.size)) for side in image.size)
-    return _image(png.getvalue(), width, height)
+    return _image("png", png.getvalue(), width, height)
 
 
 def _settings(job: Job) -> Iterator[tuple[str, list[tuple[str, str]]]]:

@@ -1,8 +1,9 @@
 """What a section of the report is made of, and what it is given to work with."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from engine.analysis.findings import Finding
 from engine.analysis.scope import Scope, scope_of
 from engine.figures.pictures import Picture
 from engine.model.piles import Piles
@@ -22,7 +23,6 @@ class Text:
 class Figure:
     caption: str
     picture: Callable[[], Picture]  # not called when only the tables are wanted
-    height_cm: float = 12
 
 
 @dataclass(frozen=True)
@@ -30,25 +30,26 @@ class Listing:
     name: str  # unique, and short enough for a sheet
     table: Table
     caption: str = ""  # without one, the table is only for the workbook
-    rows: int = 40  # the most that the document shows
+    rows: int = 15  # the most that the document shows
     card_columns: int = 0  # how many of the first columns name a card, which may get its photo
 
 
 @dataclass(frozen=True)
 class Method:
-    """Sentences for the methods paragraph, and what they cite."""
+    """Sentences for the methods, and what they cite."""
 
     text: str
     sources: tuple[str, ...] = ()
 
 
-Part = Text | Figure | Listing | Method
+Part = Finding | Text | Figure | Listing | Method
 
 
 @dataclass
 class Job:
     study: Study
     whole: Piles  # all that the study has in use
+    sections: Sequence[str]
     tables_only: bool
     photos: bool = False
     progress: Progress = no_progress  # of the present section
@@ -61,6 +62,11 @@ class Job:
     @property
     def piles(self) -> Piles:
         return self.scope.piles
+
+    @property
+    def most_cards(self) -> int:
+        """In a picture of piles, so that it fits a page."""
+        return 200 if self.photos or max(map(len, self.piles.cards)) < 30 else 100
 
     def options(self, kind: type[SomeOptions]) -> SomeOptions:
         """Whatever a section asks for here is listed under Settings."""

@@ -6,12 +6,15 @@ from engine.model.study import Study
 from engine.model.tables import Table, make_table
 from engine.report.contents import contents
 from engine.report.parts import Job, Listing, Method, Text
+from engine.report.sections import SECTIONS
 
 
 def result_tables(study: Study, *, progress: Progress = no_progress) -> dict[str, Table]:
     """By name, in the report's order. The first holds its sentences, which qualify the rest."""
     tables, sentences = {}, []
-    for title, part in contents(Job(study, Piles.of(study), tables_only=True), progress):
+    for title, part in contents(
+        Job(study, Piles.of(study), list(SECTIONS), tables_only=True), progress
+    ):
         if isinstance(part, Listing):
             tables[part.name] = part.table
         elif isinstance(part, Method):

@@ -84,6 +84,7 @@ def assembled(tables: Tables, people: Iterable[Participant]) -> tuple[Study, lis
         tuple((spelling, name) for spelling, name in own.get("merged labels", ())),
         tuple(records.read_split(key, stored) for key, stored in values("splits").items()),
         records.read_procedure(own["procedure"]) if "procedure" in own else None,
+        own.get("naming", ""),
         lineage=Lineage(own.get("seen", {}), traces),
         key=own.get("key") or new_key(STUDY),
     )
@@ -182,6 +183,7 @@ def _own_values(study: Study) -> Mapping[str, Any]:
         "note": study.note,
         "merged labels": study.merged_labels,
         "procedure": study.procedure and records.procedure_record(study.procedure),
+        "naming": study.naming,
         "seen": study.lineage.seen,
     }
 

@@ -17,11 +17,13 @@ def encoded(value: object) -> bytes:
 
 
 def card_record(card: Card) -> Record:
-    return {"id": card.id, "attributes": card.attributes, "left out": card.left_out}
+    record = {"id": card.id, "attributes": card.attributes, "left out": card.left_out}
+    return {**record, "words": card.words} if card.words else record
 
 
 def read_card(key: str, stored: Record, photo: bytes | None) -> Card:
-    return Card(stored["id"], stored["attributes"], stored["left out"], photo, key)
+    words = stored.get("words", {})
+    return Card(stored["id"], stored["attributes"], stored["left out"], photo, key, words)
 
 
 def person_record(person: Participant) -> Record:

@@ -1,19 +1,29 @@
 """Adding cards and participants."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
+from engine.figures.map_layers import MapView
+from engine.formats.attributes import words_in
+from engine.formats.choices import ImportOptions
+from engine.formats.importing import read_attributes
 from engine.formats.photos import match_photos, read_photos
+from engine.formats.sources import open_book
 from engine.formats.spreadsheet import read_pasted
 from engine.model import edits
 from engine.model.edits import Roster
 from engine.model.errors import PilewiseError
 from engine.model.ids import ids_in_list, ids_in_range
 from engine.model.pasting import Values, pasted_roster
-from engine.model.study import Card, Participant
+from engine.model.progress import Progress
+from engine.model.settings import options_of, with_options
+from engine.model.study import Card, Participant, Study
 from engine.model.text import counted, listed
+from engine.model.word_counts import named_for_words
+from ui.flows.importing.settings import TABLE_FILES
 from ui.session import Session
 from ui.widgets import dialogs
 from ui.widgets.basics import label
@@ -121,3 +131,39 @@ def _add(session: Session, roster: Roster, attributes: Values) -> None:
         people = (Participant(name, attributes=own) for name, own in attributes.items())
         study = edits.add_participants(study, people)
     session.document.apply(f"Add {counted(len(attributes), roster[:-1])}", study)
+
+
+def add_attributes(session: Session) -> None:
+    """Of the cards or the participants, whichever the table lists."""
+    if path := dialogs.ask_open_path(session.window, "Attributes from a table", TABLE_FILES):
+        study, options = session.document.study, ImportOptions()
+        study, findings = dialogs.wait_for(
+            session.window,
+            f"Reading {path.name}…",
+            lambda step: read_attributes(study, open_book(path, options, step), path.name, options),
+        )
+        session.document.apply("Import attributes from a table", study)
+        session.tell(" ".join(finding.text for finding in findings))
+
+
+def add_words(session: Session) -> None:
+    if not (path := dialogs.ask_open_path(session.window, "Word counts from a table", TABLE_FILES)):
+        return
+    study = session.document.study
+
+    def read(progress: Progress) -> tuple[Study, str]:
+        book = open_book(path, ImportOptions(), progress)
+        titles = sorted(book.names, key=lambda title: not named_for_words(title))
+        for title in titles:
+            expected = len(titles) == 1 or named_for_words(title)
+            if found := words_in(study, book.sheet(title, progress), expected):
+                return found
+        raise PilewiseError(
+            f"{path.name} has no word counts for these cards. It needs the cards' IDs down its "
+            "first column, a word above each of the others, and numbers between them."
+        )
+
+    study, sentence = dialogs.wait_for(session.window, f"Reading {path.name}…", read)
+    study = with_options(study, replace(options_of(study, MapView), overlay="words"))
+    session.document.apply("Import word counts", study)
+    session.tell(f"Read {sentence}")

@@ -7,22 +7,17 @@ from typing import Any
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QApplication,
-    QCheckBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QSpinBox,
-    QWidget,
 )
 
-from engine.figures.export import FIGURE_FORMATS, FigureOptions, render
+from engine.figures.export import Drawing, FigureOptions, drawing_of
 from engine.figures.pictures import Picture
 from engine.formats.spreadsheet import write_csv
 from engine.model.errors import PilewiseError
 from engine.model.files import replacing
+from ui.flows.figure_dialog import FigureDialog
 from ui.session import Session
 from ui.tables.clipboard import copied_forms, put_on_clipboard
 from ui.widgets import dialogs
-from ui.widgets.basics import choice
 
 Content = Callable[[], Any]
 
@@ -41,54 +36,53 @@ def copy_table(session: Session, name: str, content: Content) -> None:
     session.tell("Copied the table. Paste it into a spreadsheet or a document.")
 
 
+def save_outline(session: Session, name: str, content: Content) -> None:
+    text, file_name = _present(content), f"{session.document.name} - {name}.txt"
+    if path := dialogs.ask_save_path(session.window, "Save outline", file_name, "Text (*.txt)"):
+        with replacing(path) as draft:
+            draft.write_text(text, encoding="utf-8-sig")
+        session.tell_saved(path)
+
+
+def copy_outline(session: Session, name: str, content: Content) -> None:
+    QApplication.clipboard().setText(_present(content))
+    session.tell("Copied the outline. Paste it into a document.")
+
+
 def save_picture(session: Session, name: str, content: Content) -> None:
     picture = _present(content)
-    if not (options := _ask_options(session, picture)):
+    dialog = FigureDialog(session.window, picture, session.document.options(FigureOptions))
+    if not dialog.ask():
         return
+    options, title = dialog.options, dialog.title.text().strip()
+    session.document.set_options(options)
     file_name = f"{session.document.name} - {name}.{options.format}"
     kinds = f"{options.format.upper()} picture (*.{options.format})"
     if path := dialogs.ask_save_path(session.window, "Save picture", file_name, kinds):
-        drawn = dialogs.wait_for(session.window, "Drawing…", lambda _: render(picture, options))
+        drawn = _drawn(session, picture, options, title)
         with replacing(path) as draft:
-            draft.write_bytes(drawn)
-        session.tell_saved(path)
+            draft.write_bytes(drawn.content)
+        session.tell_saved(path, *drawn.notes)
 
 
 def copy_picture(session: Session, name: str, content: Content) -> None:
     picture = _present(content)
     options = replace(session.document.options(FigureOptions), format="png")
-    drawn = dialogs.wait_for(session.window, "Drawing…", lambda _: render(picture, options))
-    QApplication.clipboard().setImage(QImage.fromData(drawn))
+    drawn = _drawn(session, picture, options)
+    QApplication.clipboard().setImage(QImage.fromData(drawn.content))
     without = ", without its photos" if picture.has_photos and not options.photos else ""
-    session.tell(f"Copied the picture{without}. Paste it into a document.")
+    session.tell(
+        " ".join([f"Copied the picture{without}. Paste it into a document.", *drawn.notes])
+    )
+
+
+def _drawn(session: Session, picture: Picture, options: FigureOptions, title: str = "") -> Drawing:
+    return dialogs.wait_for(
+        session.window, "Drawing…", lambda _: drawing_of(picture, options, title)
+    )
 
 
 def _present(content: Content) -> Any:
     if (result := content()) is None:
         raise PilewiseError("There is nothing here to export yet.")
     return result
-
-
-def _ask_options(session: Session, picture: Picture) -> FigureOptions | None:
-    options = session.document.options(FigureOptions)
-    kind = choice("Format", ((name.upper(), name) for name in FIGURE_FORMATS))
-    kind.setCurrentIndex(kind.findData(options.format))
-    width, height = (QDoubleSpinBox(minimum=6, maximum=120, decimals=1, suffix=" cm") for _ in "wh")
-    width.setValue(options.width_cm)
-    height.setValue(options.height_cm)
-    dpi = QSpinBox(minimum=72, maximum=1200, singleStep=50, suffix=" dpi", value=options.dpi)
-    photos = QCheckBox("Include the photos")
-    photos.setChecked(options.photos)
-    form = QFormLayout(holder := QWidget())
-    fields = {"&Format": kind, "&Width": width, "&Height": height, "&Resolution": dpi, "": photos}
-    for caption, field in fields.items():
-        form.addRow(caption, field)
-    form.setRowVisible(photos, picture.has_photos)
-    dialog = dialogs.Dialog(session.window, "Save picture", "Save…", holder)
-    if not dialog.ask():
-        return None
-    options = FigureOptions(
-        kind.currentData(), width.value(), height.value(), dpi.value(), photos.isChecked()
-    )
-    session.document.set_options(options)
-    return options

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QDialogButtonBox
 
+from engine.figures.pile_sheet import sort_sheet
 from engine.model import edits
 from engine.model.errors import PilewiseError
 from engine.model.filters import Filtered, with_chosen
@@ -11,20 +12,22 @@ from engine.model.study import CONDITION
 from engine.model.text import apart, counted, listed
 from engine.model.values import FROM_THE_SORTS
 from ui.session import Session
-from ui.tables.pile_gallery import PileGallery
+from ui.tables.pile_board import PileBoard
 from ui.widgets import dialogs
 from ui.widgets.basics import label, suggesting
+from ui.widgets.panel import Panel
 
 GROUP = "group"
 
 
 def show_sort(session: Session, name: str) -> None:
-    study, gallery = session.document.study, PileGallery(72)
+    study, gallery = session.document.study, PileBoard(72)
     sort = study.row[name].sort
     gallery.setAccessibleName(f"The piles of {name}")
-    gallery.show_sort(sort, study.card)
+    gallery.set_picture(sort_sheet(study, sort))
     summary = label(f"{counted(sort.placed_count, 'card')} in {counted(len(sort.piles), 'pile')}")
-    dialog = dialogs.Dialog(session.window, f"The sort of {name}", "Close", summary, gallery)
+    panel = Panel(f"The sort of {name}", gallery)
+    dialog = dialogs.Dialog(session.window, f"The sort of {name}", "Close", panel, summary)
     dialog.buttons.button(QDialogButtonBox.StandardButton.Cancel).hide()
     dialog.resize(session.window.size() * 0.85)
     dialog.ask()

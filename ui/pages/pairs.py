@@ -1,15 +1,16 @@
 """The heatmap of all pairs."""
 
-from PySide6.QtWidgets import QDoubleSpinBox
-
+from engine.analysis.closest import closest_pairs
 from engine.analysis.pairs import PairOptions, who_joined
 from engine.figures.pair_heatmap import pair_heatmap, pair_table
+from engine.figures.pictures import Heatmap
+from engine.model import values
 from engine.model.tables import Table
-from engine.model.text import listed
+from engine.model.text import quoted
 from ui.page import AnalysisPage
 from ui.plots.heatmap import HeatmapView
 from ui.session import Session
-from ui.widgets.basics import captioned, choice, column, fill, label, row
+from ui.widgets.basics import DecimalBox, captioned, choice, column, fill, label, row
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons
 
@@ -32,9 +33,11 @@ class PairsPage(AnalysisPage):
         super().__init__(session)
         self.view = self.bind(choice("Show", VIEWS), PairOptions, "view")
         self.order = self.bind(choice("Order", ORDERS), PairOptions, "clustered")
+        self.by = self.bind(choice("In blocks by"), PairOptions, "by")
+        self._blocks = captioned("In blocks by", self.by)
         self.participant = self.bind(choice("Participant"), PairOptions, "participant")
         self.unlike, self.alike = (
-            self.bind(QDoubleSpinBox(maximum=1, singleStep=0.05), PairOptions, field)
+            self.bind(DecimalBox(maximum=1, singleStep=0.05), PairOptions, field)
             for field in ("unlike_below", "alike_above")
         )
         self._thresholds = row(
@@ -45,12 +48,13 @@ class PairsPage(AnalysisPage):
             self.participant,
             self._thresholds,
             captioned("Order", self.order),
+            self._blocks,
         )
         self.heatmap = HeatmapView()
         self.heatmap.hovered.connect(self._describe)
         self.heatmap.picked.connect(self._pick)
         self.readout = label(POINT_AT_A_CELL, "muted")
-        self.readout.setWordWrap(False)
+        self.readout.setFixedHeight(self.fontMetrics().height())
         panel = Panel("All pairs", self.heatmap, zoom_buttons(self.heatmap), table=self._table)
         self.set_content(column(panel, self.readout, grow=panel))
 
@@ -62,9 +66,18 @@ class PairsPage(AnalysisPage):
         self._thresholds.setVisible(options.view == "three-way")
         self.unlike.setMaximum(options.alike_above)
         self.alike.setMinimum(options.unlike_below)
+        attributes = values.of_cards(self.document.study, piles)
+        fill(self.by, [("Nothing", ""), *((name, name) for name in attributes)], options.by)
+        self._blocks.setVisible(bool(attributes))
+
+        def present(picture: Heatmap) -> None:
+            self.heatmap.set_picture(picture)
+            self.area.refine(
+                lambda progress: closest_pairs(piles, progress=progress).text, self.answer.setText
+            )
+
         self.area.compute(
-            lambda progress: pair_heatmap(piles, options, progress=progress),
-            self.heatmap.set_picture,
+            lambda progress: pair_heatmap(piles, options, attributes, progress=progress), present
         )
 
     def show_selection(self) -> None:
@@ -84,4 +97,4 @@ class PairsPage(AnalysisPage):
             return
         together, apart, unknown = map(len, who_joined(self.piles, *cell))
         counts = f"{together} together, {apart} apart, {unknown} unrecorded"
-        self.readout.setText(f"{listed(cell)}: {counts}")
+        self.readout.setText(f"{' and '.join(quoted(name, 60) for name in cell)}: {counts}")

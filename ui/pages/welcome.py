@@ -1,5 +1,6 @@
 """Where to start: a new study, a file, a recent study or an example."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -26,6 +27,28 @@ STARTS = (
 EXAMPLES = (
     ("Beer", "8 beers sorted by 10 people (Abdi and others, 2007).", "beer"),
     ("Simulated faces", "356 drawn faces, 25 simulated people, two strategies.", "simulated_faces"),
+    (
+        "Simulated library site",
+        "28 web pages, 24 simulated people, labels and two conditions.",
+        "simulated_library",
+    ),
+)
+STEPS = (
+    (
+        "1  Collect",
+        "Make a deck of photos or words. Type or scan each person's piles, let them sort on "
+        "screen, or import what you have.",
+    ),
+    (
+        "2  Read the findings",
+        "Which cards go together, whether people agree, whether your groups "
+        "differ, and whether you ran enough: each with its evidence.",
+    ),
+    (
+        "3  Publish",
+        "Every figure and table exports, and the report comes with its methods. Nothing "
+        "ever leaves this computer by itself.",
+    ),
 )
 
 
@@ -45,22 +68,27 @@ class WelcomePage(QWidget):
         self.recent.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.recent.itemClicked.connect(self._open_recent)
         self.recent.itemActivated.connect(self._open_recent)
-        self._none_yet = label("Studies that you open will be listed here.", "muted")
+        self._recent = column(label("Recent studies", "heading"), self.recent, grow=self.recent)
         intro = "Enter and explore card-sorting studies. You can also drop a file on this window."
-        left = column(
-            label("Start", "heading"), *starts, label(), label("Examples", "heading"), *examples
-        )
-        right = column(label("Recent studies", "heading"), self._none_yet, self.recent, STRETCH)
+        steps = [column(label(title, "question"), label(text), STRETCH) for title, text in STEPS]
         grid = QGridLayout(self)
         grid.setContentsMargins(40, 28, 40, 20)
-        grid.setHorizontalSpacing(40)
-        grid.setVerticalSpacing(14)
-        grid.addWidget(column(label("Pilewise", "huge"), label(intro, "muted")), 0, 0, 1, 2)
-        grid.addWidget(left, 1, 0)
-        grid.addWidget(right, 1, 1)
-        grid.setColumnStretch(0, 1)
-        grid.setColumnStretch(1, 1)
-        grid.setRowStretch(2, 1)
+        grid.setHorizontalSpacing(16)
+        grid.setVerticalSpacing(10)
+        grid.addWidget(column(label("Pilewise", "huge"), label(intro, "muted")), 0, 0, 1, 3)
+        rows: dict[str, Sequence[QWidget]] = {
+            "Start": starts,
+            "Or try an example": examples,
+            "How it goes": steps,
+        }
+        for number, (heading, parts) in enumerate(rows.items()):
+            grid.addWidget(title := label(heading, "heading"), 2 * number + 1, 0, 1, 3)
+            title.setContentsMargins(0, 12, 0, 0)
+            for place, part in enumerate(parts):
+                grid.addWidget(part, 2 * number + 2, place)
+                grid.setColumnStretch(place, 1)
+        grid.addWidget(self._recent, 7, 0, 1, 3)
+        grid.setRowStretch(7, 1)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.recent.clear()
@@ -68,8 +96,7 @@ class WelcomePage(QWidget):
             item = QListWidgetItem(f"{path.stem}\n{path.parent}", self.recent)
             item.setData(Qt.ItemDataRole.UserRole, str(path))
             item.setToolTip(tooltip(str(path)))
-        self.recent.setVisible(self.recent.count() > 0)
-        self._none_yet.setVisible(self.recent.count() == 0)
+        self._recent.setVisible(self.recent.count() > 0)
 
     def _button(self, text: str, description: str, *flow: str) -> QCommandLinkButton:
         link = self.buttons[text] = QCommandLinkButton(text, description)

@@ -25,7 +25,6 @@ class ChartView(PlotView):
         while len(self.plots) < len(self._charts()):
             plot = self.add_plot()
             if self._stacked:
-                plot.getAxis("left").setWidth(56)
                 self.nextRow()
             plot.setMouseEnabled(False, False)
             plot.addLegend(offset=(8, 2), verSpacing=-6)

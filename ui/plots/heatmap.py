@@ -4,18 +4,19 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QLinearGradient, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsRectItem
 
 from engine.figures import colours
-from engine.figures.pictures import Heatmap
+from engine.figures.labels import fitted
+from engine.figures.pictures import Heatmap, bands_with_room
 from ui import theme
 from ui.plots.key import paint_key
-from ui.plots.name_axis import NameAxis
-from ui.plots.plot import PlotView, pen
+from ui.plots.name_axis import ColumnAxis
+from ui.plots.plot import pen
+from ui.plots.rows import RowsView
 
-KEY_WIDTH, WIDEST_CELL = 112, 90
-FEW_COLUMNS = 8  # have room for level names
+KEY_WIDTH, WIDEST_CELL, WIDEST_BLOCK = 112, 90, 150
 _STEPS = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
@@ -24,16 +25,17 @@ _STEPS = {
 }
 
 
-class HeatmapView(PlotView):
+class HeatmapView(RowsView):
     picture: Heatmap | None
     hovered = Signal(tuple)  # the row's and the column's name, or () off the cells
     picked = Signal(str, str)
 
     def __init__(self) -> None:
-        super().__init__()
-        self._axes = {side: NameAxis(side) for side in ("left", "bottom")}
-        self.plot = self.add_plot(axisItems=self._axes)
-        self.plot.invertY()
+        self.headings = ColumnAxis()
+        super().__init__(top=self.headings)
+        self.plot.hideAxis("bottom")
+        self.plot.showAxis("top")
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self._image = pg.ImageItem()
         self.plot.addItem(self._image)
         self._bands = [QGraphicsRectItem(), QGraphicsRectItem()]
@@ -50,30 +52,32 @@ class HeatmapView(PlotView):
     def redraw(self) -> None:
         picture = self.picture
         assert picture is not None
-        down, across = picture.shades.shape
-        resized = (down, across) != (len(self._rows), len(self._columns))
+        across = len(picture.column_names)
+        resized = across != len(self._columns)
         self._rows = {name: index for index, name in enumerate(picture.names)}
         self._columns = {name: index for index, name in enumerate(picture.column_names)}
         self._has_unrecorded = picture.has_unrecorded
         self._image.setImage(
             picture.shades, lut=picture.scale.palette(), levels=None, autoLevels=False
         )
-        self._axes["left"].set_names(picture.names)
-        self._axes["bottom"].set_names(
-            picture.column_names, 0 < len(picture.columns) <= FEW_COLUMNS
-        )
+        rows, self.headings.names = picture.headings()
+        self.plot.setMouseEnabled(x=not picture.columns)
         self.plot.setLimits(
             xMin=0, xMax=across, minXRange=across if picture.columns else min(across, 4)
         )
-        self.plot.setLimits(yMin=0, yMax=down, minYRange=min(down, 4))
         if resized:
-            self.fit()
-        self._keep_square()
+            self.plot.setXRange(0, across, padding=0)
+        self.set_rows(rows)
         self.mark(*self.marked)
         self.viewport().update()
 
+    @property
+    def scrolls(self) -> bool:
+        return bool(self.picture and self.picture.columns)
+
     def fit(self) -> None:
-        self.plot.setRange(xRange=(0, len(self._columns)), yRange=(0, len(self._rows)), padding=0)
+        super().fit()
+        self.plot.setXRange(0, len(self._columns), padding=0)
 
     def mark(self, *names: str) -> None:
         """Light one name's row and column, or the row and the column of a pair."""
@@ -103,24 +107,70 @@ class HeatmapView(PlotView):
         super().leaveEvent(event)
         self.hovered.emit(())
 
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if self.picture:
-            self._keep_square()
-
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:
-        if not self.picture:
+        if not (picture := self.picture):
             return
-        scale, cells = self.picture.scale, self.plot.vb.sceneBoundingRect()
-        corner = cells.topRight() + QPointF(14, 0)
-        entries = list(zip(scale.categories, scale.stops, strict=False))[::-1]
+        scale, cells = picture.scale, self.plot.vb.sceneBoundingRect()
+        painter.save()
         painter.setFont(self.font())
+        self._paint_numbers(painter, picture, cells)
+        self._paint_blocks(painter, picture, cells)
+        room = QRectF(cells.right() + 14 + self._block_room(), cells.top(), KEY_WIDTH, 400)
+        entries = list(zip(scale.categories, scale.stops, strict=False))[::-1]
         if not scale.categories:
-            bar = QRectF(corner.x(), corner.y() + 6, 14, min(300, cells.height() - 44))
+            bar = QRectF(room.left(), room.top() + 6, 14, min(300, max(120, cells.height() - 44)))
             self._paint_bar(painter, bar)
-            corner.setY(bar.bottom() + 14)
+            room.moveTop(bar.bottom() + 14)
         unrecorded = [(scale.missing, colours.UNRECORDED)] * self._has_unrecorded
-        paint_key(painter, corner, entries + unrecorded)
+        paint_key(painter, room, entries + unrecorded)
+        painter.restore()
+
+    def _cells(self, row: float, column: float, down: float = 1, across: float = 1) -> QRectF:
+        return self.plot.vb.mapViewToScene(QRectF(column, row, across, down)).boundingRect()
+
+    def _paint_numbers(self, painter: QPainter, picture: Heatmap, frame: QRectF) -> None:
+        first, metrics = self._cells(0, 0), self.fontMetrics()
+        widest = metrics.horizontalAdvance("−.00" if picture.scale.low < 0 else ".00")
+        if first.width() < widest + 2 or first.height() < metrics.ascent():
+            return
+        inks = [
+            QColor("black" if colours.lightness(rgb) > 128 else "white")
+            for rgb in picture.scale.palette().tolist()
+        ]
+        (left, right), (top, bottom) = self.plot.vb.viewRange()
+        painter.setClipRect(frame)
+        for row in range(int(top), min(len(self._rows), int(bottom) + 1)):
+            for column in range(int(left), min(len(self._columns), int(right) + 1)):
+                if text := picture.number(row, column):
+                    painter.setPen(inks[picture.shades[row, column]])
+                    cell = first.translated(column * first.width(), row * first.height())
+                    painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
+        painter.setClipping(False)
+
+    def _paint_blocks(self, painter: QPainter, picture: Heatmap, frame: QRectF) -> None:
+        metrics, room = self.fontMetrics(), self._block_room()
+        named = bands_with_room(picture.blocks, metrics.ascent() / self._cells(0, 0).height())
+        for block in picture.blocks:
+            side = block.stop - block.start
+            square = self._cells(block.start, block.start, side, side)
+            painter.setClipRect(frame)
+            painter.setPen(QPen(QColor("white"), 1.5))
+            painter.drawRect(square)
+            painter.setClipping(False)
+            top, bottom = max(square.top(), frame.top()), min(square.bottom(), frame.bottom())
+            if bottom > top:
+                bar = QRectF(frame.right() + 4, top + 1, 2, bottom - top - 2)
+                painter.fillRect(bar, theme.colour("muted"))
+                painter.setPen(theme.colour("text"))
+                name = fitted(block.name, room - 10, metrics.horizontalAdvance) * (block in named)
+                painter.drawText(
+                    bar.adjusted(6, -20, room, 20), Qt.AlignmentFlag.AlignVCenter, name
+                )
+
+    def _block_room(self) -> int:
+        blocks = self.picture.blocks if self.picture else ()
+        widths = (self.fontMetrics().horizontalAdvance(block.name) + 12 for block in blocks)
+        return min(WIDEST_BLOCK, max(widths, default=0))
 
     def _paint_bar(self, painter: QPainter, bar: QRectF) -> None:
         assert self.picture
@@ -129,26 +179,30 @@ class HeatmapView(PlotView):
             ramp.setColorAt(number / (len(scale.stops) - 1), QColor(stop))
         painter.fillRect(bar, ramp)
         painter.setPen(theme.colour("text"))
-        for share in (0, 0.5, 1):
+        for share, text in scale.ticks():
             place = QRectF(bar.right() + 5, bar.bottom() - share * bar.height() - 10, 50, 20)
-            value = scale.low + share * (scale.high - scale.low)
-            painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, f"{round(value, 2):g}")
+            painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)
         painter.save()
-        painter.translate(bar.right() + 46, bar.center().y())
+        painter.translate(bar.right() + 50, bar.center().y())
         painter.rotate(-90)
         flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
         painter.drawText(QRectF(-bar.height() / 2, 0, bar.height(), 40), flags, scale.label)
         painter.restore()
 
-    def _keep_square(self) -> None:
+    def lay_out(self) -> None:
         """The cells stand in the middle, as a square if rows and columns are the same things."""
-        across = self.width() - (self._axes["left"].fixedWidth or 0) - KEY_WIDTH - 12
-        down = self.height() - (self._axes["bottom"].fixedHeight or 0) - 18
-        width = height = max(40, min(across, down))
-        if self.picture and self.picture.columns:
-            width, height = WIDEST_CELL * len(self._columns), down
+        assert self.picture
+        is_square, beside = not self.picture.columns, KEY_WIDTH + self._block_room()
+        self.names.fit_into(0.42 * self.width())
+        across = self.width() - self.names.fixedWidth - beside - 12
+        width = min(across, WIDEST_CELL * len(self._columns))
+        self.headings.fit_into(0.22 * self.height(), 0 if is_square else width)
+        down = self.height() - self.headings.fixedHeight - 18
+        height = min(down, 3 * self.fontMetrics().height() * len(self._rows))
+        if is_square:
+            width = height = max(40, min(across, down))
         spare = max(0, across - width) / 2
-        self.ci.setContentsMargins(4 + spare, 10, KEY_WIDTH + spare, 4 + max(0, down - height))
+        self.ci.setContentsMargins(4 + spare, 6, beside + spare, 8 + max(0, down - height))
 
     def _marked_cell(self) -> tuple[int, int]:
         """-1 for a row or a column that is not lit."""

@@ -5,22 +5,25 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from engine.figures.labels import shortened
+from engine.figures.labels import fitted, wrapped
 from ui import theme
 
 SWATCH = 11
-MOST_ENTRIES = 14
 
 
-def paint_key(painter: QPainter, corner: QPointF, entries: Sequence[tuple[str, str]]) -> None:
-    """Entries are text and colour, downwards from `corner`. An empty colour is a hollow ring."""
-    if len(entries) > MOST_ENTRIES:
-        entries = [
-            *entries[: MOST_ENTRIES - 1],
-            (f"{len(entries) - MOST_ENTRIES + 1} more", "none"),
-        ]
-    texts, metrics = [shortened(text) for text, _ in entries], painter.fontMetrics()
-    line = metrics.height() + 3
+def paint_key(
+    painter: QPainter, room: QRectF, entries: Sequence[tuple[str, str]], title: str = ""
+) -> None:
+    """Entries are text and colour, from the top of `room`. An empty colour is a hollow ring."""
+    corner, metrics = room.topLeft(), painter.fontMetrics()
+    line, measure = metrics.height() + 3, metrics.horizontalAdvance
+    painter.setPen(theme.colour("muted"))
+    for text in wrapped(title, room.width(), measure, 3) if title else ():
+        painter.drawText(corner + QPointF(0, metrics.ascent()), text)
+        corner += QPointF(0, line)
+    if len(entries) > (most := max(2, int((room.bottom() - corner.y()) / line))):
+        entries = [*entries[: most - 1], (f"{len(entries) - most + 1} more", "none")]
+    texts = [fitted(text, room.width() - SWATCH - 5, measure) for text, _ in entries]
     width = max(map(metrics.horizontalAdvance, texts), default=0) + SWATCH + 14
     backing = theme.colour("base")
     backing.setAlpha(215)

@@ -5,13 +5,37 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QMouseEvent, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QMouseEvent, QPen
 
+from engine.figures.labels import wrapped
 from engine.figures.pictures import Picture
 from ui import theme
 from ui.widgets.zoom import ZOOM_STEP
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True, exitCleanup=False)
+
+
+class TitledAxis(pg.AxisItem):
+    """A title that is longer than its axis takes a second line, or is cut short."""
+
+    title = ""
+
+    def set_title(self, title: str) -> None:
+        self.title, metrics = title, QFontMetrics(QGuiApplication.font())
+        length = self.size().height() if self.orientation == "left" else self.size().width()
+        lines = wrapped(title, max(60, length), metrics.horizontalAdvance, 2) if title else []
+        text = "<br>".join(map(html.escape, lines))
+        if self.labelText != text:
+            self.setLabel(text, **self.labelStyle)
+            if self.orientation == "left":
+                self.setWidth(
+                    metrics.horizontalAdvance("−0.25") + 8 + metrics.height() * len(lines)
+                )
+
+    def resizeEvent(self, event: Any = None) -> None:
+        super().resizeEvent(event)
+        if event and self.title:
+            self.set_title(self.title)
 
 
 class PlotView(pg.GraphicsLayoutWidget):
@@ -43,8 +67,9 @@ class PlotView(pg.GraphicsLayoutWidget):
         for plot in self.plots:
             plot.enableAutoRange()
 
-    def add_plot(self, **options: Any) -> pg.PlotItem:
-        plot = self.addPlot(enableMenu=False, **options)
+    def add_plot(self, **axes: pg.AxisItem) -> pg.PlotItem:
+        axes = {side: TitledAxis(side) for side in ("left", "bottom") if side not in axes} | axes
+        plot = self.addPlot(enableMenu=False, axisItems=axes)
         plot.hideButtons()
         for axis in map(plot.getAxis, ("left", "bottom")):
             axis.enableAutoSIPrefix(False)  # only now: once it has a label, this rescales it
@@ -98,6 +123,5 @@ def pen(colour: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
 
 def name_axes(plot: pg.PlotItem, x_label: str, y_label: str) -> None:
     for side, text in (("bottom", x_label), ("left", y_label)):
-        axis = plot.getAxis(side)
-        if axis.labelText != html.escape(text):
-            axis.setLabel(html.escape(text), **axis.labelStyle)
+        if isinstance(axis := plot.getAxis(side), TitledAxis):
+            axis.set_title(text)

@@ -6,23 +6,36 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen, QPixmap, QStaticText
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QKeyEvent,
+    QPainter,
+    QPen,
+    QPixmap,
+    QStaticText,
+)
 
 from engine.figures import colours
 from engine.figures.labels import shortened
-from engine.figures.pictures import HOLLOW, Scatter
+from engine.figures.map_extras import arrow_head
+from engine.figures.pictures import HOLLOW, Scatter, tags_or_numbers
 from engine.model.piles import Array
 from ui import theme
-from ui.plots.key import MOST_ENTRIES, paint_key
+from ui.plots.key import paint_key
 from ui.plots.plot import PlotView, name_axes, pen
+from ui.plots.thumbnail import polygon
 from ui.widgets.basics import tooltip
-from ui.widgets.photos import thumbnail
+from ui.widgets.photos import photo_side, thumbnail
 
 RADIUS = 4
 PICKING_REACH = 12
 DECODING_SECONDS = 0.025  # for new photos, in one paint
 WIDEST_KEY = 170
+LONGEST_EXTRA = 40
+SYMBOLS = {"pile": "+", "word": "x", "dot": "o"}
 KEY_INSET = QPointF(10, 2)
 
 
@@ -34,7 +47,7 @@ class ScatterView(PlotView):
         super().__init__()
         self.plot = self.add_plot()
         self.plot.setAspectLocked()
-        self.plot.getAxis("left").setWidth(52)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # hulls and ellipses are background
         self._rings: list[pg.PlotCurveItem] = []
         self._spokes = pg.PlotCurveItem()
         self._key_room = 0
@@ -44,7 +57,7 @@ class ScatterView(PlotView):
         self._tiles_of: tuple[Any, ...] = ()
         self._more_photos = QTimer(self, singleShot=True, interval=0)
         self._more_photos.timeout.connect(self.scene().update)
-        self._overlay = pg.ScatterPlotItem(symbol="+", size=8, pen=None)
+        self._overlay = pg.ScatterPlotItem(size=8, pen=None)
         self._dots = pg.ScatterPlotItem(size=2 * RADIUS)
         self._origin = [pg.InfiniteLine(0, angle) for angle in (0, 90)]
         for item in (*self._origin, self._spokes, self._overlay, self._dots):
@@ -52,8 +65,11 @@ class ScatterView(PlotView):
         self._marked: tuple[str, ...] = ()
         self._following = True  # until the user zooms or pans
         self._style: tuple[Any, ...] = ()
-        self._names: tuple[str, ...] = ()
+        self._names: tuple[str, ...] = ()  # whole, the extras' last
         self._texts: list[QStaticText] = []
+        self._fonts = {"hull": QFont(self.font()), "word": QFont(self.font())}
+        self._fonts["hull"].setBold(True)
+        self._fonts["word"].setItalic(True)
         self._widths: Array = np.zeros(0)
         self.label_boxes: dict[int, QRectF] = {}  # as last painted
         self.plot.vb.sigRangeChangedManually.connect(self._stop_following)
@@ -65,13 +81,10 @@ class ScatterView(PlotView):
         picture = self.picture
         assert picture is not None
         name_axes(self.plot, picture.x_label, picture.y_label)
-        self._prepare_texts(picture.names + picture.overlay_names)
+        self._prepare_texts(picture)
         self._draw_dots(picture)
         self._draw_rings(picture)
-        overlay = picture.all_points[len(picture.names) :]
-        brushes = {tint: pg.mkBrush(tint) for tint in set(picture.overlay_colours)}
-        tints = [brushes[tint] for tint in picture.overlay_colours] or theme.colour("text")
-        self._overlay.setData(pos=overlay, brush=tints, symbol="o" if brushes else "+")
+        self._draw_extras(picture)
         x, y = picture.spokes.reshape(-1, 2).T
         smooth = not picture.crowded
         self._spokes.setData(x, y, connect="pairs", pen=theme.colour("faint"), antialias=smooth)
@@ -94,7 +107,7 @@ class ScatterView(PlotView):
         self.viewport().update()
 
     def pixels(self) -> Array:
-        """Where each point is on the screen, the overlay's last."""
+        """Where each point is on the screen, the extras' last."""
         assert self.picture
         return self._on_screen(self.picture.all_points)
 
@@ -130,15 +143,40 @@ class ScatterView(PlotView):
             painter.drawEllipse(QPointF(x, y), radius + 4, radius + 4)
         if picture.outlines is not None:  # in a large deck this is how one ellipse is read
             for ring in self._on_screen(picture.outlines[marked[:10]]):
-                painter.drawPolyline([QPointF(x, y) for x, y in ring.tolist()])
+                painter.drawPolyline(polygon(ring))
+        self._paint_arrows(painter, pixels[picture.marked_as("arrow")])
         self._paint_labels(painter, frame, pixels, radius, marked)
         hollow = picture.hollow is not None and bool(picture.hollow.any())
         entries = [*[(HOLLOW, "")] * hollow, *picture.legend]
         painter.setClipping(False)
-        paint_key(
-            painter, (frame.topRight() if picture.legend else frame.topLeft()) + KEY_INSET, entries
-        )
+        corner = (frame.topRight() if picture.legend else frame.topLeft()) + KEY_INSET
+        room = QRectF(corner, QSizeF(self._key_room or WIDEST_KEY, frame.height()))
+        paint_key(painter, room, entries, picture.legend_title if picture.legend else "")
         painter.restore()
+
+    def drawBackground(self, painter: QPainter, area: QRectF) -> None:
+        super().drawBackground(painter, area)
+        if not (picture := self.picture):
+            return
+        rings = [(extra.ring, extra.colour) for extra in picture.extras if extra.ring is not None]
+        if picture.outlines is not None and not picture.crowded:
+            rings += zip(picture.outlines, picture.point_colours, strict=True)
+        painter.save()
+        painter.setClipRect(self.plot.vb.sceneBoundingRect())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for ring, tint in rings:
+            painter.setPen(QColor(tint))
+            painter.setBrush(QColor(f"#22{tint[1:]}"))
+            painter.drawPolygon(polygon(self._on_screen(ring)))
+        painter.restore()
+
+    def _paint_arrows(self, painter: QPainter, tips: Array) -> None:
+        origin = self._on_screen(np.zeros(2))
+        painter.setPen(QPen(theme.colour("muted"), 1.5))
+        painter.setBrush(theme.colour("muted"))
+        for tip in tips:
+            painter.drawLine(QPointF(*origin), QPointF(*tip))
+            painter.drawPolygon(polygon(arrow_head(origin, tip, 9)))
 
     def _on_screen(self, points: Array) -> Array:
         to_screen = self.plot.vb.childGroup.sceneTransform()
@@ -146,7 +184,8 @@ class ScatterView(PlotView):
 
     def _make_room_for_key(self, picture: Scatter) -> None:
         """A key to colours is long, so it stands beside the points and not on them."""
-        texts = [text for text, _ in picture.legend[:MOST_ENTRIES]]
+        texts = [text for text, _ in picture.legend[:40]]
+        texts += picture.legend_title.split() if texts else []
         texts += [HOLLOW] * bool(texts and picture.hollow is not None and picture.hollow.any())
         widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
         if (room := widest and min(WIDEST_KEY, widest + 24)) != self._key_room:
@@ -160,7 +199,8 @@ class ScatterView(PlotView):
         within, area = pixels - (frame.left(), frame.top()), (frame.width(), frame.height())
         inside = ((within >= 0) & (within <= area)).all(axis=1).sum()
         room = 0.6 * np.sqrt(frame.width() * frame.height() / max(1, inside))
-        side, photos = int(np.clip(room // 8 * 8, 32, 72)), self.picture.photos
+        side = int(np.clip(room // 8 * 8, photo_side(self, 40), photo_side(self, 88)))
+        photos = self.picture.photos
         if self._tiles_of != (style := (photos, self.picture.point_colours, side)):
             self._tiles_of, self._tiles = style, {}
         deadline = time.monotonic() + DECODING_SECONDS
@@ -182,7 +222,10 @@ class ScatterView(PlotView):
         assert self.picture
         within, area = pixels - (frame.left(), frame.top()), (frame.width(), frame.height())
         widths, height = self._widths, self.fontMetrics().height() - 2
-        ink, tag = theme.colour("text"), theme.colour("warning")
+        ink, extras, count = theme.colour("text"), self.picture.extras, len(self.picture.names)
+        inks = {"word": theme.colour("word"), "arrow": theme.colour("muted")}
+        backings = {"pile": theme.colour("warning"), "hull": theme.colour("base")}
+        backings["hull"].setAlpha(170)
         self.label_boxes = {}
         for label in self.picture.labels(
             within, widths, height, area, radius + 1, marked[:50], self._pictured
@@ -193,19 +236,40 @@ class ScatterView(PlotView):
                 end = frame.topLeft() + QPointF(*label.leader)
                 painter.drawLine(QPointF(*pixels[label.point]), end)
             box = QRectF(corner.x(), corner.y(), widths[label.point], height)
-            if label.point >= len(self.picture.names):
-                painter.fillRect(box.adjusted(-1, 1, 1, 1), tag)
-            painter.setPen(ink)
+            mark = extras[label.point - count].mark if label.point >= count else ""
+            if mark in backings:
+                painter.fillRect(box.adjusted(-1, 1, 1, 1), backings[mark])
+            if extras:
+                painter.setFont(self._fonts.get(mark, self.font()))
+            painter.setPen(inks.get(mark, ink))
             painter.drawStaticText(corner, self._texts[label.point])
             self.label_boxes[label.point] = box
+        painter.setFont(self.font())
 
-    def _prepare_texts(self, names: tuple[str, ...]) -> None:
-        if names != self._names:
-            self._names, short = names, [shortened(name) for name in names]
-            self._texts = [QStaticText(text) for text in short]
-            for text in self._texts:
-                text.setTextFormat(Qt.TextFormat.PlainText)
-            self._widths = np.array(list(map(self.fontMetrics().horizontalAdvance, short)))
+    def _prepare_texts(self, picture: Scatter) -> None:
+        if (names := picture.names + tuple(extra.name for extra in picture.extras)) == self._names:
+            return
+        count, plain = len(picture.names), self.fontMetrics()
+        cards = tags_or_numbers(picture.tags, count) if picture.has_long_names else picture.names
+        short = [*map(shortened, cards), *(shortened(n, LONGEST_EXTRA) for n in names[count:])]
+        self._names, self._texts = names, [QStaticText(text) for text in short]
+        for text in self._texts:
+            text.setTextFormat(Qt.TextFormat.PlainText)
+        self._widths = np.array(list(map(plain.horizontalAdvance, short)))
+        for place in picture.marked_as("hull"):
+            self._widths[place] = QFontMetrics(self._fonts["hull"]).horizontalAdvance(short[place])
+
+    def _draw_extras(self, picture: Scatter) -> None:
+        places = picture.marked_as("pile", "word", "dot")
+        own = [picture.extras[place - len(picture.names)] for place in places]
+        inks = {"pile": theme.colour("text").name(), "word": theme.colour("word").name()}
+        tints = [extra.colour or inks[extra.mark] for extra in own]
+        brushes = {tint: pg.mkBrush(tint) for tint in set(tints)}
+        self._overlay.setData(
+            pos=picture.all_points[places],
+            brush=[brushes[tint] for tint in tints],
+            symbol=[SYMBOLS[extra.mark] for extra in own],
+        )
 
     def _draw_dots(self, picture: Scatter) -> None:
         tints = picture.point_colours
@@ -227,14 +291,14 @@ class ScatterView(PlotView):
     def _draw_rings(self, picture: Scatter) -> None:
         while self._rings:
             self.plot.removeItem(self._rings.pop())
-        if picture.outlines is None:
+        if picture.outlines is None or not picture.crowded:  # a few are filled, in the background
             return
-        tints, few = np.array(picture.point_colours), not picture.crowded
+        tints = np.array(picture.point_colours)
         for tint in set(picture.point_colours):  # one curve for each colour, broken between rings
             rings = picture.outlines[tints == tint]
             gaps = np.full((len(rings), 1, 2), np.nan)
             x, y = np.concatenate([rings, rings[:, :1], gaps], axis=1).reshape(-1, 2).T
-            style = {"pen": tint + ("90" if few else "30"), "antialias": few}
+            style = {"pen": tint + "30", "antialias": False}
             self._rings.append(pg.PlotCurveItem(x, y, connect="finite", **style))
             self._rings[-1].setZValue(-1)
             self.plot.addItem(self._rings[-1], ignoreBounds=True)

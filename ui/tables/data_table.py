@@ -11,20 +11,23 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.model.piles import Array
 from engine.model.tables import Table
 from ui.tables.clipboard import DECIMALS, copied_forms, put_on_clipboard
 from ui.widgets.basics import tooltip
+from ui.widgets.photos import photo_side
 
 Index = QModelIndex | QPersistentModelIndex
 Spelling = Callable[[int], str]
-WIDEST_COLUMN = 260
+WIDEST_COLUMN, NARROW_COLUMN = 260, 130
+LONG_TEXT = 16
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 # Qt asks for every role of every cell, and looking up an enum's member is slow.
@@ -71,6 +74,9 @@ class TableModel(QAbstractTableModel):
             return self.text(int(self.order[index.row()]), index.column())
         if role == ALIGNMENT and self.is_number(index.column()):
             return _RIGHT
+        if role == TOOLTIP and not self.is_number(index.column()):
+            text = self.text(int(self.order[index.row()]), index.column())
+            return tooltip(text) if len(text) > LONG_TEXT else None
         if role == DECORATION and (picture := self.pictures.get(self.names[index.column()])):
             return picture(int(self.order[index.row()]))
         return None
@@ -114,7 +120,10 @@ class DataTable(QTableView):
         self.source = TableModel()
         self.source.decimals, self.source.tips = decimals, tips or {}
         self._table: Table | None = None
+        self._fitted_to, self.most_lines = 0, 3
+        self.widths: dict[str, int] = {}  # for columns that show something other than their text
         self._quiet = False
+        self.least_photo = 0  # the side of the photos in its rows, on a small laptop
         self.setModel(self.source)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -143,7 +152,7 @@ class DataTable(QTableView):
         source.spellings, source.pictures = spellings or {}, pictures or {}
         source.order = self._order()
         source.endResetModel()
-        self._fit_columns()
+        self.fit()
 
     def table(self) -> "Table | None":
         """As it is sorted."""
@@ -170,6 +179,22 @@ class DataTable(QTableView):
             self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
             self.scrollTo(first)
         self._quiet = False
+
+    def fit(self) -> None:
+        """The rows to their photos or their longest names, and the columns to their text."""
+        side = photo_side(self, self.least_photo) if self.source.pictures else 0
+        if side:
+            self.setIconSize(QSize(side, side))
+        self._fitted_to = self.width()
+        lines = self._fit_columns()
+        self.setWordWrap(lines > 1)
+        height = max(side + 4, lines * self.fontMetrics().height() + 8)
+        self.verticalHeader().setDefaultSectionSize(height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if abs(self.width() - self._fitted_to) > 40:
+            self.fit()
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
@@ -203,18 +228,32 @@ class DataTable(QTableView):
         self.select_rows(selected)
         self.viewport().update()
 
-    def _fit_columns(self) -> None:
-        """From a sample of the rows."""
+    def _fit_columns(self) -> int:
+        """From a sample of the rows. Gives the number of lines that long texts need."""
         source, measure = self.source, self.fontMetrics().horizontalAdvance
-        count = len(source.order)
-        sample = np.unique(
-            np.linspace(0, count - 1, min(count, 400 // (len(source.names) + 1) + 2))
-        )
-        for column, name in enumerate(source.names[:60]):
-            texts = [source.text(int(row), column) for row in sample]
-            beside = self.iconSize().width() + 8 if name in source.pictures else 0
-            width = max(measure(name) + 8, beside + max(map(measure, texts), default=0))
-            self.setColumnWidth(column, min(WIDEST_COLUMN, width + 20))
+        count, names = len(source.order), source.names[:60]
+        sample = np.unique(np.linspace(0, count - 1, min(count, 400 // (len(names) + 1) + 2)))
+        texts, others = [], []
+        for column, name in enumerate(names):
+            widths = (measure(source.text(int(row), column)[:300]) for row in sample)
+            beside = max(16, self.iconSize().width()) + 8 if name in source.pictures else 0
+            heading = max(map(measure, name.split("\n"))) + 8 - beside
+            texts.append(max(heading, *widths, 0) if name not in self.widths else self.widths[name])
+            others.append(beside + 14)
+        # The long texts share what the short ones leave.
+        wide = [width for width in texts if width > NARROW_COLUMN]
+        spare = self.width() - 24 - sum(others) - sum(texts) + sum(wide)
+        for done, width in enumerate(sorted(wide)):
+            if width > (most := max(NARROW_COLUMN, spare // (len(wide) - done))):
+                break
+            spare -= width
+        else:
+            most = max(texts, default=1)
+        self.horizontalHeader().setStretchLastSection(False)  # or it would keep its old width
+        for column, (text, other) in enumerate(zip(texts, others, strict=True)):
+            self.setColumnWidth(column, min(text, most) + other)
         # A number at the far end of a stretched column would stray from its row.
         ends_in_text = bool(source.columns) and not source.is_number(-1)
         self.horizontalHeader().setStretchLastSection(ends_in_text)
+        longest = max(texts, default=0)
+        return 1 if longest <= most else min(self.most_lines, 1 + int(1.1 * longest / most))

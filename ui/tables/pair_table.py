@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QPixmap
 
 from engine.model.study import Study
@@ -12,28 +12,27 @@ from ui.widgets.photos import thumbnail
 
 
 class PairTable(DataTable):
-    """For a table whose first columns hold card IDs."""
+    """For a table whose first columns name cards."""
 
     picked = Signal(list)  # the cards of a row
 
-    def __init__(self, card_columns: int = 2, side: int = 44) -> None:
+    def __init__(self, card_columns: int = 2, side: int = 56) -> None:
         super().__init__()
-        self._card_columns, self._side = range(card_columns), side
+        self._card_columns, self.least_photo = range(card_columns), side
         self.setSelectionMode(DataTable.SelectionMode.SingleSelection)
-        self.setIconSize(QSize(side, side))
         self.rows_selected.connect(self._announce)
 
     def set_pairs(self, table: Table, study: Study) -> None:
         def photos(column: int) -> Callable[[int], QPixmap | None]:
             def of_row(row: int) -> QPixmap | None:
-                card = study.card.get(self.source.columns[column][row])
-                return thumbnail(card.photo, self._side) if card and card.photo else None
+                card = study.card_called.get(self.source.columns[column][row])
+                return (
+                    thumbnail(card.photo, self.iconSize().width()) if card and card.photo else None
+                )
 
             return of_row
 
         pictured = any(card.photo for card in study.cards)
-        height = self._side + 4 if pictured else self.fontMetrics().height() + 8
-        self.verticalHeader().setDefaultSectionSize(height)
         pictures = {
             table.columns[column]: photos(column) for column in self._card_columns if pictured
         }

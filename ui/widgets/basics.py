@@ -8,16 +8,32 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDoubleSpinBox,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
     QSplitter,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
 STRETCH = None
+
+
+class DecimalBox(QDoubleSpinBox):
+    """It takes a point or a comma, whichever the system uses."""
+
+    def validate(self, text: str, position: int) -> Any:
+        return super().validate(self._local(text), position)
+
+    def valueFromText(self, text: str) -> float:
+        return super().valueFromText(self._local(text))
+
+    def _local(self, text: str) -> str:
+        return text.translate(dict.fromkeys(map(ord, ".,"), self.locale().decimalPoint()))
 
 
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
@@ -82,6 +98,14 @@ def fill(box: QComboBox, items: Iterable[tuple[str, Any]], current: Any = None) 
         box.setCurrentIndex(max(0, box.findData(wanted)))
 
 
+def search_line(purpose: str, on_change: Callable[[], object]) -> QLineEdit:
+    line = QLineEdit(placeholderText=purpose, clearButtonEnabled=True)
+    line.setAccessibleName(purpose)
+    line.setMaximumWidth(220)
+    line.textChanged.connect(lambda: on_change())
+    return line
+
+
 def captioned(text: str, widget: QWidget, *more: QWidget) -> QWidget:
     caption = label(text, wrap=False)
     caption.setBuddy(widget)
@@ -95,6 +119,14 @@ def row(*parts: QWidget | None, grow: QWidget | None = None) -> QWidget:
 
 def column(*parts: QWidget | None, grow: QWidget | None = None) -> QWidget:
     return _box(QVBoxLayout, parts, grow)
+
+
+def tabs(name: str, *views: tuple[QWidget, str]) -> QTabWidget:
+    result = QTabWidget(documentMode=True)
+    result.setAccessibleName(name)
+    for view, title in views:
+        result.addTab(view, title)
+    return result
 
 
 def splitter(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from ui.widgets.basics import button, label
 
@@ -41,6 +41,18 @@ class Message(QFrame):
         self.buttons = [button(*action) for action in actions]
         for place, new in enumerate(self.buttons):
             self._layout.insertWidget(place, new)
+
+
+class Answer(QLabel):
+    """A page's result in words. It keeps room for two lines, so that its coming moves nothing."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", "answer")
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setSizePolicy(label().sizePolicy())
+        self.ensurePolished()
+        self.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 6)
 
 
 class MessageBar(QWidget):

@@ -31,10 +31,11 @@ class Panel(QWidget):
         view.setAccessibleName(view.accessibleName() or title)
         self.menu = QMenu(self)
         if hasattr(view, "picture"):
-            self._offer("picture", lambda: getattr(view, "picture"))  # noqa: B009
+            self.offer("picture", lambda: getattr(view, "picture"))  # noqa: B009
+        export = QToolButton(autoRaise=True)
         if table := table or getattr(view, "table", None):
-            self._offer("table", table)
-        export = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+            self.offer("table", table)
+        export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         export.setText("Export ")
         export.setAccessibleName(f"Export {title}")
         export.setMenu(self.menu)
@@ -46,7 +47,7 @@ class Panel(QWidget):
         layout.addWidget(row(self.title, *tools, export, grow=self.title))
         layout.addWidget(view, 1)
 
-    def _offer(self, kind: str, content: Callable[[], Any]) -> None:
+    def offer(self, kind: str, content: Callable[[], Any]) -> None:
         for text, deed in ((f"Save {kind}…", f"save_{kind}"), (f"Copy {kind}", f"copy_{kind}")):
             self.menu.addAction(text, partial(self._export, deed, content))
 

@@ -1,11 +1,13 @@
 """Cards' photos on the screen."""
 
 from PySide6.QtCore import QBuffer, QRect, QSize, Qt
-from PySide6.QtGui import QImageReader, QPainter, QPaintEvent, QPixmap, QPixmapCache
+from PySide6.QtGui import QImageReader, QMouseEvent, QPainter, QPaintEvent, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from engine.model.study import Card
 from ui import theme
+
+SMALL_WINDOW = 720
 
 
 def thumbnail(photo: bytes, side: int) -> QPixmap:
@@ -25,18 +27,28 @@ def thumbnail(photo: bytes, side: int) -> QPixmap:
     return pixmap
 
 
-class CardView(QWidget):
-    """One card as large as there is room for: its photo above its ID, or its ID alone."""
+def photo_side(widget: QWidget, least: int) -> int:
+    """`least` suits a small laptop, and a taller window gets more."""
+    growth = min(3, max(1, widget.window().height() / SMALL_WINDOW) ** 1.3)
+    return 4 * round(least * growth / 4)
 
-    def __init__(self, height: int = 130) -> None:
+
+class CardView(QWidget):
+    """One card as large as there is room for: its photo above its name, or its name alone."""
+
+    def __init__(self, height: int = 130, enlarges: bool = False) -> None:
         super().__init__()
         self.card: Card | None = None
-        self._height = height
+        self.name, self.enlarges, self._height = "", enlarges, height
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
-    def set_card(self, card: Card | None) -> None:
-        self.card = card
-        self.setAccessibleName(f"Card {card.id}" if card else "No card")
+    def set_card(self, card: Card | None, name: str = "") -> None:
+        """Without a name it goes by its ID."""
+        self.card, self.name = card, name or (card.id if card else "")
+        self.setAccessibleName(f"Card {self.name}" if card else "No card")
+        if self.enlarges and card and card.photo:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+            self.setToolTip("Click to enlarge")
         self.updateGeometry()
         self.update()
 
@@ -44,7 +56,9 @@ class CardView(QWidget):
         return QSize(100, self._height if self.card and self.card.photo else self._height // 2)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(60, min(130, self.sizeHint().height()))
+        return QSize(
+            60, self.sizeHint().height() if self.enlarges else min(130, self.sizeHint().height())
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -56,11 +70,11 @@ class CardView(QWidget):
                 return
             room, font = self.rect().adjusted(6, 6, -6, -4), self.font()
             font.setBold(True)
-            if self.height() > 200:
-                font.setPointSize(18 if self.card.photo or len(self.card.id) > 12 else 36)
+            if self.height() > 200 and not self.enlarges:
+                font.setPointSize(18 if self.card.photo or len(self.name) > 12 else 36)
             painter.setFont(font)
             painter.setPen(theme.colour("text"))
-            text, metrics = self.card.id, painter.fontMetrics()
+            text, metrics = self.name, painter.fontMetrics()
             if self.card.photo:
                 above = room.adjusted(0, 0, 0, -metrics.height() - 2)
                 pixmap = thumbnail(self.card.photo, max(8, min(above.width(), above.height())))
@@ -72,3 +86,28 @@ class CardView(QWidget):
             fits = all(metrics.horizontalAdvance(word) <= room.width() for word in text.split())
             wrap = Qt.TextFlag.TextWordWrap if fits else Qt.TextFlag.TextWrapAnywhere
             painter.drawText(room, Qt.AlignmentFlag.AlignCenter | wrap, text)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.card and self.enlarges:
+            enlarge(self, self.card.photo, self.name)
+
+
+def enlarge(parent: QWidget, photo: bytes | None, name: str) -> None:
+    """Over the window, until the next click or Esc."""
+    if not photo:
+        return
+    view, room = _Enlarged(parent), parent.window().geometry()
+    view.set_card(Card(name, photo=photo))
+    view.resize(QSize(room.height(), room.height()) * 0.85)
+    view.move(room.center() - view.rect().center())
+    view.show()
+
+
+class _Enlarged(CardView):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__()
+        self.setParent(parent.window(), Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.close()

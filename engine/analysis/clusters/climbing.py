@@ -64,6 +64,29 @@ class Climber:
                 return now
             now = self.climb(better)
 
+    def settle(self, now: Partition) -> Partition:
+        """Move cards for as long as it helps, but keep the number of groups."""
+        count = len(now.table) - 1
+        while True:
+            gains = np.array([self._gains(now, np.full_like(now.groups, g)) for g in range(count)])
+            targets, by_gain = gains.argmax(axis=0), np.argsort(gains.max(axis=0), kind="stable")
+            # Of each group, the card with least to gain stays, so that no group can vanish.
+            staying = by_gain[np.unique(now.groups[by_gain], return_index=True)[1]]
+            targets[staying] = now.groups[staying]
+            if not (better := self._move(now, targets)):
+                return now
+            now = better
+
+    def with_count(self, now: Partition, count: int) -> Partition:
+        """Merge the likeliest groups, or part off the worst cards, until there are so many."""
+        while len(now.table) - 1 > count:
+            now = self._merged(now)
+        while (new := len(now.table) - 1) < count:
+            gains = self._gains(now, np.full_like(now.groups, new))
+            gains[np.bincount(now.groups)[now.groups] == 1] = -np.inf
+            now = self.partition(np.where(np.arange(len(gains)) == gains.argmax(), new, now.groups))
+        return now
+
     def score(self, agreeing: Array, joined: Array) -> Array:
         """Adjusted Rand is 1 - disagreeing pairs / those expected by chance. Worked in place."""
         expected = joined * (1 - 2 * self.chance)
@@ -117,11 +140,24 @@ class Climber:
         return None
 
     def _merge(self, now: Partition) -> Partition | None:
-        """Merge the two groups that the slopes favour, if it helps."""
+        after = self._merged(now)
+        return after if after.score > now.score + SMALLEST_GAIN else None
+
+    def _merged(self, now: Partition) -> Partition:
+        """With the two groups that the slopes favour made one."""
         reward, cost = self._slopes(now)
         table, seen = now.table[:-1, :-1].astype(float), now.seen[:-1].astype(float)
         pull = (table * reward[self.owners]) @ table.T - (seen * cost) @ seen.T
         np.fill_diagonal(pull, -np.inf)
         first, second = divmod(int(pull.argmax()), len(pull))
-        after = self.partition(np.where(now.groups == second, first, now.groups))
-        return after if after.score > now.score + SMALLEST_GAIN else None
+        return self.partition(np.where(now.groups == second, first, now.groups))
+
+
+def mean_adjusted_rand(piles: Piles, groups: Array) -> float:
+    """Between the sorts and a partition, without the cards whose group is -1. NaN if none are."""
+    placed = groups >= 0
+    usable = piles.recorded[placed].sum(axis=0) > 1
+    if not usable.any():
+        return np.nan
+    own = piles if placed.all() and usable.all() else piles.subset(placed, usable)
+    return Climber(own, np.ones(own.m)).partition(groups[placed]).score

@@ -10,7 +10,7 @@ from engine.analysis.resampling import bootstrap
 from engine.analysis.scope import linked_parts
 from engine.model.errors import NotEnoughData, TooLarge
 from engine.model.piles import Array, Piles, remembered
-from engine.model.progress import Progress, no_progress
+from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import DEFAULT_SEED
 from engine.model.tables import Table, make_table
 from engine.model.text import listed
@@ -75,6 +75,30 @@ def consensus(
     pile[rows] = _parted(best.groups, usable)
     pile[pile >= 0] = _by_first_appearance(pile[pile >= 0])
     return Consensus(piles.cards, pile, best.score)
+
+
+@remembered
+def consensus_with(
+    piles: Piles, count: int, seed: int = DEFAULT_SEED, *, progress: Progress = no_progress
+) -> Consensus:
+    """The best that has so many piles, or one for each card if they are fewer."""
+    free = consensus(piles, seed, progress=stage(progress, 0, 0.3))
+    rows, usable = _comparable(piles)
+    if (count := max(1, min(count, len(rows)))) == free.count:
+        return free
+    climber, random = Climber(usable, np.ones(usable.m)), np.random.default_rng(seed)
+    starts, kicks = _effort(usable)
+    waiting = [climber.partition(free.pile[rows]), *_starts(climber, usable, starts)]
+    found: list[Partition] = []
+    for done in range(len(waiting) + kicks):
+        progress(0.3 + 0.7 * done / (starts + kicks + 1))
+        start = waiting.pop() if waiting else climber.partition(_kicked(found[0], usable, random))
+        found = [*found, climber.settle(climber.with_count(start, count))]
+        found = [max(found, key=lambda partition: round(partition.score, 12))]
+    pile = np.full(piles.n, -1)
+    pile[rows] = found[0].groups
+    pile[pile >= 0] = _by_first_appearance(pile[pile >= 0])
+    return Consensus(piles.cards, pile, found[0].score)
 
 
 @remembered

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,28 +15,40 @@ from engine.analysis.clusters.consensus import (
     stability,
 )
 from engine.analysis.clusters.pile_labels import labels_of_groups, labels_text
+from engine.analysis.clusters.structure import NO_HOME, Structure, suggested_structure
 from engine.analysis.clusters.tree import ClusterOptions
-from engine.analysis.indicators import pile_numbers, pile_sizes
 from engine.analysis.verdict import Strength, Verdict
 from engine.model.piles import Array, Piles
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.study import Merges
 from engine.model.tables import Table, make_table
-from engine.model.text import counted
+from engine.model.text import counted, listed, quoted
 
 # Hennig's rules of thumb for the mean Jaccard index.
 VERDICTS = ((0.75, "stable"), (0.6, "doubtful"), (0, "unstable"))
-NO_HOME, BY_CHANCE = "no agreed home", "perhaps chance"
+BY_CHANCE = "perhaps chance"
+MOST_TOLD, SHORT_NAME = 4, 24
 
 
 @dataclass(frozen=True, eq=False)
 class ConsensusPiles:
     consensus: Consensus
     labels: list[list[tuple[str, int]]]  # per pile: a label, and how many participants gave it
-    homeless: Array  # per pile: it is one card, which most people put with others
+    structure: Structure  # the same piles, with names and with each card's backing
     stability: Stability | None
-    chance: Verdict  # in a small deck even piles of pure noise often come back well
     resampled: bool  # whether stability was asked for
+
+    @property
+    def chance(self) -> Verdict:
+        """In a small deck even piles of pure noise often come back well."""
+        return self.structure.chance
+
+    @cached_property
+    def homeless(self) -> Array:
+        """Per pile: it is one card, which most people put with others."""
+        pile = self.consensus.pile
+        lonely = np.bincount(pile[pile >= 0], self.structure.own_backing[pile >= 0] <= 0.5)
+        return (np.bincount(pile[pile >= 0]) == 1) & (lonely > 0)
 
     @property
     def pile_stability(self) -> Array:
@@ -56,20 +69,52 @@ class ConsensusPiles:
         if not self.chance.is_clear:
             evidence: Strength = "unknown" if self.chance.evidence == "unknown" else "none"
             return Verdict(evidence, f"{self.chance.text} Trust no pile or cluster.")
-        words = Counter(map(self.word, range(self.consensus.count)))
-        strays = words.pop(NO_HOME, 0)
+        verdict, strays = self._stability_verdict(), int(self.structure.homeless.sum())
         verb = "has" if strays == 1 else "have"
         rest = f" {counted(strays, 'card')} {verb} {NO_HOME}." if strays else ""
+        return Verdict(verdict.evidence, verdict.text + rest)
+
+    def _stability_verdict(self) -> Verdict:
+        words = Counter(map(self.word, range(self.consensus.count)))
         if not self.stability:
             why = TOO_FEW_TO_RESAMPLE if self.resampled else "Stability was not tested."
-            return Verdict("unknown", why + rest)
+            return Verdict("unknown", why)
         if not (words["stable"] or words["doubtful"]):
-            text = "No pile is stable: other participants would give other piles."
-            return Verdict("none", text + rest)
+            return Verdict("none", "No pile is stable: other participants would give other piles.")
         tally = ", ".join(f"{words[word]} {word}" for _, word in VERDICTS if words[word])
         if words["stable"]:
-            return Verdict("clear", f"Piles under resampling: {tally}.{rest}")
-        return Verdict("weak", f"No pile is clearly stable: {tally}.{rest}")
+            return Verdict("clear", f"Piles under resampling: {tally}.")
+        return Verdict("weak", f"No pile is clearly stable: {tally}.")
+
+    @property
+    def finding(self) -> Verdict:
+        """The verdict, with the piles and the cards that it is about."""
+        verdict, count = self.verdict, self.consensus.count
+        if not self.chance.is_clear:
+            return verdict
+        words = [self.word(pile) for pile in range(count)]
+        text = f"The sort that agrees best with everyone has {counted(count, 'pile')}."
+        firm = "stable" if "stable" in words else "doubtful"
+        if own := [pile for pile in range(count) if words[pile] == firm]:
+            own.sort(key=lambda pile: -len(self.members(pile)))
+            how = "would come back" if firm == "stable" else "might come back"
+            told = [self._described(pile) for pile in own[:MOST_TOLD]]
+            more = f"; and {len(own) - MOST_TOLD} more" if len(own) > MOST_TOLD else ""
+            which = "All" if len(own) == count > 1 else f"Of these, {len(own)}"
+            text += f" {which} {how} with other people: {'; '.join(told)}{more}."
+        else:
+            text += f" {self._stability_verdict().text}"
+        if strays := [self.structure.cards[row] for row in np.flatnonzero(self.structure.homeless)]:
+            text += f" With {NO_HOME}: {_some(strays)}."
+        return Verdict(verdict.evidence, text)
+
+    def _described(self, pile: int) -> str:
+        members, name = self.members(pile), self.structure.names[pile]
+        if name != f"Pile {pile + 1}":
+            return f"{quoted(name)} ({counted(len(members), 'card')})"
+        if len(members) > 2 * MOST_TOLD:
+            return f"{len(members):,} cards like {quoted(members[0])}"
+        return _some(members) if len(members) > 1 else f"{quoted(members[0])} alone"
 
     @property
     def sentence(self) -> str:
@@ -85,11 +130,14 @@ class ConsensusPiles:
             rows = rows[np.argsort(-self.stability.cards[rows], kind="stable")]
         return [self.consensus.cards[row] for row in rows]
 
-    def heading(self, pile: int) -> str:
+    def state(self, pile: int) -> str:
         size = counted(int((self.consensus.pile == pile).sum()), "card")
         word, value = self.word(pile), self.pile_stability[pile]
-        heading = f"Pile {pile + 1}: {size}, {word}" if word else f"Pile {pile + 1}: {size}"
-        return heading if np.isnan(value) else f"{heading} ({np.floor(100 * value) / 100:.2f})"
+        state = f"{size}, {word}" if word else size
+        return state if np.isnan(value) else f"{state} ({np.floor(100 * value) / 100:.2f})"
+
+    def heading(self, pile: int) -> str:
+        return f"Pile {pile + 1}: {self.state(pile)}"
 
     def table(self) -> Table:
         """A row per pile."""
@@ -98,6 +146,7 @@ class ConsensusPiles:
         return make_table(
             {
                 "pile": [pile + 1 for pile in piles],
+                "name": self.structure.names,
                 "size": list(map(len, members)),
                 "stability": self.pile_stability,
                 "verdict": list(map(self.word, piles)),
@@ -132,15 +181,15 @@ def consensus_piles(
 ) -> ConsensusPiles:
     first = stage(progress, 0, 0.2 if resample else 1)
     found = consensus(piles, options.seed, progress=stage(first, 0, 0.7))
-    chance = against_chance(piles, progress=stage(first, 0.7, 1))
+    against_chance(piles, progress=stage(first, 0.7, 1))
     steady = stability(piles, options.seed, progress=stage(progress, 0.2, 1)) if resample else None
     labels = labels_of_groups(piles, found.pile, merged_labels)
-    return ConsensusPiles(found, labels, _homeless(piles, found), steady, chance, resample)
+    structure = suggested_structure(piles, found.pile, merged_labels, "Pile")
+    return ConsensusPiles(found, labels, structure, steady, resample)
 
 
-def _homeless(piles: Piles, found: Consensus) -> Array:
-    alone = (np.append(pile_sizes(piles), 0)[pile_numbers(piles)] == 1).sum(axis=1)
-    joined_by_most = 2 * alone <= piles.recorded.sum(axis=1)
-    placed = found.pile >= 0
-    sizes = np.bincount(found.pile[placed])
-    return (sizes == 1) & (np.bincount(found.pile[placed], joined_by_most[placed]) > 0)
+def _some(cards: list[str]) -> str:
+    """Long names would drown the sentence, so one stands for them."""
+    if max(map(len, cards[:MOST_TOLD])) <= SHORT_NAME:
+        return listed(cards, MOST_TOLD)
+    return listed([*map(quoted, cards)], 1)

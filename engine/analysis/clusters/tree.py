@@ -170,6 +170,15 @@ def dendrogram(
     return Dendrogram(piles.cards, rows, linkage, merges, int(estimated), agreement)
 
 
+def tree_of_points(piles: Piles, points: Array, *, progress: Progress = no_progress) -> Dendrogram:
+    """Ward's method on a map's coordinates, as concept mapping has it. All cards are recorded."""
+    piles.require()
+    merges = hierarchy.linkage(points, "ward")
+    merges[:, 2] = merges[:, 2].round(12)
+    agreement = _agreement_by_merge(piles, merges, progress)
+    return Dendrogram(piles.cards, np.arange(piles.n), "ward", merges, 0, agreement)
+
+
 def _agreement_by_merge(piles: Piles, merges: Array, progress: Progress) -> Array:
     """A merge adds the pairs between its two clusters, which their counts by pile give."""
     usable = piles.recorded.sum(axis=0) > 1

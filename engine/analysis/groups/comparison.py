@@ -58,6 +58,13 @@ class Comparison:
         return [f"{self.by} {name}" if bare else name for name in self.design.names]
 
     @property
+    def subject(self) -> str:
+        return _subject(self.by, self.design)
+
+    def p_from(self, permutations: int) -> float:
+        return _test(self.piles, self.design, permutations, self.seed, no_progress)
+
+    @property
     def caution(self) -> str:
         """For a picture, which always shows some difference."""
         return "" if self.differs else "No difference was established, so this may be only noise."
@@ -81,7 +88,8 @@ class Comparison:
         p = p_value(np.outer(ranks, ranks), self.design.contrasts(PERMUTATIONS, self.seed))
         how = {"clear": "differs", "weak": "may differ", "none": "does not clearly differ"}
         return Verdict(
-            _strength(p), f"The number of piles {how[_strength(p)]} by {self.by} ({spelled(p)})."
+            strength_of(p),
+            f"The number of piles {how[strength_of(p)]} by {self.by} ({spelled(p)}).",
         )
 
     def strategy_verdict(self, strategies: Strategies) -> Verdict:
@@ -93,10 +101,10 @@ class Comparison:
         shares = self.design.pooling.T @ strategies.grouping.members
         kernel = shares / np.maximum(TINY, shares.sum(axis=0)) @ shares.T
         p = p_value(kernel, self.design.contrasts(PERMUTATIONS, self.seed))
-        how = {"clear": "go", "weak": "may go", "none": "do not clearly go"}[_strength(p)]
+        how = {"clear": "go", "weak": "may go", "none": "do not clearly go"}[strength_of(p)]
         text = f"The strategy groups {how} with {self.by} ({spelled(p)})."
         odd = " Atypical sorts are not counted." if strategies.grouping.atypical.any() else ""
-        return Verdict(_strength(p), text + odd)
+        return Verdict(strength_of(p), text + odd)
 
     def strategy_table(self, strategies: Strategies) -> Table:
         counts = strategies.grouping.members.T.astype(int) @ self.design.members
@@ -106,7 +114,7 @@ class Comparison:
 
 def spelled(p: float) -> str:
     if p * (PERMUTATIONS + 1) < 1.5:
-        return f"p ≤ {p:.3f}"  # no permutation matched it
+        return f"p ≤ {max(p, 0.001):.3f}"  # no permutation matched it
     return f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
 
 
@@ -157,14 +165,15 @@ def compare_by(
     elif comparable < LEAST_COMPARABLE / 5:
         why = "These groups have too few cards in common to be compared."
     else:
-        x = design.contrasts(PERMUTATIONS, seed)
-        kernels = (
-            association_kernel(piles, design, no_progress),
-            pair_kernel(piles, design, stage(progress, 0.5, 1)),
-        )
-        p = max(p_value(kernel, x) for kernel in kernels)
+        p = _test(piles, design, PERMUTATIONS, seed, stage(progress, 0.5, 1))
         return Comparison(piles, by, design, seed, p, overlap, _verdict(by, design, p, overlap))
     return Comparison(piles, by, design, seed, None, overlap, Verdict("unknown", why))
+
+
+def _test(piles: Piles, design: Design, permutations: int, seed: int, progress: Progress) -> float:
+    x = design.contrasts(permutations, seed)
+    kernels = association_kernel(piles, design, no_progress), pair_kernel(piles, design, progress)
+    return max(p_value(kernel, x) for kernel in kernels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -228,13 +237,20 @@ def _between_over_within(means: Array) -> float:
     return float((means / within)[np.triu_indices(len(means), 1)].mean())
 
 
-def _strength(p: float) -> Strength:
+def strength_of(p: float) -> Strength:
     return "clear" if p <= CLEAR else "weak" if p <= WEAK else "none"
 
 
+def _kinds(design: Design) -> str:
+    return " against ".join(design.names) if len(design.names) == 2 else listed(design.names, 5)
+
+
+def _subject(by: str, design: Design) -> str:
+    return f"with {by}" if design.numbers is not None else f"by {by} ({_kinds(design)})"
+
+
 def _verdict(by: str, design: Design, p: float, overlap: float) -> Verdict:
-    kinds = " against ".join(design.names) if len(design.names) == 2 else listed(design.names, 5)
-    what = f"with {by}" if design.numbers is not None else f"by {by} ({kinds})"
+    kinds, what = _kinds(design), _subject(by, design)
     figures = f"{spelled(p)}{', paired' * design.paired}"
     if p > WEAK:
         text = f"There is no evidence that the sorts differ {what}: {figures}."
@@ -253,4 +269,4 @@ def _verdict(by: str, design: Design, p: float, overlap: float) -> Verdict:
             f" Two people's sorts from {across} agree {np.clip(overlap, 0, 1):.0%} as well as two "
             f"from {within}."
         )
-    return Verdict(_strength(p), text)
+    return Verdict(strength_of(p), text)

@@ -5,19 +5,41 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.analysis.chance import doubts_about
 from engine.analysis.maps.distatis import DistatisMap
 from engine.analysis.maps.mca import CardMap, MapOptions
+from engine.analysis.maps.mds import MdsMap, shuffled_stress
 from engine.analysis.maps.methods import method_of
 from engine.model.errors import NotEnoughData
 from engine.model.piles import Array, Piles, remembered
-from engine.model.progress import Progress, no_progress
+from engine.model.progress import Progress, no_progress, stage
 from engine.model.tables import Table, make_table
+from engine.model.text import quoted
 
 SCREE_AXES = 10
+ENDS = (np.argmin, np.argmax)
 
 
 def chosen_map(piles: Piles, options: MapOptions, *, progress: Progress = no_progress) -> CardMap:
     return method_of(options).place(piles, options, progress)
+
+
+def map_sentence(
+    piles: Piles, options: MapOptions, axes: Sequence[int], *, progress: Progress = no_progress
+) -> str:
+    """What the map shows and how well, or why it may show nothing."""
+    if doubts := doubts_about(piles, "map", progress=stage(progress, 0, 0.5)):
+        return " ".join(doubts)
+    found = chosen_map(piles, options)
+    own, ends = [axis for axis in axes if axis < len(found.shares)], []
+    for way, axis in zip(("across", "upwards"), own, strict=False):
+        first, last = (quoted(found.cards[pick(found.coordinates[:, axis])], 40) for pick in ENDS)
+        ends.append(f"from {first} to {last} {way}")
+    text = f"The map runs {', and '.join(ends)}." if ends else ""
+    if isinstance(found, MdsMap):
+        noise = shuffled_stress(piles, len(found.shares), progress=stage(progress, 0.5, 1))
+        return f"{text} Its stress is {found.stress:.3f}, against {noise:.3f} for shuffled sorts."
+    return f"{text} It shows {found.shares[list(set(own))].sum():.0%} of the variation."
 
 
 def pull_of_one_card(found: CardMap, options: MapOptions, shown: Iterable[int]) -> str:

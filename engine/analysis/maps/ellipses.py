@@ -93,14 +93,15 @@ def confidence_ellipses(
 ) -> Ellipses:
     if piles.people < FEWEST_PARTICIPANTS:
         raise NotEnoughData(f"Ellipses need the sorts of at least {FEWEST_PARTICIPANTS} people.")
-    if (resampler_for := method_of(options).resampler) is None:
-        raise NotEnoughData("This method has no ellipses.")
-    options, shown = replace(options, axes=max(axes) + 1, scale="usual", flipped=()), list(axes)
+    method, shown = method_of(options), list(axes)
+    # In MDS, the number of dimensions changes every one of them.
+    count = max(max(axes) + 1, options.axes if method.has_stress else 0)
+    options = replace(options, axes=count, scale="usual", flipped=())
     found = chosen_map(piles, options, progress=stage(progress, 0, 0.1))
     if len(found.eigenvalues) < options.axes or axes[0] == axes[1]:
         raise NotEnoughData("Ellipses need a map with two axes.")
     centres, random = found.coordinates[:, shown], np.random.default_rng(seed)
-    resampler = resampler_for(options)(piles, options, shown, random)
+    resampler = method.resampler(options)(piles, options, shown, random)
     count = resamples or resampler.resamples
     times = bootstrap(piles, count, random)
     # Cards that few recorded have little say in the rotation.

@@ -106,6 +106,11 @@ class CardMap:
     def method_notes(self, shown: set[int]) -> list[str]:
         return [SUB_DECKS] * self.sub_decks + self._ties(shown)[:1]
 
+    @property
+    def fit_note(self) -> str:
+        """What a figure must say of the fit, where its axes' titles do not."""
+        return ""
+
     def axis_title(self, axis: int) -> str:
         return f"Axis {axis + 1} ({self.shares[axis]:.1%})"
 

@@ -1,6 +1,8 @@
 """Non-metric multidimensional scaling (Kruskal, 1964): distances in the order of dissimilarity."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.optimize import isotonic_regression, minimize
@@ -80,24 +82,35 @@ class Stress:
         sizes, axes = leading_eigenvectors(lambda z: inner @ z, len(inner), dimensions, False)
         return np.pad(axes * np.sqrt(sizes), ((0, 0), (0, dimensions - len(sizes))))
 
+    def descend(self, start: Array, tick: Callable[[], object]) -> tuple[float, Array]:
+        """To the nearest minimum: the square of its stress, and its points."""
+        found = minimize(
+            self.squared,
+            start.ravel() * 3 / np.linalg.norm(start),
+            jac=True,
+            method="L-BFGS-B",
+            options={"maxiter": MOST_STEPS, "ftol": 3e-6, "gtol": 1e-9},
+            callback=lambda _: tick(),
+        )
+        return found.fun, found.x.reshape(start.shape)
+
+    def principal_axes(self, points: Array) -> tuple[Array, Array]:
+        """Of length 1, and their lengths in the units of dissimilarity, so that maps compare."""
+        unit, sizes, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+        spread = max(1e-12, np.linalg.norm(pdist(points)[self.known]))
+        return unit, sizes * np.linalg.norm(self.dissimilarity) / spread
+
     def lowest(self, dimensions: int, progress: Progress) -> tuple[float, Array]:
         random, first = np.random.default_rng(DEFAULT_SEED), self.classical(dimensions)
         starts = int(np.clip(PAIRS_FOR_ALL_STARTS // self._pairs, 1, MOST_STARTS))
-        best, options = (np.inf, first), {"maxiter": MOST_STEPS, "ftol": 3e-6, "gtol": 1e-9}
+        best = np.inf, first
         for done in range(starts):
             # Cards with the same piles must not start in one spot, where no gradient parts them.
             noise = random.normal(size=first.shape) * (done / starts * 2 + 1e-3)
-            start = (first / max(1e-12, first.std()) + noise).ravel()
-            found = minimize(
-                self.squared,
-                start * 3 / np.linalg.norm(start),
-                jac=True,
-                method="L-BFGS-B",
-                options=options,
-                callback=lambda _, share=done / starts: progress(share),
-            )
-            if found.fun < best[0] - 1e-6:
-                best = found.fun, found.x.reshape(first.shape)
+            start = first / max(1e-12, first.std()) + noise
+            found = self.descend(start, partial(progress, done / starts))
+            if found[0] < best[0] - 1e-6:
+                best = found
         return float(best[0]) ** 0.5, best[1]
 
 
@@ -110,8 +123,12 @@ class MdsMap(CardMap):
     def axis_title(self, axis: int) -> str:
         return f"Dimension {axis + 1}"
 
+    @property
+    def fit_note(self) -> str:
+        return f"Stress {self.stress:.3f}, where 0 is a perfect fit."
+
     def method_notes(self, shown: set[int]) -> list[str]:
-        notes = [f"Stress {self.stress:.3f}, where 0 is a perfect fit."]
+        notes = [self.fit_note]
         if self.stress < DEGENERATE:
             notes.append(
                 "So low a stress can mean a degenerate map, on which groups of cards shrink to "
@@ -131,9 +148,7 @@ def mds(piles: Piles, dimensions: int = 2, *, progress: Progress = no_progress) 
         raise TooLarge(f"MDS takes up to {MOST_CARDS:,} cards and {MOST_DIMENSIONS} dimensions.")
     fit = Stress(piles)
     stress, points = fit.lowest(min(dimensions, len(fit.rows) - 1), progress)
-    unit, sizes, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
-    # In the units of dissimilarity, so that maps of different studies compare.
-    sizes *= np.linalg.norm(fit.dissimilarity) / np.linalg.norm(pdist(points)[fit.known])
+    unit, sizes = fit.principal_axes(points)
     axes = np.zeros((piles.n, len(sizes)))
     axes[fit.rows] = unit * steady_signs(unit)
     variances, recorded = sizes**2 / len(fit.rows), x.seen.mean(axis=1)
@@ -142,16 +157,21 @@ def mds(piles: Piles, dimensions: int = 2, *, progress: Progress = no_progress) 
 
 
 @remembered
-def stress_by_dimensions(piles: Piles, *, progress: Progress = no_progress) -> Table:
-    """Beside that of the same sorts, shuffled once: noise has a low stress in a small deck."""
-    counts = range(1, min(CURVE_DIMENSIONS, len(mds(piles).cards) - 1) + 1)
+def shuffled_stress(piles: Piles, dimensions: int, *, progress: Progress = no_progress) -> float:
+    """Of the same sorts, shuffled once: noise has a low stress in a small deck."""
     shuffled = Shuffler(piles).piles(np.random.default_rng(DEFAULT_SEED))
-    columns = {}
-    for half, (name, own) in enumerate((("stress", piles), ("shuffled", shuffled))):
-        fit, part = Stress(own), stage(progress, half / 2, half / 2 + 0.5)
-        steps = (stage(part, (k - 1) / len(counts), k / len(counts)) for k in counts)
-        columns[name] = [fit.lowest(k, step)[0] for k, step in zip(counts, steps, strict=True)]
-    return make_table({"dimensions": counts, **columns})
+    return Stress(shuffled).lowest(dimensions, progress)[0]
+
+
+@remembered
+def stress_by_dimensions(piles: Piles, *, progress: Progress = no_progress) -> Table:
+    counts = range(1, min(CURVE_DIMENSIONS, len(mds(piles).cards) - 1) + 1)
+    fit, own, noise = Stress(piles), [], []
+    for count in counts:
+        step = stage(progress, (count - 1) / len(counts), count / len(counts))
+        own.append(fit.lowest(count, stage(step, 0, 0.5))[0])
+        noise.append(shuffled_stress(piles, count, progress=stage(step, 0.5, 1)))
+    return make_table({"dimensions": counts, "stress": own, "shuffled": noise})
 
 
 def shepard(piles: Piles, found: CardMap) -> Table:

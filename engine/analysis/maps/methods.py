@@ -11,6 +11,7 @@ from engine.analysis.maps.mds import mds
 from engine.analysis.maps.resampled import (
     DistatisResampler,
     McaResampler,
+    MdsResampler,
     Resampler,
     RidgeResampler,
 )
@@ -28,9 +29,9 @@ class MapMethod:
     has_lambda: bool  # and with it standardising, scales and loadings
     words: Callable[[MapOptions], str]
     place: Callable[[Piles, MapOptions, Progress], CardMap]
+    resampler: Callable[[MapOptions], type[Resampler]]  # for its ellipses
     # It splits a matrix into Σ eigenvalue z zᵀ. This gives each term's diagonal, and the whole's.
     diagonals: Callable[[Piles, MapOptions, CardMap], tuple[Array, Array]] | None = None
-    resampler: Callable[[MapOptions], type[Resampler]] | None = None  # for its ellipses
 
     @property
     def has_stress(self) -> bool:
@@ -96,6 +97,7 @@ METHODS = {
         place=lambda piles, options, progress: mds(piles, options.axes, progress=progress).flipped(
             options.flipped
         ),
+        resampler=lambda options: MdsResampler,
     ),
 }
 

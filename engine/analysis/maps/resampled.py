@@ -13,10 +13,13 @@ from engine.analysis.eigen import many_leading_eigenvectors
 from engine.analysis.indicators import indicator_blocks
 from engine.analysis.maps.distatis import compromise_of
 from engine.analysis.maps.mca import MapOptions, design_of, stretched
+from engine.analysis.maps.mds import Stress
+from engine.model.errors import TooLarge
 from engine.model.piles import Array, Piles
 
 RESAMPLES = 1000
-RESAMPLES_WITH_LAMBDA = 200  # each of these needs a factorisation of its own
+RESAMPLES_ONE_BY_ONE = 200  # where each needs a factorisation or a descent of its own
+MOST_CARDS_FOR_MDS = 500
 BATCH_CELLS = 40_000  # per vector; this keeps a batch in the processor's cache
 
 
@@ -96,7 +99,7 @@ class RidgeResampler(Resampler):
         self, piles: Piles, options: MapOptions, shown: list[int], random: np.random.Generator
     ) -> None:
         super().__init__(piles, options, shown, random)
-        self.resamples, self.batch = RESAMPLES_WITH_LAMBDA, 1
+        self.resamples, self.batch = RESAMPLES_ONE_BY_ONE, 1
         self.xt = np.vstack([self.x.centred(*block) for block in indicator_blocks(piles)])
         self.gram = self.xt @ self.xt.T if len(self.xt) < piles.n else None
 
@@ -131,3 +134,25 @@ class RidgeResampler(Resampler):
         z = to_axes(b)
         unit = z / np.maximum(1e-20, np.linalg.norm(z, axis=1, keepdims=True))
         return self._scaled(unit[None], times), times
+
+
+class MdsResampler(Resampler):
+    """Each sample descends from its own classical scaling, as the study's map does."""
+
+    def __init__(
+        self, piles: Piles, options: MapOptions, shown: list[int], random: np.random.Generator
+    ) -> None:
+        if piles.n > MOST_CARDS_FOR_MDS:
+            raise TooLarge(f"Ellipses on an MDS map take up to {MOST_CARDS_FOR_MDS} cards.")
+        super().__init__(piles, options, shown, random)
+        self.resamples = RESAMPLES_ONE_BY_ONE
+
+    def maps(self, times: Array, start: Array) -> Iterator[tuple[Array, Array]]:
+        for drawn in times:
+            sample = self.piles.subset(columns=np.repeat(np.arange(self.piles.m), drawn))
+            fit, places = Stress(sample), np.zeros((self.piles.n, self.options.axes))
+            first = fit.classical(self.options.axes)
+            first += self.random.normal(size=first.shape) * 1e-3 * (first.std() or 1)
+            unit, sizes = fit.principal_axes(fit.descend(first, lambda: None)[1])
+            places[fit.rows, : len(sizes)] = unit * sizes
+            yield places[None, :, self.shown], sample.recorded.any(axis=1).reshape(1, -1)

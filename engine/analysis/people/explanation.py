@@ -49,7 +49,7 @@ def explain(
     *,
     progress: Progress = no_progress,
 ) -> Explanation:
-    found = following(piles, values.of_cards(study, piles), progress=stage(progress, 0, 0.7))
+    found = following(piles, values.known_of_cards(study, piles), progress=stage(progress, 0, 0.7))
     try:
         strategies = find_strategies(piles, options, progress=stage(progress, 0.7, 1))
     except NotEnoughData:

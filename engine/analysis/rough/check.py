@@ -119,12 +119,15 @@ class Check:
         ones = int(self.bits.sum())
         papers = mean_of([trial.accuracy for bin in self.bins for trial in bin.trials])
         held_out = mean_of([trial.accuracy for bin in self.bins for trial in bin.held_out])
-        scores = {"the paper's way": papers, "held out": held_out}
-        means = ", ".join(f"{v:.2f} {way}" for way, v in scores.items() if v is not None)
+        scores = {
+            "of the people if everyone helps to pick the pairs": papers,
+            "of those who are held out of that too, as new people would be": held_out,
+        }
+        means = ", and ".join(f"{v:.0%} {way}" for way, v in scores.items() if v is not None)
         return (
-            f"Classes of {len(self.bits) - ones} and {ones}. "
-            + (f"Mean accuracy: {means}. " if means else "")
-            + f"Always guessing the larger class scores {self.baseline:.2f}."
+            f"The classes have {len(self.bits) - ones} and {ones}. "
+            + (f"Rules from a few pairs place {means}. " if means else "")
+            + f"Always guessing the larger class places {self.baseline:.0%}."
         )
 
     @property

@@ -78,6 +78,7 @@ class RulesOptions(Options):
     second: Choice = Min()
     deck_size: int | None = None
     seed: int = DEFAULT_SEED
+    balance: tuple[str, ...] = ()  # the attributes of the cards that the smaller deck is even in
 
     @property
     def choices(self) -> list[Choice]:
@@ -107,7 +108,7 @@ def title_of(study: Study, choice: Choice) -> str:
     """What can be said of it without working it out."""
     match choice:
         case Group(place):
-            return f"Group {place + 1} (class 0) against the rest"
+            return f"Group {place + 1} against the rest"
         case ByAttribute(name):
             return name
         case Ticked(key):

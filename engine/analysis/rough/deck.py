@@ -7,7 +7,7 @@ import numpy as np
 from engine.analysis.chance import against_chance
 from engine.analysis.indicators import together_share
 from engine.analysis.resampling import deal_folds, people_among
-from engine.analysis.rough.deck_order import order_cards
+from engine.analysis.rough.deck_order import Kinds, order_cards, random_order
 from engine.analysis.rough.deck_score import classified, likeness
 from engine.analysis.scope import scope_of
 from engine.analysis.verdict import Verdict
@@ -19,6 +19,8 @@ from engine.model.tables import Table, make_table
 
 FOLDS, ROUNDS = 5, 2
 RANDOM_DECKS = 20
+MOST_TELLING = "The most telling first"
+CURVE_SIZES = (3, 4, 6, 9, 13, 20, 30, 45, 70, 100)
 SMALLEST_CLASS = 3  # so that two are left to learn from when one is held out
 LEAST_LEAD, CLEAR_LEAD = 0.05, 0.15  # over the mean of the random decks
 
@@ -75,8 +77,8 @@ class SmallerDeck:
         """These cards with their photos and attributes, in deck order, ready to be sorted anew."""
         kept = set(self.cards)
         title = f"{study.title} ({len(kept)} cards)".strip()
-        cards = tuple(card for card in study.cards if card.id in kept)
-        return Study(title, cards, note=study.note)
+        cards = tuple(card for name, card in study.card_called.items() if name in kept)
+        return Study(title, cards, note=study.note, naming=study.naming)
 
 
 def smaller_deck(
@@ -84,31 +86,86 @@ def smaller_deck(
     bits: Array,
     size: int,
     seed: int = DEFAULT_SEED,
+    kinds: Kinds = (),
     *,
     progress: Progress = no_progress,
 ) -> SmallerDeck:
+    """The chosen deck and the random ones are all balanced on `kinds`."""
     piles.require(participants=2)
-    if scope_of(piles).unseen:  # they have no pairs to lose, and so would never be dropped
-        piles = piles.subset(piles.recorded.any(axis=1))
+    piles, kinds = _recorded(piles, kinds)
     bits, size = np.asarray(bits, bool), max(2, min(size, piles.n))
-    order, folds = _orders(piles, tuple(bits.tolist()), seed, progress=stage(progress, 0, 0.6))
+    order, folds = _orders(
+        piles, tuple(bits.tolist()), seed, kinds, progress=stage(progress, 0, 0.6)
+    )
     cards = tuple(piles.cards[row] for row in order[:size])
     chance = against_chance(piles, progress=stage(progress, 0.6, 0.7))
     if not folds:
         return SmallerDeck(cards, None, np.empty(0), chance)
-    trainings, random = [training for training, _ in folds], np.random.default_rng(seed)
+    accuracy, others = _beside_random(piles, bits, size, seed, kinds, stage(progress, 0.7, 1))
+    return SmallerDeck(cards, accuracy, others, chance)
+
+
+def accuracy_by_size(
+    piles: Piles,
+    bits: Array,
+    size: int,
+    seed: int = DEFAULT_SEED,
+    kinds: Kinds = (),
+    *,
+    progress: Progress = no_progress,
+) -> Table:
+    """For `size` and others around it. Needs what `smaller_deck` needs to give an accuracy."""
+    piles, kinds = _recorded(piles, kinds)
+    sizes = sorted({min(size, piles.n), *(own for own in CURVE_SIZES if own <= piles.n)})
+    steps = (stage(progress, k / len(sizes), (k + 1) / len(sizes)) for k in range(len(sizes)))
+    found = [
+        _beside_random(piles, bits, own, seed, kinds, step)
+        for own, step in zip(sizes, steps, strict=True)
+    ]
+    others = np.array([scores for _, scores in found])
+    return make_table(
+        {
+            "cards": sizes,
+            "chosen deck": [accuracy for accuracy, _ in found],
+            "random decks": others.mean(axis=1),
+            "worst random deck": others.min(axis=1),
+            "best random deck": others.max(axis=1),
+        }
+    )
+
+
+@remembered
+def _recorded(piles: Piles, kinds: Kinds) -> tuple[Piles, Kinds]:
+    """Cards that nobody recorded have no pairs to lose, and so would never be dropped."""
+    if not scope_of(piles).unseen:
+        return piles, kinds
+    seen = piles.recorded.any(axis=1)
+    return piles.subset(seen), tuple(tuple(np.array(own)[seen].tolist()) for own in kinds)
+
+
+def _beside_random(
+    piles: Piles, bits: Array, size: int, seed: int, kinds: Kinds, progress: Progress
+) -> tuple[float, Array]:
+    folds = _orders(piles, tuple(bits.tolist()), seed, kinds, progress=progress)[1]
+    trainings = [training for training, _ in folds]
     tests = [(own[:size], [training]) for training, own in folds]
-    tests += [(random.permutation(piles.n)[:size], trainings) for _ in range(RANDOM_DECKS)]
-    scores = _scores(piles, bits, tests, stage(progress, 0.7, 1)) / ROUNDS
-    return SmallerDeck(cards, float(scores[: len(folds)].sum()), scores[len(folds) :], chance)
+    tests += [(own[:size], trainings) for own in _random_orders(piles, seed, kinds)]
+    scores = _scores(piles, bits, tests, progress) / ROUNDS
+    return float(scores[: len(folds)].sum()), scores[len(folds) :]
+
+
+@remembered
+def _random_orders(piles: Piles, seed: int, kinds: Kinds) -> list[Array]:
+    random = np.random.default_rng(seed)
+    return [random_order(piles.n, kinds, random) for _ in range(RANDOM_DECKS)]
 
 
 def deck_accuracy(
-    piles: Piles, bits: Array, size: int, seed: int, progress: Progress
+    piles: Piles, bits: Array, size: int, seed: int, kinds: Kinds, progress: Progress
 ) -> float | None:
     """The accuracy alone, from one round of folds."""
     trainings = _trainings(piles, bits, 1, seed)
-    orders = _order_for_each(piles, bits, trainings, stage(progress, 0, 0.9))
+    orders = _order_for_each(piles, bits, trainings, kinds, stage(progress, 0, 0.9))
     tests = [(own[:size], [training]) for own, training in zip(orders, trainings, strict=True)]
     return float(_scores(piles, bits, tests, stage(progress, 0.9, 1)).sum()) if tests else None
 
@@ -131,12 +188,12 @@ def _scores(
 
 @remembered
 def _orders(
-    piles: Piles, classes: tuple[bool, ...], seed: int, *, progress: Progress
+    piles: Piles, classes: tuple[bool, ...], seed: int, kinds: Kinds, *, progress: Progress
 ) -> tuple[Array, list[tuple[Array, Array]]]:
     """The cards' order for everyone, and for each training set. It serves every size of deck."""
     bits = np.array(classes)
     sets = [np.ones(piles.m, bool), *_trainings(piles, bits, ROUNDS, seed)]
-    orders = _order_for_each(piles, bits, sets, progress)
+    orders = _order_for_each(piles, bits, sets, kinds, progress)
     return orders[0], list(zip(sets[1:], orders[1:], strict=True))
 
 
@@ -149,10 +206,10 @@ def _trainings(piles: Piles, bits: Array, rounds: int, seed: int) -> list[Array]
 
 
 def _order_for_each(
-    piles: Piles, bits: Array, sets: list[Array], progress: Progress
+    piles: Piles, bits: Array, sets: list[Array], kinds: Kinds, progress: Progress
 ) -> list[Array]:
     orders = []
     for place, training in enumerate(sets):
         step = stage(progress, place / len(sets), (place + 1) / len(sets))
-        orders.append(order_cards(piles.subset(columns=training), bits[training], step))
+        orders.append(order_cards(piles.subset(columns=training), bits[training], step, kinds))
     return orders

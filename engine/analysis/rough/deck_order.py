@@ -11,19 +11,51 @@ from engine.analysis.indicators import indicator_blocks, pile_owners, together_s
 from engine.model.piles import Array, Piles
 from engine.model.progress import Progress, no_progress, stage
 
+Kinds = tuple[tuple[int, ...], ...]  # for each attribute to balance on, each card's value, from 0
 
-def order_cards(piles: Piles, bits: Array, progress: Progress = no_progress) -> Array:
+
+class Balance:
+    """Which cards may go next, so that those left have each value about equally often."""
+
+    def __init__(self, kinds: Kinds, cards: int) -> None:
+        self._kinds = [np.array(own) for own in kinds]
+        self._left = [np.bincount(own) for own in self._kinds]
+        self._gone = np.zeros(cards)
+
+    def drop(self, worth: Array) -> int:
+        """Of those whose values are the commonest, the one with the highest `worth`."""
+        allowed = self._gone
+        if self._kinds:
+            pairs = zip(self._kinds, self._left, strict=True)
+            crowding = self._gone + sum(left[own] for own, left in pairs)
+            allowed = np.where(crowding == crowding.max(), 0, -np.inf)
+        card = int((worth + allowed).argmax())
+        self._gone[card] = -np.inf
+        for own, left in zip(self._kinds, self._left, strict=True):
+            left[own[card]] -= 1
+        return card
+
+
+def random_order(cards: int, kinds: Kinds, random: np.random.Generator) -> Array:
+    if not kinds:
+        return random.permutation(cards)
+    balance, worth = Balance(kinds, cards), random.random(cards)
+    return np.array([balance.drop(worth) for _ in range(cards)])[::-1]
+
+
+def order_cards(
+    piles: Piles, bits: Array, progress: Progress = no_progress, kinds: Kinds = ()
+) -> Array:
     """Keep dropping the card that leaves the best deck; the last to go come first."""
     terms = pair_terms(piles, bits, stage(progress, 0, 0.8))
     held = np.array([term.sum(axis=1, dtype=float) for term in terms])
     totals, order = held.sum(axis=1), np.empty(piles.n, int)
-    dropped = np.zeros(piles.n)
+    balance = Balance(kinds, piles.n)
     for left in range(piles.n - 1, -1, -1):
         evidence, contrast, variation = totals[:, None] - 2 * held
         # A contrast that all the pairs share cannot be seen from within the deck.
         worth = (evidence - contrast**2 / max(1, left * (left - 1))) / np.maximum(variation, 1)
-        order[left] = card = (worth + dropped).argmax()
-        dropped[card] = -np.inf
+        order[left] = card = balance.drop(worth)
         totals -= 2 * held[:, card]
         held -= [term[card] for term in terms]
         progress(1 - 0.2 * left / piles.n)

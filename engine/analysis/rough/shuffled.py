@@ -13,6 +13,7 @@ from engine.analysis.rough.attributes import BIN_STARTS, find_candidates
 from engine.analysis.rough.check import ShuffledCheck, Trial, halve, held_out_trials, mean_of
 from engine.analysis.rough.choice import Best, Group, Min, Mined, group_split
 from engine.analysis.rough.deck import deck_accuracy
+from engine.analysis.rough.deck_order import Kinds
 from engine.analysis.search.all_splits import best_split_quickly
 from engine.analysis.strategies.groups import StrategyOptions
 from engine.analysis.vectors.ranking import VectorOptions, rank_vectors
@@ -66,12 +67,12 @@ def shuffled_check(
 
 @remembered
 def shuffled_deck(
-    piles: Piles, recipe: Recipe, size: int, *, progress: Progress = no_progress
+    piles: Piles, recipe: Recipe, size: int, kinds: Kinds = (), *, progress: Progress = no_progress
 ) -> float | None:
     """The held-out accuracy of a smaller deck."""
     splits = _shuffled_splits(piles, recipe, progress)
     return mean_of(
-        [deck_accuracy(each, bits, size, recipe.seed, step) for each, bits, step in splits]
+        [deck_accuracy(each, bits, size, recipe.seed, kinds, step) for each, bits, step in splits]
     )
 
 

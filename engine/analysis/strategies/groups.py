@@ -54,7 +54,10 @@ class Suggestion:
     @property
     def verdict(self) -> Verdict:
         if self.count > 1:
-            return Verdict("clear", f"The sorts fall into {self.count} distinct groups.")
+            found = self.groupings[self.count]
+            *sizes, last = map(str, found.members.sum(axis=0).tolist())
+            text = f"The sorts fall into {self.count} distinct groups"
+            return Verdict("clear", f"{text}, of {', '.join(sizes)} and {last}.")
         if not self.evidence or self.people < 2 * SMALLEST_GROUP:
             least = f"that takes {2 * SMALLEST_GROUP} people"
             return Verdict(
@@ -123,7 +126,7 @@ class Strategies:
         groups = range(self.count if self.count > 2 else self.count - 1)
         return [
             Split.from_bits(
-                f"Group {g + 1} (class 0) against the rest",
+                f"Group {g + 1} against the rest",
                 self.grouping.groups != g,
                 self.participants,
             )

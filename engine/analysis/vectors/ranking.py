@@ -13,6 +13,7 @@ from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import Options
 from engine.model.split import Split
 from engine.model.tables import Table, make_table
+from engine.model.text import quoted
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,18 @@ class Ranking:
                 "pairs": vectors.pair_counts[rows],
                 "completed only": ~vectors.recorded[rows],
             }
+        )
+
+    @property
+    def sentence(self) -> str:
+        """Empty without a candidate."""
+        if not len(self):
+            return ""
+        top, apart = self.table_with_pairs(slice(1)).iloc[0], int(self.bits(0).sum())
+        return (
+            f"The best supported pair is {quoted(top['card'])} and {quoted(top['with'])}: "
+            f"{self.vectors.m - apart:,} put them together and {apart:,} apart (support "
+            f"{self.support[0]:.3f}). Any sorts have a best pair, so it is no evidence of groups."
         )
 
     def table_with_pairs(self, places: Array | slice = slice(None), text: bool = True) -> Table:

@@ -1,6 +1,6 @@
-"""Pictures on a matplotlib figure. Each kind has a module here, which registers with `draw`."""
+"""Pictures on paper. Each kind has a module here, which registers with `draw`."""
 
-from engine.figures.drawing import chart, heatmap, reduct, scatter, tree
-from engine.figures.drawing.paper import draw
+from engine.figures.drawing import chart, heatmap, piles, reduct, scatter, tree
+from engine.figures.drawing.paper import on_paper
 
-__all__ = ["chart", "draw", "heatmap", "reduct", "scatter", "tree"]
+__all__ = ["chart", "heatmap", "on_paper", "piles", "reduct", "scatter", "tree"]

@@ -1,58 +1,47 @@
 """The dendrogram on paper."""
 
 import numpy as np
-from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
 
 from engine.figures import colours
 from engine.figures.card_tree import Tree
-from engine.figures.drawing.paper import (
-    LABEL_POINTS,
-    LINE_HEIGHT,
-    draw,
-    fitted,
-    name_axes,
-    size_in_points,
-    text_width,
-)
-from engine.figures.labels import every_nth
+from engine.figures.drawing.frame import Frame
+from engine.figures.drawing.keys import name_key, names_down
+from engine.figures.drawing.paper import MUTED, Paper, draw
+from engine.figures.pictures import bands_with_room
+from engine.figures.pile_layout import Box
 
-SMALLEST_POINTS = 4.5  # names shrink to this before any is left out
-BELOW_THE_TREE = 40  # points
+GAP = 3
 
 
 @draw.register
-def _tree(picture: Tree, figure: Figure, photos: bool) -> None:
-    axes, count = figure.add_subplot(), len(picture.names)
-    inks = [tint or "0.25" for tint in picture.bracket_colours.tolist()]
-    axes.add_collection(LineCollection(list(picture.brackets), colors=inks, linewidths=0.7))
-    axes.axvline(picture.cut, color=colours.HIGHLIGHT, linewidth=0.8, linestyle="--")
-    starts, stops, tints = zip(*((b.start, b.stop, b.colour) for b in picture.bands), strict=True)
-    axes.vlines(
-        [picture.band_x] * len(starts),
-        np.add(starts, 0.1),
-        np.add(stops, -0.1),
-        list(tints),
-        linewidth=3,
-    )
-    axes.set(xlim=picture.x_range, ylim=(count, 0))
-    axes.spines[["top", "right", "left"]].set_visible(False)
-    axes.tick_params(axis="y", length=0)
-    names = [fitted(name, 0.35 * 72 * figure.get_figwidth()) for name in picture.names]
-    # The longest name decides the margin, and the height how large the names can be.
-    axes.set_yticks([count / 2], [max(names, key=text_width)], fontsize=LABEL_POINTS)
-    step = every_nth(count, 72 * figure.get_figheight() - BELOW_THE_TREE, 1.2 * SMALLEST_POINTS)
-    name_axes(axes, picture.x_label + f" (one card in {step} is named)" * (step > 1))
-    height = size_in_points(axes)[1]
-    size = min(LABEL_POINTS, step * height / count / 1.2)
-    axes.set_yticks(np.arange(0, count, step) + 0.5, names[::step], fontsize=size)
-    for band in picture.numbered(LINE_HEIGHT * count / height):
-        middle = (band.start + band.stop) / 2
-        axes.annotate(
-            str(band.number),
-            (picture.band_x, middle),
-            (4, 0),
-            textcoords="offset points",
-            size=LABEL_POINTS,
-            va="center",
-        )
+def _tree(picture: Tree, paper: Paper) -> None:
+    count, below = len(picture.names), 4 * paper.size
+    beside = min(0.2 * paper.width, max(paper.measure(band.name) for band in picture.bands)) + 1
+    across = 0.72 * paper.width - beside
+    rows, room = names_down(paper, picture.names, picture.tags, across, below)
+    height = room if paper.room else min(room, count * max(rows.pitch, 1.6 * paper.small))
+    left, width = paper.left + rows.width + GAP, paper.width - rows.width - beside - 3 * GAP
+    frame = Frame(paper, Box(left, paper.y, width, height + below), picture.x_label)
+    frame.low, frame.high = np.array([picture.low, count]), np.array([picture.high, 0])
+    top, pitch = frame.box.top, frame.box.height / count
+    rows.draw(paper, left - GAP, top, pitch)
+    for tint in dict.fromkeys(picture.bracket_colours.tolist()):
+        brackets = frame.at(picture.brackets[picture.bracket_colours == tint])
+        paper.lines(brackets, tint or MUTED, min(0.9, 0.4 * pitch))
+    cut = frame.at(np.array([[picture.cut, 0], [picture.cut, count]]))
+    paper.lines([cut], colours.HIGHLIGHT, 0.8, "--")
+    x = left + frame.box.width + 2 * GAP
+    for band in picture.bands:
+        ends = top + (band.start + 0.1) * pitch, top + (band.stop - 0.1) * pitch
+        paper.lines([[(x, ends[0]), (x, ends[1])]], band.colour, 3)
+    size = min(paper.small, max(rows.size, pitch / 1.1))
+    named = bands_with_room(picture.bands, 1.05 * size / pitch)
+    for band in named:
+        lines = max(1, int((band.stop - band.start) * pitch / (1.15 * size)))
+        y = top + (band.start + band.stop) / 2 * pitch
+        paper.text_lines(x + 1.5 * GAP, y, paper.wrapped(band.name, beside, size, lines), size)
+    frame.draw_axes()
+    paper.y += height + below
+    if len(named) < len(picture.bands):
+        paper.paragraph("The clusters are numbered from the top. The smallest have no room for it.")
+    name_key(paper, rows.key)

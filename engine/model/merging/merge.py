@@ -44,6 +44,8 @@ def merge(
         merger.tell(
             "Updated", "Merged labels", f"{listed(sorted({name for _, name in differing}))}."
         )
+    if study.naming != ours.naming:
+        merger.tell("Updated", "The cards' names", f"They go by {study.naming or 'their IDs'}.")
     if study.procedure != ours.procedure:
         merger.tell("Updated", "The procedure")
     elif theirs.procedure not in (None, ours.procedure):

@@ -1,6 +1,7 @@
 """Whether known groups, or conditions, differ."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -12,16 +13,25 @@ from engine.analysis.groups.comparison import (
     compare,
     differences,
 )
+from engine.analysis.groups.every_attribute import compare_by_each
 from engine.analysis.groups.places import shared_map, similarity_difference
 from engine.analysis.strategies.groups import StrategyOptions, find_strategies
 from engine.figures.groups import SHARED_MAP, difference_heatmap, shared_scatter
 from engine.figures.pictures import Heatmap
+from engine.model.errors import NotEnoughData
 from engine.report.parts import Figure, Job, Listing, Method, Part, Text, notes
 
 
 def comparison(job: Job) -> Iterator[Part]:
-    found = compare(job.study, job.piles, job.options(GroupOptions), progress=job.step(0, 0.3))
-    job.settings[GroupOptions.key] = replace(job.options(GroupOptions), by=found.by)
+    options = job.options(GroupOptions)
+    with suppress(NotEnoughData):  # the comparison below says why
+        every = compare_by_each(job.study, job.piles, progress=job.step(0, 0.2))
+        options = options if options.by else replace(options, by=every.tested[0].by)
+        if len(every.tested) > 1:
+            caption = "Each attribute's p, alone and allowing for all that were tested (Holm)."
+            yield Listing("Every attribute", every.table(), caption)
+    found = compare(job.study, job.piles, options, progress=job.step(0.2, 0.3))
+    job.settings[GroupOptions.key] = replace(options, by=found.by)
     yield Text(found.verdict.text)
     yield from notes(found.design.notes)
     if found.p is not None:

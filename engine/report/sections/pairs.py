@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from engine.analysis.closest import closest_pairs
 from engine.analysis.pairs import PairOptions, count_pairs
 from engine.figures.pair_heatmap import pair_heatmap
-from engine.report.parts import Figure, Job, Listing, Method, Part
+from engine.model import values
+from engine.report.parts import Figure, Job, Listing, Method, Part, Text
 
 
 def heatmap(job: Job) -> Iterator[Part]:
@@ -18,7 +20,10 @@ def heatmap(job: Job) -> Iterator[Part]:
         "participant": f"The pairs that {person} put together",
     }.get(options.view, "The similarity of each pair of cards")
     order = "ordered so that clusters show" if options.clustered else "in the deck's order"
-    yield Figure(f"{shown}, {order}.", lambda: pair_heatmap(piles, options))
+    attributes = values.of_cards(job.study, piles)
+    order = f"in blocks by {options.by}" if options.by in attributes else order
+    yield Text(closest_pairs(piles).text)
+    yield Figure(f"{shown}, {order}.", lambda: pair_heatmap(piles, options, attributes))
     if job.tables_only:
         yield Listing("Pair counts", counts.table(counts=True))
         yield Listing("Similarity", counts.table())

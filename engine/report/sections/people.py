@@ -16,7 +16,7 @@ from engine.report.sources import ROMNEY
 def enough(job: Job) -> Iterator[Part]:
     found, level = reliability(job.piles, progress=job.progress), job.options(EnoughOptions).level
     yield Text(f"{found.verdict(level).text} {CAVEAT}")
-    yield Figure(RELIABILITY, lambda: reliability_chart(found, level), 7)
+    yield Figure(RELIABILITY, lambda: reliability_chart(found, level))
     yield Listing("Reliability", found.table(level))
     yield Method(
         "Reliability is the expected correlation between the pair similarities of two independent "

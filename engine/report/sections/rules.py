@@ -6,8 +6,10 @@ from engine.analysis.rough.attributes import BIN_SIZE
 from engine.analysis.rough.check import REDUCTS, REPEATS
 from engine.analysis.rough.checked import check_chosen
 from engine.analysis.rough.choice import Choice, Max, Min, RulesOptions, rules_options
+from engine.analysis.rough.deck import MOST_TELLING
 from engine.analysis.rough.explanation import explain, pair_table
 from engine.analysis.rough.shuffled import shuffle_count
+from engine.figures.pile_sheet import PileSheet, plain_pile
 from engine.figures.reduct import reduct_picture
 from engine.figures.splits import accuracy_chart, deck_chart
 from engine.model.errors import PilewiseError
@@ -50,7 +52,7 @@ def _check(job: Job, choice: Choice, number: int, progress: Progress) -> Iterato
     for side in (0, 1):
         people = zip(check.piles.participants, check.bits, strict=True)
         yield Text(f"Class {side}: {listed([name for name, bit in people if bit == side], 100)}.")
-    yield Text(" ".join(checked.sentences(shuffled)))
+    yield Text(" ".join([check.summary, *checked.sentences(shuffled)]))
     yield from notes(check.notes)
     yield METHOD
     if checked.recipe:
@@ -68,13 +70,11 @@ def _check(job: Job, choice: Choice, number: int, progress: Progress) -> Iterato
     yield Listing(f"Split {number} accuracy", table, caption)
     if not check.filled_bins:
         return
-    yield Figure("Accuracy against Dcoeff.", lambda: accuracy_chart(check, shuffled), 6.5)
+    yield Figure("Accuracy against Dcoeff.", lambda: accuracy_chart(check, shuffled))
     found = explain(check, progress=stage(progress, 0.8, 1))
     picture = reduct_picture(found, split.name, job.study)
     caption = f"A reduct for {split.name}, and its rules. {found.sentence()}"
-    row_cm = 3.8 if job.photos and picture.has_photos else 2.35
-    height_cm = row_cm * len(picture.rows) + 0.43 * len(picture.rules) + 1.5
-    yield Figure(caption, lambda: picture, min(21, height_cm))
+    yield Figure(caption, lambda: picture)
     yield Listing(f"Split {number} reduct", pair_table(found.pairs()))
     yield Listing(f"Split {number} rules", found.table())
 
@@ -84,18 +84,27 @@ def deck(job: Job) -> Iterator[Part]:
     job.piles.require(participants=4)
     checked = check_chosen(job.study, job.piles, options.first, progress=job.step(0, 0.2))
     size = options.size_for(job.piles.n)
-    found = checked.deck(size, job.step(0.2, 1))
+    found = checked.deck(size, job.step(0.2, 0.8))
     yield Text(" ".join(checked.deck_sentences(found)))
-    yield Text(
-        f"The deck for “{checked.split.name}”, in the order of choice: {listed(found.cards, 400)}."
+    sheet = PileSheet((plain_pile(job.study, "", found.cards, MOST_TELLING),))
+    yield Figure(
+        f"The deck for “{checked.split.name}”.", lambda: sheet.with_at_most(job.most_cards)
     )
     yield Listing("Smaller deck", found.table())
     if found.accuracy is not None:
-        yield Figure("The chosen deck beside random decks.", lambda: deck_chart(found), 6)
+        by_size = checked.accuracy_by_size(size, job.step(0.8, 1))
+        caption = "Accuracy against the size of the deck. The band spans the random decks."
+        yield Figure(caption, lambda: deck_chart(by_size, found))
+        yield Listing("Accuracy by size of deck", by_size)
         yield Listing("Smaller deck accuracy", found.scores())
         yield Method(
             f"A deck of {size} cards was chosen to keep the evidence for the split "
             f"“{checked.split.name}”, and compared with {len(found.random_accuracies)} random "
             "decks by cross-validation, with both classes counting equally. The deck may hold "
             "the pair that defines the split, so its accuracy is no evidence of groups."
+        )
+    if checked.balance:
+        yield Method(
+            f"The chosen and the random decks were balanced on {listed([*checked.balance], 20)}: "
+            "only cards with the commonest values could be dropped."
         )

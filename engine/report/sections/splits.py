@@ -67,7 +67,6 @@ def vectors(job: Job) -> Iterator[Part]:
     yield Figure(
         "The pool's vectors, by their Dcoeff with Max.",
         lambda: dcoeff_histogram(ranking.pool, ranking.bits(0)),
-        6,
     )
 
 
@@ -100,7 +99,6 @@ def every_split(job: Job) -> Iterator[Part]:
     yield Figure(
         "The distribution of support over the splits.",
         lambda: support_distribution(survey, [(best.support[0], "best")]),
-        6,
     )
     caption = f"The share of the best splits in which each {piles.noun} stays on one side."
     yield Listing("Who keeps their side", best.loyalty_table(), caption)

@@ -11,7 +11,8 @@ from engine.analysis.strategies.detail import firmness_of, group_map, group_pile
 from engine.analysis.strategies.fit import LEAST_TYPICAL, SMALLEST_GROUP
 from engine.analysis.strategies.groups import Strategies, StrategyOptions, find_strategies
 from engine.figures.card_map import map_scatter
-from engine.figures.map_layers import Layers
+from engine.figures.map_layers import plain_layers
+from engine.figures.pile_sheet import consensus_sheet
 from engine.figures.strategies import agreement_heatmap, participant_map
 from engine.model.errors import NotEnoughData
 from engine.model.progress import Progress, stage
@@ -48,19 +49,29 @@ def groups(job: Job) -> Iterator[Part]:
     piles, options = job.piles, job.options(StrategyOptions)
     result = find_strategies(piles, options, progress=job.step(0, 0.2))
     several = result.count > 1
-    firmness = firmness_of(piles, options, progress=job.step(0.2, 0.5)) if several else None
     yield Text(result.verdict.text)
     yield from notes(result.notes)
     caption = f"The {piles.noun}s. They lie close when they sort on the same features."
-    yield Figure(caption, lambda: participant_map(result), 10)
+    yield Figure(caption, lambda: participant_map(result))
+    for group in range(result.count if several else 0):
+        members = result.names(result.group == group + 1)
+        yield Text(f"Group {group + 1}: {listed(members, 40)}.")
+    yield from map(Method, _methods(result))
+
+
+def each_group(job: Job) -> Iterator[Part]:
+    piles, options = job.piles, job.options(StrategyOptions)
+    result = find_strategies(piles, options, progress=job.step(0, 0.2))
+    several = result.count > 1
+    firmness = firmness_of(piles, options, progress=job.step(0.2, 0.5)) if several else None
     caption = "The groups, where 0 is none. Typicality is the mean adjusted Rand with one's group."
     if several:
         caption += " Firmness is how often one lands in it again under resampling."
+        yield Method("Firmness came from regrouping subsamples of the cards and participants.")
     yield Listing("Strategies", result.table(firmness).iloc[result.order], caption, rows=150)
     if result.suggestion.evidence:
         caption = "The evidence for each number of groups, on its two least distinct groups."
         yield Listing("Number of groups", result.suggestion.table(), caption)
-    yield from map(Method, _methods(result))
     for group in range(result.count if several else 0):
         start = 0.5 + 0.5 * group / result.count
         yield from _group(job, result, group, job.step(start, start + 0.5 / result.count))
@@ -95,14 +106,11 @@ def _methods(result: Strategies) -> Iterator[str]:
             f"one of fewer than {SMALLEST_GROUP} people, were {fate}; "
             "they stayed in every other analysis."
         )
-    if result.count > 1:
-        yield "Firmness came from regrouping subsamples of the cards and participants."
 
 
 def _group(job: Job, result: Strategies, group: int, progress: Progress) -> Iterator[Part]:
     name, members = f"Group {group + 1}", result.names(result.grouping.members[:, group])
     yield Text(f"{name}: {counted(len(members), result.noun)}", "heading")
-    yield Text(f"{listed(members, 100)}.")
     pairs = telling_pairs(job.piles, result, group, progress=stage(progress, 0, 0.5))
     caption = (
         f"The pairs that most tell {name.lower()} from the others, with the share of sorts that "
@@ -114,13 +122,15 @@ def _group(job: Job, result: Strategies, group: int, progress: Progress) -> Iter
         yield from map(Text, filter(None, [own.labels]))
         table = own.consensus.table().drop(columns=["stability", "verdict"])
         yield Listing(f"{name} piles", table)
+        sheet = consensus_sheet(job.study, own.consensus).with_at_most(job.most_cards)
+        yield Figure(f"The consensus of {name.lower()}.", lambda: sheet)
         options = job.options(MapOptions)
         found = group_map(job.piles, result, group, options, progress=stage(progress, 0.5, 1))
     except NotEnoughData as error:
         yield Text(str(error), "note")
         return
     yield from notes(map_notes(found, options))
-    layers = Layers(photos=tuple(job.study.card[card].photo for card in found.cards))
+    layers = plain_layers(job.study, job.piles)
     caption = f"The cards for {name.lower()} alone, by {method_of(options).words(options)}."
     yield Figure(caption, lambda: map_scatter(found, layers=layers))
     yield Listing(f"{name} map", found.table())

@@ -2,16 +2,32 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from engine import __version__
 from engine.analysis.chance import CLEAR, SHUFFLES, WEAK, against_chance
+from engine.analysis.clusters.tree import ClusterOptions
+from engine.analysis.findings import findings, findings_table
+from engine.analysis.groups.comparison import GroupOptions
+from engine.analysis.people.reliability import EnoughOptions
 from engine.analysis.scope import described
-from engine.analysis.summary import count_study, omissions, people_and_sorts
+from engine.analysis.strategies.groups import StrategyOptions
+from engine.analysis.summary import count_study, omissions, size_sentence
 from engine.model.moves import moves_table
 from engine.model.tables import make_table
 from engine.model.text import counted
 from engine.report.parts import Job, Listing, Method, Part, Text, notes
+
+
+def all_findings(job: Job) -> Iterator[Part]:
+    for kind in (EnoughOptions, ClusterOptions, StrategyOptions, GroupOptions):
+        job.options(kind)
+    found = findings(job.study, job.piles, progress=job.progress)
+    yield from found
+    yield Listing("Findings", findings_table(found))
+    yield Method(
+        "Each finding is the verdict of the analysis for its question. Where the participants had "
+        "several attributes, the p of each comparison was adjusted by Holm's method; the cards' "
+        "attributes were allowed for by Bonferroni's."
+    )
 
 
 def overview(job: Job) -> Iterator[Part]:
@@ -27,24 +43,18 @@ def overview(job: Job) -> Iterator[Part]:
         }
         yield Listing("Decks", make_table(decks), "The separate decks.")
     shown = {"sorts" if name == "participants" else name: [n] for name, n in counts.items()}
-    yield Listing("Summary", make_table(shown), "What was analysed.")
+    yield Listing("Summary", make_table(shown))
     piles.require(cards=1)
-    made, gaps = piles.pile_counts, ~piles.recorded
-    spread = f"{made.min()} to {made.max()} piles each (median {np.median(made):g})"
-    if made.min() == made.max():
-        spread = f"{counted(made[0], 'pile')} each"
-    sorting = f"{people_and_sorts(piles)} sorted {counted(piles.n, 'card')} into {spread}."
-    missing = "Every placement was recorded."
+    made, gaps, text = piles.pile_counts, ~piles.recorded, size_sentence(piles)
     if gaps.any():
-        missing = (
-            f"Of {gaps.size:,} placements, {gaps.sum():,} ({100 * gaps.mean():.3g}%) went "
-            "unrecorded. An unrecorded card was treated as unknown, and never as a pile."
-        )
         had = piles.recorded.sum(axis=0)
         each = f"{had.min():,}" if had.min() == had.max() else f"{had.min():,} to {had.max():,}"
-        missing += f" A sort had {each} of the cards."
-    yield Text(f"{sorting} {missing}")
-    yield Method(f"{sorting} {missing} The data was analysed with Pilewise {__version__}.")
+        text += (
+            " An unrecorded card was treated as unknown, and never as a pile. "
+            f"A sort had {each} of the cards."
+        )
+    yield Text(text)
+    yield Method(f"{text} The data was analysed with Pilewise {__version__}.")
     yield from map(Method, _exclusions(job))
     if piles.people < piles.m:
         yield Method(
@@ -64,14 +74,13 @@ def overview(job: Job) -> Iterator[Part]:
         )
     people = {"participant": piles.participants, "piles": made, "unrecorded": gaps.sum(axis=0)}
     table = make_table(people).sort_values("unrecorded", ascending=False, kind="stable")
-    order = ", those with most unrecorded cards first" if gaps.any() else ""
-    yield Listing("Piles per participant", table, f"The {piles.noun}s{order}.")
+    yield Listing("Piles per participant", table)
     if gaps.any():
         cards = make_table({"card": piles.cards, "unrecorded for": gaps.sum(axis=1)})
         cards = cards[gaps.any(axis=1)].sort_values(
             "unrecorded for", ascending=False, kind="stable"
         )
-        yield Listing("Unrecorded cards", cards, f"Cards that some {piles.noun}s lack.")
+        yield Listing("Unrecorded cards", cards)
 
 
 def _exclusions(job: Job) -> Iterator[str]:

@@ -1,11 +1,14 @@
 """The report on A4 pages. It touches no widget, so it runs on a worker, or with no display."""
 
+import base64
 import math
-from dataclasses import dataclass
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import matplotlib
-from PySide6.QtCore import QEventLoop, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QEventLoop, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QFont,
@@ -17,6 +20,7 @@ from PySide6.QtGui import (
     QPdfWriter,
     QTextDocument,
 )
+from PySide6.QtSvg import QSvgRenderer
 
 from engine import __version__
 from engine.model.errors import PilewiseError
@@ -32,12 +36,18 @@ FOOTER = DPI * 0.35
 GAP = DPI * 0.13
 TEXT_POINTS = 9
 MAY_BREAK = "<!-- a page may break here -->"  # in the template
+# Qt's text layout would turn a figure into pixels, so it is taken out and painted by itself.
+_FIGURE = re.compile(
+    r'<p class="figure"><img src="[^,]*,([^"]*)" width="(\d+)" height="(\d+)".*?</p>', re.DOTALL
+)
+_HEADING, _PAGE_OF = re.compile(r'<h2 id="(.*?)"'), re.compile(r"<!-- the page of (.*?) -->")
 
 
 def write_pdf(
     study: Study,
     path: Path,
     *,
+    sections: Collection[str] | None = None,
     photos: bool = False,
     piles: Piles | None = None,
     progress: Progress = no_progress,
@@ -45,7 +55,12 @@ def write_pdf(
     """Needs a Qt application."""
     with replacing(path) as draft:
         html = report_html(
-            study, photos=photos, for_print=True, piles=piles, progress=stage(progress, 0, 0.8)
+            study,
+            sections=sections,
+            photos=photos,
+            for_print=True,
+            piles=piles,
+            progress=stage(progress, 0, 0.8),
         )
         _print(html, draft, stage(progress, 0.8, 1))
         # Qt does not tell of a full disk.
@@ -60,6 +75,8 @@ class _Slice:
     piece: QTextDocument
     number: int  # of the piece's own pages
     top: float  # on the paper
+    figure: bytes = b""  # an SVG, below the text
+    frame: QRectF = field(default_factory=QRectF)  # the figure's
 
 
 def _print(html: str, path: Path, progress: Progress) -> None:
@@ -91,23 +108,35 @@ def _paginate(html: str, writer: QPdfWriter, progress: Progress) -> list[list[_S
     head, *bodies = html.split(MAY_BREAK)
     room = QSizeF(writer.width(), writer.height() - FOOTER)
     pages: list[list[_Slice]] = []
-    top = room.height()
-    for done, body in enumerate(bodies):
+    starts: dict[str, int] = {}  # the page of each section
+    top, contents = room.height(), None
+    for done, whole in enumerate(bodies):
         progress(done / len(bodies))
         piece = QTextDocument(undoRedoEnabled=False, documentMargin=0)
         piece.documentLayout().setPaintDevice(writer)
         piece.setDefaultFont(_font(TEXT_POINTS))
         piece.setPageSize(room)
-        piece.setHtml(head + body)
-        height = piece.documentLayout().frameBoundingRect(piece.rootFrame()).height()
+        piece.setHtml(head + _FIGURE.sub("", whole))
+        words = piece.documentLayout().frameBoundingRect(piece.rootFrame()).height()
+        figure, size = b"", QSizeF(0, 0)
+        if found := _FIGURE.search(whole):
+            figure, size = base64.b64decode(found[1]), QSizeF(int(found[2]), int(found[3]))
+            most = QSizeF(size.width() * DPI / 96, max(DPI, room.height() - words - GAP))
+            size.scale(most, Qt.AspectRatioMode.KeepAspectRatio)
+        height = words + size.height() + GAP / 2 * bool(figure)
         top += GAP * (2 if piece.begin().blockFormat().headingLevel() else 1)
-        if top + height <= room.height():
-            pages[-1].append(_Slice(piece, 0, top))
-            top += height
-        else:
-            count = math.ceil(height / room.height())
-            pages += [[_Slice(piece, number, 0)] for number in range(count)]
-            top = height - (count - 1) * room.height()
+        if top + height > room.height():
+            pages.append([])
+            top = 0
+        starts |= dict.fromkeys(_HEADING.findall(whole), len(pages))
+        contents = (piece, whole) if _PAGE_OF.search(whole) else contents
+        count = math.ceil(words / room.height())
+        frame = QRectF(QPointF(0, top + words + GAP / 2), size)
+        pages[-1].append(_Slice(piece, 0, top, figure, frame))
+        pages += [[_Slice(piece, number, 0)] for number in range(1, count)]
+        top += height - (count - 1) * room.height()
+    if contents:  # its lines keep their height
+        contents[0].setHtml(head + _PAGE_OF.sub(lambda name: str(starts[name[1]]), contents[1]))
     return pages
 
 
@@ -121,6 +150,10 @@ def _paint(painter: QPainter, part: _Slice) -> None:
     painter.setClipRect(context.clip)
     part.piece.documentLayout().draw(painter, context)
     painter.restore()
+    if part.figure:
+        painter.save()
+        QSvgRenderer(part.figure).render(painter, part.frame)
+        painter.restore()
 
 
 def _font(points: int) -> QFont:

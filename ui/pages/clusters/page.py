@@ -1,147 +1,100 @@
-"""The dendrogram beside the consensus sort."""
+"""The consensus sort, the dendrogram, and the structure that the researcher proposes."""
 
-from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QSpinBox
-
 from engine.analysis.clusters.consensus_piles import ConsensusPiles, consensus_piles
-from engine.analysis.clusters.pile_labels import has_labels
-from engine.analysis.clusters.tree import ClusterOptions, Dendrogram, dendrogram
-from engine.figures.card_tree import tree_picture
+from engine.analysis.clusters.tree import ClusterOptions
+from engine.figures.pile_sheet import PileSheet, consensus_sheet
 from engine.model.progress import Progress
 from engine.model.tables import Table
 from ui.page import AnalysisPage
-from ui.pages.clusters.merge_dialog import MergeDialog
-from ui.pages.clusters.tree_view import TreeView
+from ui.pages.clusters.structure import StructureTab
+from ui.pages.clusters.tree import TreeTab
 from ui.session import Session
-from ui.tables.pile_gallery import PileGallery
-from ui.widgets.basics import button, captioned, choice, column, label, splitter, tooltip
+from ui.tables.pile_board import PileBoard
+from ui.widgets.basics import button, column, label, tabs
 from ui.widgets.panel import Panel
-from ui.widgets.zoom import zoom_buttons
 
-LINKAGES = (("Average", "average"), ("Complete", "complete"), ("Ward", "ward"))
 STABILITY = "In brackets: how well a pile comes back when the participants are resampled, up to 1."
 
 
 class ClustersPage(AnalysisPage):
     title = "Clusters"
-    hint = (
-        "Cards that join early in the tree were often put together; drag the line to cut it. "
-        "The consensus agrees best with everyone, whatever the cut."
-    )
+    hint = "Which cards form groups, how firm are they, and what structure do you propose?"
     follows = (ClusterOptions,)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.tree: Dendrogram | None = None
-        self.linkage = self.bind(choice("Linkage", LINKAGES), ClusterOptions, "linkage")
-        self.count = QSpinBox(minimum=1)
-        self.count.setKeyboardTracking(False)
-        self.count.valueChanged.connect(self._cut_near)
-        self.best_cut = button(
-            "Best cut",
-            lambda: self._cut_into(0),
-            "Cut where the clusters agree best with the sorts",
+        self.result: ConsensusPiles | None = None
+        self.board, self.legend = PileBoard(), label(role="muted")
+        self.board.picked.connect(
+            lambda cards, name: self.document.select_cards(*cards, title=name)
         )
-        self.every_name = button("Show every name", lambda: self.tree_view.show_every_name())
-        self.merge = button("Merge labels…", self._merge_labels, "Count several spellings as one")
-        self.add_controls(
-            captioned("Linkage", self.linkage),
-            captioned("Clusters", self.count, self.best_cut),
-            self.every_name,
-            self.merge,
+        self.tree, self.structure = TreeTab(self), StructureTab(self)
+        edit = button("Propose a structure…", lambda: self.tabs.setCurrentWidget(self.structure))
+        piles = Panel("Consensus sort", self.board, edit, table=self._table)
+        self.consensus = self.new_area(column(piles, self.legend, grow=piles))
+        self.consensus.setContentsMargins(0, 6, 0, 0)
+        self.tabs = tabs(
+            "Views of the clusters",
+            (self.consensus, "Consensus"),
+            (self.tree, self.tree.title),
+            (self.structure, self.structure.title),
         )
-        self.tree_view, self.gallery = TreeView(), PileGallery()
-        self.tree_view.cut_dragged.connect(self._cut_at)
-        self.tree_view.cut_stepped.connect(self.count.stepBy)
-        for view in (self.tree_view, self.gallery):
-            view.picked.connect(lambda cards, name: self.document.select_cards(*cards, title=name))
-        tools = zoom_buttons(self.tree_view)
-        tree = Panel("Dendrogram", self.tree_view, tools, table=self._cluster_table)
-        self.cut_summary, self.summary = label(role="muted"), label(role="muted")
-        self.summary.setToolTip(tooltip(STABILITY))
-        piles = Panel("Consensus sort", self.gallery, table=self._consensus_table)
-        self.consensus = self.new_area(column(piles, self.summary, grow=piles))
-        self.set_content(
-            splitter((column(tree, self.cut_summary, grow=tree), 1), (self.consensus, 1))
-        )
+        self._answers = ["", "", ""]
+        self.tabs.currentChanged.connect(self._show_answer)
+        self.tree.answered.connect(partial(self._set_answer, 1))
+        self.structure.answered.connect(partial(self._set_answer, 2))
+        self.consensus.answered.connect(self.show_selection)
+        self.set_content(self.tabs)
 
     def analyse(self) -> None:
-        piles, options = self.piles, self.document.options(ClusterOptions)
-        merges = self.document.study.merged_labels
-        self.merge.setVisible(has_labels(piles))
-        if self.area.is_current and self.tree and self.tree.linkage == options.linkage:
-            self._draw_tree()  # at once, since the cut may be under the pointer
-        self.area.compute(
-            lambda progress: dendrogram(piles, options.linkage, progress=progress),
-            self._show_tree,
-            question=(piles, options.linkage),
+        piles, options, study = (
+            self.piles,
+            self.document.options(ClusterOptions),
+            self.document.study,
         )
+        if not self.answer.text():
+            self._answers = ["", "", ""]
 
-        def find(resample: bool, progress: Progress) -> ConsensusPiles:
-            return consensus_piles(piles, options, resample, merges, progress=progress)
+        def find(resample: bool, progress: Progress) -> tuple[ConsensusPiles, PileSheet]:
+            found = consensus_piles(
+                piles, options, resample, study.merged_labels, progress=progress
+            )
+            return found, consensus_sheet(study, found)
 
-        def show_and_resample(result: ConsensusPiles) -> None:
-            self._show_consensus(result)
+        def show_and_resample(outcome: tuple[ConsensusPiles, PileSheet]) -> None:
+            self._show_consensus(outcome)
             self.consensus.refine(partial(find, True), self._show_consensus)
 
-        question = (piles, options.seed, merges, self.document.study.cards)
+        self.show_content()
+        question = (piles, options.seed, study.merged_labels, study.cards)
         self.consensus.compute(partial(find, False), show_and_resample, question=question)
+        self.tree.fill(piles)
+        self.structure.fill(piles)
+
+    def show_topic(self, topic: str) -> None:
+        self.tabs.setCurrentWidget(self.consensus)
 
     def show_selection(self) -> None:
-        self.tree_view.mark(self.document.selection.cards)
-        self.gallery.mark(self.document.selection.cards)
+        self.board.mark(self.document.selection.cards)
+        self.tree.mark(self.document.selection)
+        self.structure.mark(self.document.selection)
 
-    def _show_tree(self, tree: Dendrogram) -> None:
-        self.tree = tree
-        self.messages.put("tree", " ".join(tree.notes()))
-        self.every_name.setVisible(len(tree.rows) > 20)
-        self._draw_tree()
+    def _set_answer(self, tab: int, text: str) -> None:
+        self._answers[tab] = text
+        self._show_answer()
 
-    def _draw_tree(self) -> None:
-        assert self.tree
-        wanted = self.document.options(ClusterOptions).clusters
-        picture = tree_picture(self.tree, wanted)
-        self.cut_summary.setText(self.tree.sentence(wanted))
-        self.best_cut.setEnabled(wanted > 0)
-        self.tree_view.set_picture(picture)
-        with QSignalBlocker(self.count):
-            self.count.setMaximum(len(picture.names))
-            self.count.setValue(len(picture.bands))
+    def _show_answer(self) -> None:
+        self.answer.setText(self._answers[self.tabs.currentIndex()])
 
-    def _cut_at(self, height: float) -> None:
-        if self.tree:
-            self._cut_into(self.tree.count_at(height))
+    def _show_consensus(self, outcome: tuple[ConsensusPiles, PileSheet]) -> None:
+        result, sheet = self.result, _ = outcome
+        self.board.set_picture(sheet)
+        self.legend.setText(f"{STABILITY} {sheet.note}")
+        is_told = result.resampled or not result.chance.is_clear
+        self._set_answer(0, f"{result.sentence} {result.verdict.text if is_told else ''}".strip())
 
-    def _cut_near(self, count: int) -> None:
-        """Tied merges make some counts impossible: go on to the next that is not."""
-        if self.tree and self.tree_view.picture:
-            self._cut_into(
-                self.tree.possible_count(count, count > len(self.tree_view.picture.bands))
-            )
-
-    def _cut_into(self, count: int) -> None:
-        self.document.change_options(ClusterOptions, clusters=count)
-
-    def _show_consensus(self, result: ConsensusPiles) -> None:
-        self.gallery.show_piles(result, self.document.study.card)
-        doubtful = not result.chance.is_clear
-        self.messages.put("chance", result.verdict.text if doubtful else "", "warning")
-        verdict = result.verdict.text if result.resampled and not doubtful else ""
-        self.summary.setText(f"{result.sentence} {verdict}".strip())
-
-    def _merge_labels(self) -> None:
-        dialog = MergeDialog(self, self.piles, self.document.study.merged_labels)
-        if dialog.ask() and dialog.merges != self.document.study.merged_labels:
-            study = replace(self.document.study, merged_labels=dialog.merges)
-            self.document.apply("Merge labels", study)
-
-    def _cluster_table(self) -> Table:
-        assert self.tree
-        return self.tree.table(self.document.options(ClusterOptions).clusters)
-
-    def _consensus_table(self) -> Table:
+    def _table(self) -> Table:
         options, merges = self.document.options(ClusterOptions), self.document.study.merged_labels
         return consensus_piles(self.piles, options, True, merges).card_table()

@@ -5,20 +5,23 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QScrollBar
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from engine.figures import colours
 from engine.figures.card_tree import Tree
+from engine.figures.labels import fitted
+from engine.figures.pictures import bands_with_room
 from engine.model.piles import Array
 from ui import theme
-from ui.plots.name_axis import NameAxis
-from ui.plots.plot import PlotView, name_axes, pen
+from ui.plots.plot import name_axes, pen
+from ui.plots.rows import RowsView
 from ui.widgets.basics import tooltip
 
+WIDEST_BAND = 200
 
-class TreeView(PlotView):
+
+class TreeView(RowsView):
     picture: Tree | None
     cut_dragged = Signal(float)
     cut_stepped = Signal(int)  # by a key: 1 for more clusters, -1 for fewer
@@ -26,9 +29,6 @@ class TreeView(PlotView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.names = NameAxis("left")
-        self.plot = self.add_plot(axisItems={"left": self.names})
-        self.plot.invertY()
         self.plot.setMouseEnabled(x=False)
         self.plot.disableAutoRange()
         dashes = pen(colours.HIGHLIGHT, 2, dashed=True)
@@ -38,14 +38,8 @@ class TreeView(PlotView):
         self.cut.setZValue(1)
         self.cut.sigDragged.connect(lambda: self.cut_dragged.emit(self.cut.value()))
         self.plot.addItem(self.cut)
-        self.scroll_bar = QScrollBar(self)
-        self.scroll_bar.setAccessibleName("Scroll the dendrogram")
-        self.ci.layout.setContentsMargins(4, 6, 14, 6)  # room for the bar
-        self.scroll_bar.valueChanged.connect(self._scroll_to)
         self._curves: dict[str, pg.PlotCurveItem] = {}
         self._marked: Array = np.zeros(0, int)
-        self._count = 0
-        self.plot.sigYRangeChanged.connect(self._follow_range)
         self.scene().sigMouseClicked.connect(self._on_click)
         self.scene().sigMouseMoved.connect(self._on_move)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
@@ -55,7 +49,8 @@ class TreeView(PlotView):
         assert picture is not None
         count = len(picture.names)
         name_axes(self.plot, picture.x_label, "")
-        self.names.set_names(picture.names)
+        widest = max(self.fontMetrics().horizontalAdvance(band.name) for band in picture.bands)
+        self.ci.layout.setContentsMargins(4, 6, 34 + min(WIDEST_BAND, -(-widest // 40) * 40), 6)
         for tint in {*self._curves, *picture.bracket_colours.tolist()}:
             if tint not in self._curves:
                 self._curves[tint] = pg.PlotCurveItem()
@@ -68,35 +63,19 @@ class TreeView(PlotView):
                 pen=pen(tint or theme.colour("muted"), 2 if count <= 60 else 1),
                 antialias=False,
             )
-        self.plot.setXRange(*picture.x_range, padding=0)
+        self.plot.setXRange(picture.low, picture.high, padding=0.01)
         self.cut.setBounds((picture.low, picture.high))
         if not self.cut.moving:
             self.cut.setValue(picture.cut)
-        if count != self._count:
-            self._count = count
-            self.plot.setLimits(yMin=0, yMax=count, minYRange=min(count, 8))
-            self.fit()
+        self.set_rows(picture.names)
         self.viewport().update()
-
-    def fit(self) -> None:
-        self.plot.setYRange(0, self._count, padding=0)
-        self._follow_range()
-
-    def zoom(self, factor: float) -> None:
-        self.plot.vb.scaleBy(y=1 / factor)
-
-    def show_every_name(self) -> None:
-        """Zoom until the names fit, around the marked card if there is one."""
-        fitting = self.plot.vb.height() // (self.fontMetrics().height() + 2)
-        top = max(0, self._marked[0] - fitting // 2) if len(self._marked) else self._span()[0]
-        self.plot.setYRange(int(top), int(top) + fitting, padding=0)
 
     def mark(self, cards: Collection[str]) -> None:
         names, wanted = self.picture.names if self.picture else (), set(cards)
         self._marked = np.flatnonzero([name in wanted for name in names])
-        top, bottom = self._span()
+        top, bottom = self.span()
         if len(self._marked) and not ((top <= self._marked) & (self._marked < bottom - 0.5)).any():
-            self._scroll_to(int(self._marked[0] - (bottom - top) // 2))
+            self.scroll_to(int(self._marked[0] - (bottom - top) // 2))
         self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -108,24 +87,18 @@ class TreeView(PlotView):
         if key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self.cut_stepped.emit(1 if key == Qt.Key.Key_Left else -1)
         elif key in steps:
-            self._pick(min(max(0, here + steps[Qt.Key(key)]), self._count - 1), False)
+            self._pick(min(max(0, here + steps[Qt.Key(key)]), len(self.names.names) - 1), False)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._pick(max(0, here), True)
         else:
             super().keyPressEvent(event)
 
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if bar := vars(self).get("scroll_bar"):  # pyqtgraph resizes while it is set up
-            width = bar.sizeHint().width()
-            bar.setGeometry(self.width() - width - 1, 1, width, self.height() - 2)
-
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:
         if not (picture := self.picture):
             return
-        frame, (top, bottom) = self.plot.vb.sceneBoundingRect(), self._span()
+        frame, (top, bottom) = self.plot.vb.sceneBoundingRect(), self.span()
         leaf, line = frame.height() / (bottom - top), self.fontMetrics().height()
-        x = self.plot.vb.mapViewToScene(QPointF(picture.band_x, 0)).x()
+        x = frame.right() + 2
 
         def strip(left: float, width: float, start: int, stop: int) -> QRectF:
             return QRectF(left, frame.top() + (start - top) * leaf, width, (stop - start) * leaf)
@@ -140,36 +113,23 @@ class TreeView(PlotView):
             painter.fillRect(strip(x, 5, band.start, band.stop), QColor(band.colour))
         painter.setFont(self.font())
         painter.setPen(theme.colour("text"))
-        for band in picture.numbered(line / leaf):
-            if place := strip(x + 8, 40, band.start, band.stop) & frame.adjusted(0, 0, 40, 0):
+        room, measure = self.width() - x - 26, self.fontMetrics().horizontalAdvance
+        for band in bands_with_room(picture.bands, 0.85 * line / leaf):
+            if place := strip(x + 9, room, band.start, band.stop) & frame.adjusted(0, 0, 999, 0):
                 place.adjust(0, -line, 0, line)
-                painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, str(band.number))
+                name = fitted(band.name, room, measure)
+                painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, name)
         painter.restore()
 
-    def _span(self) -> list[float]:
-        return self.plot.vb.viewRange()[1]
-
-    def _scroll_to(self, leaf: int) -> None:
-        top, bottom = self._span()
-        self.plot.setYRange(leaf, leaf + bottom - top, padding=0)
-
-    def _follow_range(self) -> None:
-        top, bottom = self._span()
-        with QSignalBlocker(self.scroll_bar):
-            self.scroll_bar.setRange(0, int(np.ceil(self._count - (bottom - top) - 1e-6)))
-            self.scroll_bar.setPageStep(int(bottom - top))
-            self.scroll_bar.setValue(round(top))
-        self.scroll_bar.setVisible(self.scroll_bar.maximum() > 0)
-
     def _leaf_at(self, position: QPointF) -> int | None:
-        y, (top, bottom) = self.plot.vb.mapSceneToView(position).y(), self._span()
+        y, (top, bottom) = self.plot.vb.mapSceneToView(position).y(), self.span()
         return int(y) if self.picture and top <= y < bottom else None
 
     def _pick(self, leaf: int, cluster: bool) -> None:
         if self.picture and cluster:
             band = next(band for band in self.picture.bands if leaf < band.stop)
             cards = list(self.picture.names[band.start : band.stop])
-            self.picked.emit(cards, f"Cluster {band.number}")
+            self.picked.emit(cards, f"Cluster {band.name}")
         elif self.picture:
             self.picked.emit([self.picture.names[leaf]], "")
 

@@ -1,9 +1,12 @@
 """Whether groups that are known in advance, or conditions, sort differently."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget
 
 from engine.analysis.groups.comparison import NO_ATTRIBUTE, Comparison, GroupOptions, compare
+from engine.analysis.groups.every_attribute import compare_by_each
 from engine.analysis.strategies.groups import StrategyOptions
 from engine.model import values
 from engine.model.errors import NotEnoughData, PilewiseError
@@ -14,6 +17,7 @@ from ui.session import Session
 from ui.widgets.basics import captioned, choice, fill
 from ui.widgets.messages import Action
 
+MANY = "This p is for one attribute. Among {} of them, chance gives a low p more often."
 READINGS = (
     ("Numbers: automatic", ""),
     ("Numbers are groups", "groups"),
@@ -34,7 +38,7 @@ class GroupsPage(AnalysisPage):
         self.add_controls(captioned("Compare by", self.by), self.read_as)
         self.named, self.difference = NamedTab(self), DifferenceTab(self)
         self.shared, self.piles_tab = SharedMapTab(self), PilesTab(self)
-        self._tabs = (self.named, self.difference, self.shared, self.piles_tab)
+        self._tabs = (self.difference, self.named, self.shared, self.piles_tab)
         self.repeated = RepeatedTab(self)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("Views of the comparison")
@@ -74,6 +78,12 @@ class GroupsPage(AnalysisPage):
             return "Add an attribute on Study", self._go_to_study
         return super().remedy_for(error)
 
+    def show_topic(self, topic: str) -> None:
+        """The attribute that the finding is about. It was worked out for the finding."""
+        with suppress(PilewiseError):
+            first = compare_by_each(self.document.study, self.piles).tested[0]
+            self.document.change_options(GroupOptions, by=first.by, read_as="")
+
     def show_selection(self) -> None:
         for tab in self._tabs:
             tab.mark(self.document.selection)
@@ -88,8 +98,16 @@ class GroupsPage(AnalysisPage):
             self.by.setCurrentIndex(self.by.findData(result.by))
         for tab in self._tabs:
             tab.fill(result)
+        if (count := self.by.count()) > 1 and result.differs:
+            self.messages.put(
+                "many", MANY.format(count), "note", ("See Findings", self._to_findings)
+            )
+
+    def _to_findings(self) -> None:
+        self.session.go_to("Findings")
 
     def _say(self, result: Comparison | None) -> None:
         self.result = result
-        text = " ".join([result.verdict.text, *result.design.notes]) if result else ""
-        self.messages.put("verdict", text)
+        self.messages.put("many", "")
+        self.answer.setText(result.verdict.text if result else "")
+        self.messages.put("verdict", " ".join(result.design.notes) if result else "")

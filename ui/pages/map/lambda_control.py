@@ -1,9 +1,9 @@
 """The λ slider and its number box, as one control."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
-from ui.widgets.basics import captioned, label
+from ui.widgets.basics import DecimalBox, captioned, label
 
 STEPS = 1000
 
@@ -18,7 +18,7 @@ class LambdaControl(QWidget):
         self.slider.setSingleStep(STEPS // 100)
         self.slider.setPageStep(STEPS // 10)
         self.slider.setAccessibleName("λ")
-        self.box = QDoubleSpinBox(decimals=3, maximum=1, singleStep=0.05)
+        self.box = DecimalBox(decimals=3, maximum=1, singleStep=0.05)
         self.box.setKeyboardTracking(False)
         self.box.setValue(value)
         self.slider.setValue(round(value * STEPS))

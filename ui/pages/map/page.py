@@ -4,45 +4,49 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QToolButton
+from PySide6.QtWidgets import QPushButton, QSpinBox, QToolButton, QWidget
 
-from engine.analysis.chance import doubts_about
+from engine.analysis.clusters.groupings import MAP
 from engine.analysis.clusters.tree import ClusterOptions
-from engine.analysis.maps.chosen import can_raise_lambda, chosen_map, pull_of_one_card
+from engine.analysis.maps.chosen import can_raise_lambda, chosen_map, map_sentence, pull_of_one_card
 from engine.analysis.maps.ellipses import Ellipses, confidence_ellipses
 from engine.analysis.maps.mca import SCALES, CardMap, MapOptions
 from engine.analysis.maps.methods import METHODS, method_of
-from engine.figures.card_map import map_picture
+from engine.analysis.maps.words import amounts_of
+from engine.figures.card_map import map_picture, map_table
 from engine.figures.map_layers import (
+    ARROWS,
     Layers,
     MapView,
     colour_choices,
+    hull_choices,
     map_layers,
     map_options,
     overlay_choices,
 )
 from engine.model.progress import Progress
 from engine.model.settings import Options
+from engine.model.tables import Table, make_table
 from ui.page import AnalysisPage
 from ui.pages.map.details import DetailTabs
 from ui.pages.map.lambda_control import LambdaControl
 from ui.plots.scatter_pair import ScatterPair
 from ui.session import Session
+from ui.tables.data_table import DataTable
 from ui.widgets.basics import button, captioned, choice, column, fill, splitter, tooltip
+from ui.widgets.flow_layout import FlowLayout
 from ui.widgets.messages import MessageBar
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons
 
-SCALE_NAMES = {"usual": "Usual scale", "loadings": "|u| = 1", "axes": "|z| = 1"}
+SCALE_NAMES = {"usual": "Usual scale", "loadings": "Unit loadings", "axes": "Unit axes"}
+MOST_CLUSTERS = 60
 REST_MS = 200  # slower work waits until λ has stood still for this long
 
 
 class MapPage(AnalysisPage):
     title = "Map"
-    hint = (
-        "Cards lie close when people put them together. Raising λ lets rare piles pull less, and "
-        "DISTATIS lets typical people count more."
-    )
+    hint = "Cards lie close when people put them together. Raising λ lets rare piles pull less."
     follows = (MapOptions, MapView, ClusterOptions)  # the clusters colour it
 
     def __init__(self, session: Session) -> None:
@@ -51,21 +55,20 @@ class MapPage(AnalysisPage):
         self._layers: Layers | None = None  # kept through a drag
         self._options = self.document.options(MapOptions)  # those last asked for
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
-        self._rest.timeout.connect(self._at_rest)
+        self._rest.timeout.connect(self._after_a_drag)
         self._add_controls()
         self.maps = ScatterPair()
         self.scatter = self.maps.views[0]
         self.maps.picked.connect(lambda cards: self.document.select_cards(*cards))
         self.details = DetailTabs(self)
-        self.notes = MessageBar()  # below, so that the slider stays under the pointer
-        cards = Panel(
-            "Cards",
-            self.maps,
-            self.beside,
-            zoom_buttons(self.maps),
-            table=lambda: self.result and self.result.table(),
-        )
-        plots = splitter((cards, 8), (self.details, 5))
+        self.notes, self.key = MessageBar(), DataTable()
+        self.key.rows_selected.connect(self._pick_from_the_key)
+        self._key_panel = Panel("Key", self.key)
+        cards = Panel("Map of the cards", self.maps, zoom_buttons(self.maps), table=self._table)
+        self._side = column(self._settings, self.details, grow=self.details)
+        self._side.hide()
+        self.more.toggled.connect(self._place_side)
+        plots = splitter((cards, 8), (self._key_panel, 4), (self._side, 5))
         self.set_content(column(self.lam, plots, self.notes, grow=plots))
 
     def _add_controls(self) -> None:
@@ -76,26 +79,37 @@ class MapPage(AnalysisPage):
         self.x_axis.setAccessibleName("Axis across")
         self.y_axis.setAccessibleName("Axis up")
         self.flips = [self._flip_button(side) for side in (0, 1)]
-        self.beside = self._switch(
+        self.beside = self.switch(
             "Next two axes", MapView, "beside", "Draw axes 3 and 4 beside axes 1 and 2."
         )
         self.colour = self.bind(choice("Colour"), MapView, "colour")
         self.overlay = self.bind(choice("Overlay"), MapView, "overlay")
-        for box in (self.colour, self.overlay):
-            box.setMaximumWidth(160)
-        self.photos = self._switch("Photos", MapView, "photos", "Draw each card as its photo.")
-        self.ellipses = self._switch(
+        self.hulls = self.bind(choice("Outline"), MapView, "hulls")
+        self.clusters = self.bind(QSpinBox(maximum=MOST_CLUSTERS), MapView, "clusters")
+        self.clusters.setSpecialValueText("best")
+        self.clusters.setAccessibleName("Number of clusters on the map")
+        self.clusters.setToolTip("How many clusters. The best number agrees most with the sorts.")
+        for box in (self.colour, self.overlay, self.hulls):
+            box.setMaximumWidth(150)
+        self.arrows = self.switch("Arrows", MapView, "arrows", ARROWS)
+        self.more = QPushButton("Details", autoDefault=False)
+        self.more.setCheckable(True)
+        self.more.setToolTip("Other axes, and how well the map fits.")
+        self.photos = self.switch("Photos", MapView, "photos", "Draw each card as its photo.")
+        self.ellipses = self.switch(
             "Ellipses", MapView, "ellipses", "95% confidence, from resampling the participants."
         )
         self.add_controls(
             self.method,
-            captioned("Axes", self.x_axis, self.flips[0], self.y_axis, self.flips[1]),
             captioned("Colour", self.colour),
+            captioned("Outline", self.hulls, self.clusters),
             captioned("Overlay", self.overlay),
             self.photos,
+            self.arrows,
             self.ellipses,
+            self.more,
         )
-        self.standardized = self._switch(
+        self.standardized = self.switch(
             "Standardised",
             MapOptions,
             "standardized",
@@ -106,13 +120,13 @@ class MapPage(AnalysisPage):
         self.scale = self.bind(choice("Scale", scales, tip), MapOptions, "scale")
         suggest = button("Suggest λ", self._suggest, "Find the λ that best describes new people")
         lam = self.document.options(MapOptions).lam
-        self.lam = LambdaControl(lam, suggest, self.standardized, self.scale)
+        self.lam = LambdaControl(lam, suggest)
+        axes = captioned("Axes", self.x_axis, self.flips[0], self.y_axis, self.flips[1])
+        layout = FlowLayout(settings := QWidget())
+        for control in (axes, self.beside, self.standardized, self.scale):
+            layout.addWidget(control)
+        self._settings = settings
         self.lam.changed.connect(self._set_lambda)
-
-    def _switch(self, text: str, kind: type[Options], field: str, tip: str) -> QCheckBox:
-        box = QCheckBox(text)
-        box.setToolTip(tooltip(tip))
-        return self.bind(box, kind, field)
 
     def _flip_button(self, side: int) -> QToolButton:
         way = ("across", "up")[side]
@@ -127,11 +141,14 @@ class MapPage(AnalysisPage):
     def analyse(self) -> None:
         study, view = self.document.study, self.document.options(MapView)
         options = self.document.options(MapOptions)
-        fill(self.colour, colour_choices(study), view.colour)
-        fill(self.overlay, overlay_choices(self.piles), view.overlay)
+        fill(self.colour, colour_choices(study, self.piles), view.colour)
+        fill(self.hulls, hull_choices(study), view.hulls)
+        self.clusters.setVisible(view.hulls == MAP)
+        self.arrows.setVisible(bool(amounts_of(study, self.piles)))
+        fill(self.overlay, overlay_choices(study, self.piles), view.overlay)
         self.photos.setVisible(any(card.photo for card in study.cards))
-        self.lam.setVisible(method_of(options).has_lambda)
-        self.ellipses.setVisible(method_of(options).resampler is not None)
+        for control in (self.lam, self.standardized, self.scale):
+            control.setVisible(method_of(options).has_lambda)
         for flip, axis in zip(self.flips, view.axes, strict=True):
             flip.setChecked(axis + 1 in options.flipped)
         self._layers = None
@@ -147,6 +164,9 @@ class MapPage(AnalysisPage):
     def show_selection(self) -> None:
         self.maps.mark(self.document.selection.cards)
         self.details.show_selection()
+        if self._key_panel.isVisible():
+            rows = (self.piles.row.get(card) for card in self.document.selection.cards)
+            self.key.select_rows([row for row in rows if row is not None])
 
     def _set_lambda(self, lam: float) -> None:
         self.document.change_options(MapOptions, lam=lam)
@@ -173,6 +193,7 @@ class MapPage(AnalysisPage):
             if dragging:
                 self._rest.start()
             else:
+                self._place_side()
                 self._at_rest()
 
         self.area.compute(work, present, interrupt=not dragging)
@@ -182,13 +203,36 @@ class MapPage(AnalysisPage):
         view = self.document.options(MapView)
         self.maps.set_picture(map_picture(self.result, view, self._layers, ellipses))
 
+    def _place_side(self) -> None:
+        """The details, or else a key where numbers stand for long names."""
+        picture, has_details = self.scatter.picture, self.more.isChecked()
+        if needs_a_key := bool(picture and picture.has_long_names and not has_details):
+            self.key.set_table(make_table({"no.": self.piles.tags, "card": self.piles.cards}))
+        self._key_panel.setVisible(needs_a_key)
+        self._side.setVisible(has_details)
+
+    def _pick_from_the_key(self, rows: list[int]) -> None:
+        self.document.select_cards(*(self.piles.cards[row] for row in rows))
+
+    def _table(self) -> "Table | None":
+        return self.result and self._layers and map_table(self.result, self._layers)
+
+    def _after_a_drag(self) -> None:
+        if self.document.options(MapView).hulls == MAP:  # the cards have moved between them
+            self._layers = None
+            self._place_cards(dragging=False)
+        else:
+            self._at_rest()
+
     def _at_rest(self) -> None:
         if not (self.area.is_current and self.result):
             return
         self.details.analyse()
         piles, view = self.piles, self.document.options(MapView)
         options = map_options(self.document.study)
-        self.notes.put("map", " ".join(self.result.notes(view.shown)))
+        self.notes.put(
+            "map", " ".join(n for n in self.result.notes(view.shown) if n != self.result.fit_note)
+        )
         offer = [("Use λ = 1", partial(self._set_lambda, 1.0))] if can_raise_lambda(options) else []
         self.notes.put("pull", pull_of_one_card(self.result, options, view.shown), "note", *offer)
         self.notes.put("ellipses", "")
@@ -196,13 +240,13 @@ class MapPage(AnalysisPage):
         def ellipses(progress: Progress) -> Ellipses:
             return confidence_ellipses(piles, options, view.axes, view.seed, progress=progress)
 
-        def show_doubts(doubts: list[str]) -> None:
-            self.messages.put("chance", " ".join(doubts), "warning")
-            if view.ellipses and method_of(options).resampler:
+        def say(sentence: str) -> None:
+            self.answer.setText(sentence)
+            if view.ellipses:
                 self.area.refine(ellipses, self._show_ellipses)
 
         self.area.refine(
-            lambda progress: doubts_about(piles, "map", progress=progress), show_doubts
+            lambda progress: map_sentence(piles, options, view.axes, progress=progress), say
         )
 
     def _show_ellipses(self, ellipses: Ellipses) -> None:
@@ -210,4 +254,5 @@ class MapPage(AnalysisPage):
         self._draw(ellipses)
 
     def _suggest(self) -> None:
+        self.more.setChecked(True)
         self.details.setCurrentWidget(self.details.suggestion_tab)

@@ -15,7 +15,7 @@ from engine.model.settings import Options, with_options
 from engine.model.split import Split
 from engine.model.text import apart
 from ui.page import AnalysisPage
-from ui.pages.rules.accuracy import AccuracyView
+from ui.pages.rules.accuracy import AccuracyView, BinsView
 from ui.pages.rules.chooser import SplitChooser, tick_by_hand
 from ui.pages.rules.deck import DeckView
 from ui.pages.rules.reduct import ReductView
@@ -26,10 +26,7 @@ from ui.widgets.basics import button, captioned, splitter
 
 class RulesPage(AnalysisPage):
     title = "Rules"
-    hint = (
-        "Can a few pairs of cards tell a split's two classes apart? "
-        "“Held out” keeps the test half from helping to pick the pairs."
-    )
+    hint = "Can a few pairs of cards tell two classes of people apart?"
     follows = (RulesOptions, VectorOptions, StrategyOptions)
 
     def __init__(self, session: Session) -> None:
@@ -48,12 +45,16 @@ class RulesPage(AnalysisPage):
         )
 
         self.accuracy = (AccuracyView(self), AccuracyView(self))
+        self.bins = (BinsView(self), BinsView(self))
         self.reducts = (ReductView(self), ReductView(self))
         self.deck = DeckView(self)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.setAccessibleName("Views of the split")
         self.tabs.addTab(splitter(*((view, 1) for view in self.accuracy)), "Accuracy")
-        self.tabs.addTab(splitter(*((view, 1) for view in self.reducts)), "Reduct and rules")
+        self.tabs.addTab(splitter(*((view, 1) for view in self.bins), vertical=True), "By bin")
+        self.tabs.addTab(
+            splitter(*((view, 1) for view in self.reducts)), "The pairs and their rules"
+        )
         self.tabs.addTab(self.deck, "Smaller deck")
         self.set_content(self.tabs)
 
@@ -104,11 +105,11 @@ class RulesPage(AnalysisPage):
 
     def _present(self, outcomes: list[Outcome]) -> None:
         self._shared = tuple(each.split for each in outcomes if not isinstance(each, str))
-        for table in self.accuracy:
-            table.narrow = len(outcomes) == 2
-        for views in (self.accuracy, self.reducts):
+        checked = (each for each in outcomes if not isinstance(each, str))
+        self.answer.setText("\n".join(f"{c.split.name}. {c.check.summary}" for c in checked))
+        for views in (self.accuracy, self.bins, self.reducts):
             views[1].setVisible(len(outcomes) == 2)
-        for side_by_side in (self.accuracy, self.reducts, (self.deck,)):
+        for side_by_side in (self.accuracy, self.bins, self.reducts, (self.deck,)):
             for view, outcome in zip(side_by_side, [*outcomes, ""], strict=False):
                 view.set_outcome(outcome)
         piles, options = self.piles, self.document.options(StrategyOptions)

@@ -21,7 +21,12 @@ GUESSED = {"guessed": "How many participants' ratings of this pair were unrecord
 class RuleTable(DataTable):
     """Its first column holds sentences, which wrap."""
 
+    def fit(self) -> None:
+        super().fit()
+        self.fit_rows()
+
     def fit_rows(self) -> None:
+        self.setWordWrap(True)
         # Measuring every row would stall the window: a large study has hundreds of long rules.
         if self.source.columns:
             metrics = self.fontMetrics()
@@ -58,7 +63,6 @@ class ReductView(SplitView):
         self.pairs, self.rules = ReductPairs(), RuleTable()
         self.pairs.source.tips = GUESSED
         self.pairs.picked.connect(lambda cards: page.document.select_cards(*cards))
-        self.rules.setWordWrap(True)
         self.rules.setVerticalScrollMode(DataTable.ScrollMode.ScrollPerPixel)
         pairs = Panel("The reduct's pairs", self.pairs)
         rules = Panel("The reduct's rules", self.rules)

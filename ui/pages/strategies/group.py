@@ -10,6 +10,8 @@ from engine.analysis.maps.mca import CardMap, MapOptions
 from engine.analysis.strategies.detail import GroupPiles, group_map, group_piles, telling_pairs
 from engine.analysis.strategies.groups import Strategies
 from engine.figures.card_map import map_scatter
+from engine.figures.map_layers import plain_layers
+from engine.figures.pile_sheet import consensus_sheet
 from engine.model.progress import Progress, stage
 from engine.model.tables import Table
 from engine.model.text import counted
@@ -19,7 +21,7 @@ from ui.plots.scatter import ScatterView
 from ui.selection import Selection
 from ui.tab import Tab
 from ui.tables.pair_table import PairTable
-from ui.tables.pile_gallery import PileGallery
+from ui.tables.pile_board import PileBoard
 from ui.widgets.basics import button, choice, column, fill, label, splitter
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons
@@ -30,7 +32,7 @@ class GroupTab(Tab[Strategies]):
 
     def __init__(self, page: AnalysisPage) -> None:
         self.scatter, self.pairs = ScatterView(), PairTable(side=64)
-        self.gallery, self.labels = PileGallery(), label()
+        self.gallery, self.labels = PileBoard(), label()
         self.pairs.source.decimals = 2
         self.card_map: CardMap | None = None
         self.chosen, self.photos = choice("Group"), QCheckBox("Photos")
@@ -47,7 +49,7 @@ class GroupTab(Tab[Strategies]):
         self.views.addTab(piles, "Piles")
         self.views.addTab(cards, "Map")
         self._pair_panel = Panel("Pairs that tell it from the others", self.pairs)
-        body = splitter((self.views, 5), (self._pair_panel, 7))
+        body = splitter((self.views, 1), (self._pair_panel, 1))
         alone = button("Analyse it alone", self._analyse_alone, "On every page, until you clear it")
         super().__init__(
             page, column(self.labels, body, grow=body), self.chosen, self.members, alone
@@ -85,7 +87,7 @@ class GroupTab(Tab[Strategies]):
 
     def _show(self, card_map: CardMap, own: GroupPiles, pairs: "Table | None") -> None:
         self.card_map, self._piles = card_map, own.consensus
-        self.gallery.show_piles(own.consensus, self.document.study.card)
+        self.gallery.set_picture(consensus_sheet(self.document.study, own.consensus))
         self.labels.setText(own.labels)
         self.labels.setVisible(bool(own.labels))
         self._draw()
@@ -102,9 +104,9 @@ class GroupTab(Tab[Strategies]):
 
     def _draw(self) -> None:
         if self.card_map:
-            picture, cards = map_scatter(self.card_map), self.document.study.card
-            photos = tuple(cards[name].photo for name in picture.names if self.photos.isChecked())
-            self.scatter.set_picture(replace(picture, photos=photos))
+            layers = plain_layers(self.document.study, self.piles)
+            layers = layers if self.photos.isChecked() else replace(layers, photos=())
+            self.scatter.set_picture(map_scatter(self.card_map, layers=layers))
 
     def _table(self) -> "Table | None":
         return self.card_map.table() if self.card_map else None

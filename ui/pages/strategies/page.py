@@ -25,8 +25,8 @@ from ui.selection import Selection
 from ui.session import Session
 from ui.tab import Tab
 from ui.widgets.basics import button, captioned, choice
+from ui.widgets.messages import Level
 
-FEW_GROUPS = 3  # each gets a line of its own
 COUNTS = (("Suggested", None), *((str(count), count) for count in range(1, MOST_GROUPS + 1)))
 
 
@@ -68,11 +68,13 @@ class StrategiesPage(AnalysisPage):
         self.to_rules.setEnabled(False)
         self.keep.setEnabled(False)
         self.attributes.area.clear()
-        self.messages.put("what on", "")
         piles, options = self.piles, self.document.options(StrategyOptions)
         self.area.compute(
             lambda progress: find_strategies(piles, options, progress=progress), self._present
         )
+
+    def show_topic(self, topic: str) -> None:
+        self.tabs.setCurrentWidget(self.attributes if topic == "attributes" else self.participants)
 
     def _forget(self) -> None:
         self.messages.put("verdict", "")
@@ -88,8 +90,9 @@ class StrategiesPage(AnalysisPage):
         self.to_rules.setEnabled(result.count > 1)
         self.keep.setEnabled(result.count > 1)
         self.count.setItemText(0, f"Suggested ({suggested})")
-        verdict = " ".join([result.verdict.text, *result.notes])
-        self.messages.put("verdict", verdict, "note" if result.count == suggested else "warning")
+        self.answer.setText(result.verdict.text)
+        level: Level = "note" if result.count == suggested else "warning"
+        self.messages.put("verdict", " ".join(result.notes), level)
         for tab in self._tabs:
             tab.fill(result)
         study, piles, options = (
@@ -114,8 +117,7 @@ class StrategiesPage(AnalysisPage):
             )
             self.attributes.area.say(str(found), instead)
             return
-        gap = "\n" if len(found.verdicts) <= FEW_GROUPS else " "
-        self.messages.put("what on", gap.join(verdict.text for verdict in found.verdicts))
+        self.answer.setText(" ".join([self.answer.text(), *(each.text for each in found.verdicts)]))
         self.attributes.fill(found)
 
     def _keep(self) -> None:

@@ -38,7 +38,7 @@ class ParticipantsTab(Tab[Strategies]):
         self.colour.setMaximumWidth(170)
         self.colour.currentIndexChanged.connect(self._draw)
         people = Panel("Participant map", self.scatter, self.colour, zoom_buttons(self.scatter))
-        super().__init__(page, splitter((Panel("Groups", self.table), 1), (people, 1)))
+        super().__init__(page, splitter((people, 4), (Panel("Groups", self.table), 3)))
         self._names: list[str] = []  # by row of the table
         self.table.rows_selected.connect(lambda rows: self._select([self._names[r] for r in rows]))
         self.scatter.picked.connect(self._select)
@@ -72,7 +72,7 @@ class ParticipantsTab(Tab[Strategies]):
             if name := self.colour.currentData():
                 values = [people[person].details.get(name, "") for person in picture.names]
                 tints, legend = colour_by_value(values)
-                picture = replace(picture, colours=tints, legend=legend)
+                picture = replace(picture, colours=tints, legend=legend, legend_title=name)
             self.scatter.set_picture(picture)
 
     def _list(self, result: Strategies, firmness: Array | None) -> None:

@@ -10,28 +10,41 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from engine.analysis.scope import scope_of
 from engine.analysis.summary import count_study, omissions
 from engine.model.desk import EntryOptions
+from engine.model.edits import attribute_names
 from engine.model.history import of_those_present, spelled
 from engine.model.moves import moves_table
 from engine.model.tables import make_table
-from engine.model.text import counted
+from engine.model.text import counted, plain
 from ui import preloading
 from ui.filter_bar import FilterBar
 from ui.flows import start
 from ui.page import Page
 from ui.pages.study.roster import RosterView
 from ui.session import Session
+from ui.tables.card_list import CardList
 from ui.tables.data_table import DataTable
 from ui.widgets import dialogs
-from ui.widgets.basics import STRETCH, button, column, label, row
+from ui.widgets.basics import (
+    STRETCH,
+    button,
+    captioned,
+    choice,
+    column,
+    fill,
+    label,
+    row,
+    search_line,
+)
 from ui.widgets.panel import Panel
 
-PARTICIPANTS, CARDS, ENOUGH, SECOND_LOOK, HISTORY, MOVES = range(6)
+PARTICIPANTS, CARDS, GALLERY, ENOUGH, SECOND_LOOK, HISTORY, MOVES = range(7)
+NAMING = "The attribute that names the cards in every result. Entry and labels keep to the IDs."
 CHECKS = {ENOUGH: "EnoughTab", SECOND_LOOK: "SecondLookTab"}
 
 
 class StudyPage(Page):
     title = "Study"
-    hint = "Untick Use to leave a card or a person out of the analyses. Double-click to edit."
+    hint = "Your cards and participants. Untick Use to leave one out, and double-click to edit."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -46,7 +59,13 @@ class StudyPage(Page):
         self.tabs.addTab(
             Panel("Who has sorted", self.participants, *self.participants.tools()), "&Participants"
         )
-        self.tabs.addTab(Panel("The deck", self.cards, *self.cards.tools()), "&Cards")
+        self.naming = choice("Call cards by", tip=NAMING)
+        self.naming.activated.connect(self._name_cards)
+        self._naming = captioned("Call cards by", self.naming)
+        self.tabs.addTab(Panel("The deck", self.cards, self._naming, *self.cards.tools()), "&Cards")
+        self.gallery, self.search = CardList(96), search_line("Find a card", self._fill_gallery)
+        self.gallery.cards_selected.connect(lambda cards: self.document.select_cards(*cards))
+        self.tabs.addTab(Panel("The deck", self.gallery, self.search), "&Gallery")
         self.checks: dict[int, Any] = {}  # made when first shown: they load the plotting library
         self.tabs.addTab(column(), "&Enough people?")
         self.tabs.addTab(column(), "Second &look")
@@ -90,6 +109,9 @@ class StudyPage(Page):
         )
         self._fill_tab()
 
+    def show_topic(self, topic: str) -> None:
+        self.tabs.setCurrentIndex(ENOUGH if topic == "enough" else SECOND_LOOK)
+
     def take_focus(self) -> None:
         (self.tabs if self._views.currentIndex() else self._first_way).setFocus()
 
@@ -125,6 +147,11 @@ class StudyPage(Page):
     def _fill_tab(self) -> None:
         self.participants.refresh()
         self.cards.refresh()
+        names, naming = attribute_names(self.document.study.cards), self.document.study.naming
+        fill(self.naming, [("ID", ""), *((name, name) for name in names)], naming)
+        self._naming.setVisible(bool(names))
+        if self.tabs.currentIndex() == GALLERY:
+            self._fill_gallery()
         self.tabs.setTabVisible(MOVES, any(row.sort.moves for row in self.document.study.analysed))
         if self.tabs.currentIndex() in CHECKS:
             self._fill_check(self.tabs.currentIndex())
@@ -141,6 +168,22 @@ class StudyPage(Page):
                 "what": [spelled(c.what, study) for c in changes],
             }
             self.history.set_table(make_table(columns))
+
+    def _fill_gallery(self) -> None:
+        wanted = plain(self.search.text())
+        found = {
+            name: card
+            for name, card in self.document.study.card_called.items()
+            if not wanted or wanted in plain(" ".join([card.id, *card.attributes.values()]))
+        }
+        self.gallery.set_cards(list(found.values()), list(found))
+
+    def _name_cards(self) -> None:
+        study, naming = self.document.study, self.naming.currentData()
+        if naming != study.naming:
+            self.document.apply(
+                f"Call the cards by {naming or 'ID'}", replace(study, naming=naming)
+            )
 
     def _fill_check(self, index: int) -> None:
         if index not in self.checks:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QTableView
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QTableView, QWidget
 
 from engine.formats.spreadsheet import read_pasted
 from engine.model import edits
@@ -20,7 +20,7 @@ from ui.session import Session
 from ui.tables.clipboard import copied_forms, put_on_clipboard
 from ui.tables.data_table import WIDEST_COLUMN
 from ui.widgets import dialogs
-from ui.widgets.basics import button, without_mnemonic
+from ui.widgets.basics import button, search_line, without_mnemonic
 
 
 class RosterView(QTableView):
@@ -37,9 +37,16 @@ class RosterView(QTableView):
         self.verticalHeader().setDefaultSectionSize(PHOTO_SIDE + 2)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header = self.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._rearrange)
+        self.search = search_line("Find", self._rearrange)
+        self.search.setMaximumWidth(150)
         self.selectionModel().selectionChanged.connect(self._share_selection)
 
-    def tools(self) -> list[QPushButton]:
+    def tools(self) -> list[QWidget]:
         """Each menu is filled as it opens."""
         tools = []
         for text, fill in (
@@ -51,6 +58,7 @@ class RosterView(QTableView):
             tool.setMenu(menu := QMenu(tool))
             menu.aboutToShow.connect(partial(self._refill, menu, fill))
         return [
+            self.search,
             *tools,
             button("&Remove", self._remove, "Remove the selected rows. Undo brings them back."),
         ]
@@ -62,9 +70,14 @@ class RosterView(QTableView):
         for column, heading in enumerate(source.headings):
             texts = [heading, *(source.text(row, column) for row in rows)]
             beside = PHOTO_SIDE + 6 if column == ID or heading == "State" else 0
-            width = min(WIDEST_COLUMN, max(map(measure, texts)) + beside + 24)
+            width = min(2 * WIDEST_COLUMN, max(map(measure, texts)) + beside + 24)
             if reshaped or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
+
+    def _rearrange(self) -> None:
+        header = self.horizontalHeader()
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        self.source.arrange(self.search.text(), header.sortIndicatorSection(), descending)
 
     def selected_ids(self) -> list[str]:
         return [self.source.items[row].id for row in self._selected_rows()]
@@ -89,7 +102,7 @@ class RosterView(QTableView):
     def _share_selection(self) -> None:
         document, names = self._document, self.selected_ids()
         if self._roster == "cards":
-            document.select_cards(*names)
+            document.select_cards(*map(document.study.card_names.__getitem__, names))
         else:
             document.select_participants(*names, from_the_roster=True)
 
@@ -115,6 +128,9 @@ class RosterView(QTableView):
     def _attribute_menu(self, menu: QMenu) -> None:
         self._offer(menu, "&New attribute…", self._name_attribute, None)
         self._offer(menu, "&Paste from a spreadsheet", self._paste)
+        self._offer(menu, "From a &table…", start, self._session, "deck:add_attributes")
+        if self._roster == "cards":
+            self._offer(menu, "&Word counts from a table…", start, self._session, "deck:add_words")
         self._offer(menu, "Name the selected as a &group…", self._name_group)
         for text, way in (
             ("From part of the &ID…", deriving.from_part_of_id),
@@ -133,7 +149,7 @@ class RosterView(QTableView):
 
     def _use_menu(self, menu: QMenu) -> None:
         document, chosen = self._document, self.selected_ids()
-        everyone = [item.id for item in self.source.items]
+        everyone = self.source.every_id
         self._offer(menu, "Use &all", decisions.use, document, self._roster, everyone)
         self._offer(menu, "&Use the selected", decisions.use, document, self._roster, chosen)
         self._offer(
@@ -152,7 +168,7 @@ class RosterView(QTableView):
 
     def _name_attribute(self, old: str | None) -> None:
         question = "The attribute's name, such as category or age group:"
-        if not self.source.items:
+        if not self.source.every_id:
             raise PilewiseError(f"Add some {self._kind} first.")
         name = dialogs.ask_text(self, "Attribute", question, "Rename" if old else "Add", old or "")
         if not name or name == old:
@@ -164,7 +180,7 @@ class RosterView(QTableView):
             self._document.apply(f"Rename the attribute {old} to {name}", study)
         else:
             self._set(
-                f"Add the attribute {name}", {item.id: {name: ""} for item in self.source.items}
+                f"Add the attribute {name}", {own: {name: ""} for own in self.source.every_id}
             )
             self.setCurrentIndex(self.source.index(0, self.source.columnCount() - 1))
             self.setFocus()
@@ -175,15 +191,16 @@ class RosterView(QTableView):
 
     def _paste(self) -> None:
         source, current = self.source, self.currentIndex()
-        if not source.items:
+        if not source.every_id:
             start(self._session, "deck:add_pasted", self._kind, QApplication.clipboard().text())
             return
         column = current.column() - source.first_attribute
         values, strangers = pasted_attributes(
             read_pasted(QApplication.clipboard().text()),
-            [item.id for item in source.items] + source.people_with_several,
+            [item.id for item in source.items],
             source.attributes,
             (current.row(), column) if column >= 0 else None,
+            source.every_id + source.people_with_several,
         )
         self._set(f"Paste attributes of {counted(len(values), self._kind[:-1])}", values)
         if strangers:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
+from natsort import index_natsorted, ns
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor
 
@@ -11,6 +12,8 @@ from engine.model import edits
 from engine.model.filters import Filtered
 from engine.model.study import NO_REASON, Card, SortRow, Study
 from engine.model.tables import Table, make_table
+from engine.model.text import plain
+from engine.model.values import as_numbers
 from ui.pages.study import decisions
 from ui.session import Session
 from ui.tables.data_table import DECORATION, DISPLAY, HORIZONTAL, TOOLTIP, Index
@@ -36,6 +39,8 @@ class RosterModel(QAbstractTableModel):
         self._session, self._document, self.roster = session, session.document, roster
         self.items: Sequence[Card | SortRow] = ()
         self.attributes: list[str] = []
+        self._all: Sequence[Card | SortRow] = ()  # whatever is being sought
+        self._arrangement = "", -1, False  # what is sought, the column to sort by, and which way
         self._own: list[str] = []  # CONDITION and REASON, where there are any
         self._facts: dict[str, Callable[[Any], object]] = {"Unrecorded for": self._gaps}
         if roster == "sorts":
@@ -78,16 +83,38 @@ class RosterModel(QAbstractTableModel):
             self.roster == "sorts" and any(r.sitting.condition for r in study.rows)
         )
         own += [REASON] * any(item.left_out for item in items)
-        if len(items) == len(self.items) and (names, own) == (self.attributes, self._own):
-            self.items = items
+        by_key, before, self._all = {item.key: item for item in items}, self._all, items
+        is_the_same = list(by_key) == [item.key for item in before]
+        if is_the_same and (names, own) == (self.attributes, self._own):
+            # An edited row stays where it is, so that typing down a sorted column goes on.
+            self.items = [by_key[item.key] for item in self.items]
             self.dataChanged.emit(
-                self.index(0, 0), self.index(len(items) - 1, self.columnCount() - 1)
+                self.index(0, 0), self.index(len(self.items) - 1, self.columnCount() - 1)
             )
             return False
-        self.beginResetModel()
-        self.items, self.attributes, self._own = items, names, own
-        self.endResetModel()
+        self.attributes, self._own = names, own
+        self.arrange(*self._arrangement)
         return True
+
+    def arrange(self, sought: str, column: int, descending: bool) -> None:
+        """Only the rows that hold the text, in the order of a column. The study's order stays."""
+        self.beginResetModel()
+        self._arrangement, self.items = (sought, column, descending), self._all
+        rows, columns = list(range(len(self.items))), range(self.columnCount())
+        if wanted := plain(sought):
+            rows = [r for r in rows if wanted in plain(" ".join(self.text(r, c) for c in columns))]
+        if column in columns and rows:
+            texts = [self.text(row, column) if column else self.items[row].left_out for row in rows]
+            numbers = as_numbers(texts)
+            keys = texts if numbers is None else numbers.tolist()
+            order = index_natsorted(keys, reverse=descending, alg=ns.IGNORECASE)
+            rows = [rows[place] for place in order]
+        self.items = [self._all[row] for row in rows]
+        self.endResetModel()
+
+    @property
+    def every_id(self) -> list[str]:
+        return [item.id for item in self._all]
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:
         return len(self.items)
@@ -194,9 +221,8 @@ class RosterModel(QAbstractTableModel):
 
     def _gaps(self, card: Card) -> int:
         piles = self._document.piles
-        return (
-            piles.m - int(piles.recorded[piles.row[card.id]].sum()) if card.id in piles.row else 0
-        )
+        row = piles.row.get(self._document.study.card_names[card.id])
+        return 0 if row is None else piles.m - int(piles.recorded[row].sum())
 
 
 def _state_colour(person: SortRow) -> QColor:

@@ -88,8 +88,8 @@ class EverySplit(QWidget):
         self.area = page.new_area(splitter((left, 5), (right, 3)))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 6, 0, 0)
-        layout.addWidget(self.notes)
         layout.addWidget(self.area, 1)
+        layout.addWidget(self.notes)
 
     @property
     def listed(self) -> SplitList:
@@ -167,7 +167,7 @@ class EverySplit(QWidget):
             return
         end = self.end.currentData()
         self._panel.title.setText(self._search.survey.heading.replace("best", end))
-        self.splits.set_splits(self._tables[end])
+        self.splits.set_splits(self._tables[end], self.listed.piles.participants)
         self._facing = None
         self._loyalty.title.setText(f"Who keeps their side in these {len(self.listed):,}")
         self.show_selection()

@@ -24,16 +24,16 @@ from ui.widgets.messages import MessageBar
 from ui.widgets.panel import Panel
 
 POOL_NAMES = {
-    "observed": "Observed",
-    "completed": "Completed",
-    "balanced": "Balanced: as the paper's figures",
+    "observed": "All pairs, as recorded",
+    "completed": "All pairs, gaps filled in",
+    "balanced": "Pairs that halve the people",
 }
 POOL_TIP = (
     "The vectors that support is averaged over.\n"
-    "Observed: each recorded vector once. It stays steady when cards are unrecorded.\n"
-    "Completed: each vector after unknowns are filled in both ways, as the paper's text has it.\n"
-    "Balanced: only the vectors that divide the participants in half. Only this gives supports "
-    "in the range that Hepting and Almestadi print."
+    "As recorded: each recorded vector once. It stays steady when cards are unrecorded.\n"
+    "Gaps filled in: unknowns are filled in both ways, as the paper's text has it.\n"
+    "Pairs that halve the people: only this gives supports in the range that Hepting and "
+    "Almestadi print."
 )
 
 
@@ -47,7 +47,7 @@ class VectorsPage(AnalysisPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        pools = choice("Pool", ((POOL_NAMES[name], name) for name in POOLS), POOL_TIP)
+        pools = choice("Support from", ((POOL_NAMES[name], name) for name in POOLS), POOL_TIP)
         self.pool = self.bind(pools, VectorOptions, "pool")
         self.balance = QSpinBox(prefix="at least ", maximum=9999)
         self.balance.setSpecialValueText("most balanced")
@@ -59,18 +59,20 @@ class VectorsPage(AnalysisPage):
             captioned("Smaller class", self.balance), captioned("With card", self.card)
         )
         self.every = EverySplit(self)
-        self.add_controls(captioned("Pool", self.pool), self._filters, self.every.controls)
+        self.add_controls(captioned("Support from", self.pool), self._filters, self.every.controls)
         self.list = RankedList()
         self.list.places_selected.connect(self._select)
-        self.max = button("Max", lambda: self._select([0]), "The best supported vector")
-        self.min = button("Min", lambda: self._select([self._last]), "The least supported vector")
+        self.max = button("Best (Max)", lambda: self._select([0]), "The best supported vector")
+        self.min = button(
+            "Worst (Min)", lambda: self._select([self._last]), "The least supported vector"
+        )
         self.both = button("Both", lambda: self._select([0, self._last]), "Compare Max with Min")
         self.panel = Panel("Ranked vectors", self.list, self.max, self.min, self.both)
         self.detail = SplitDetail(self)
         self.notes, self.counts = MessageBar(), label(role="muted")
         listing = column(self.panel, self.counts, grow=self.panel)
         body = splitter((listing, 7), (self.detail.area, 3))
-        self.ranked = self.new_area(column(self.notes, body, grow=body))
+        self.ranked = self.new_area(column(body, self.notes, grow=body))
         self.ranked.answered.connect(self.show_selection)
         self.pairs, self.pairs_caption = PairTable(), label(role="muted")
         self.pairs.source.decimals = 4
@@ -124,10 +126,11 @@ class VectorsPage(AnalysisPage):
         piles, options = self.piles, self.document.options(VectorOptions)
         card = self.card.currentData()
 
-        def work(progress: Progress) -> tuple[Ranking, Table, str]:
+        def work(progress: Progress) -> tuple[Ranking, Table, str, str]:
             ranking = rank_vectors(piles, options, progress=progress)
             places = places_with(piles, ranking, card) if card else slice(None)
-            return ranking, ranking.table_with_pairs(places, text=False), ranking.vectors.sentence
+            table = ranking.table_with_pairs(places, text=False)
+            return ranking, table, ranking.vectors.sentence, ranking.sentence
 
         self.ranked.compute(work, lambda found: self._present(*found))
 
@@ -156,9 +159,10 @@ class VectorsPage(AnalysisPage):
     def _last(self) -> int:
         return len(self.list.ranking or ()) - 1
 
-    def _present(self, ranking: Ranking, table: Table, counts: str) -> None:
+    def _present(self, ranking: Ranking, table: Table, counts: str, answer: str) -> None:
+        self.answer.setText(answer)
         self.balance.setMaximum(max(self.balance.value(), self.piles.m // 2))
-        self.list.set_ranking(ranking, table, self.document.study)
+        self.list.set_ranking(ranking, table, self.document.study, self.piles.participants)
         self.counts.setText(counts)
         self.panel.title.setText(
             f"{len(table):,} of {counted(len(ranking.vectors.words), 'vector')}"

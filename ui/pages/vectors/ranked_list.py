@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QPixmap
 
 from engine.analysis.vectors.bits import bit_text, vector_id
@@ -16,18 +16,20 @@ from ui.tables.bit_strip import BitStrip
 from ui.tables.data_table import DataTable
 from ui.widgets.photos import thumbnail
 
+WHO, SIZES = "who", "together\n: apart"
 TIPS = {
     "ID": "A vector and its opposite divide people in the same way, and so share an ID.",
-    "bits": "One mark for each participant, in the study's order: yellow together, purple apart.",
-    "classes": "How many put the pair together : how many put it apart.",
-    "support": "The mean Dcoeff with the vectors of the pool.",
+    WHO: "One mark for each participant, in the study's order: yellow together, purple apart. "
+    "Point at a mark to see whose it is.",
+    SIZES: "How many put the pair together : how many put it apart.",
+    "support": "The mean Dcoeff with the vectors that support is taken from.",
     "card": "One of the pairs that have this vector.",
     "pairs": "How many pairs of cards have this vector.",
     "guessed": "The vector exists only through completion: no pair was recorded just so.",
 }
 SIDES = ("card", "with")
-BITS_COLUMN, ID_COLUMN = 3, 7
-PHOTO_SIDE, WIDEST = 32, 130
+BITS_COLUMN = 3
+PHOTO_SIDE = 44
 
 
 class RankedList(DataTable):
@@ -35,49 +37,46 @@ class RankedList(DataTable):
 
     def __init__(self) -> None:
         super().__init__(decimals=4, tips=TIPS)
-        self.source.flush_left = ("ID", "bits", "card", "with")
-        self.setIconSize(QSize(PHOTO_SIDE, PHOTO_SIDE))
+        self.source.flush_left = ("ID", WHO, "card", "with")
+        self.least_photo, self._strip = PHOTO_SIDE, BitStrip(self, ("together", "apart"))
         self.ranking: Ranking | None = None
         self._places: Array = np.arange(0)
-        self.setItemDelegateForColumn(BITS_COLUMN, BitStrip(self))
+        self.setItemDelegateForColumn(BITS_COLUMN, self._strip)
         self.rows_selected.connect(
             lambda rows: self.places_selected.emit(self._places[rows[:2]].tolist())
         )
 
-    def set_ranking(self, ranking: Ranking, table: Table, study: Study) -> None:
+    def set_ranking(
+        self, ranking: Ranking, table: Table, study: Study, people: Sequence[str]
+    ) -> None:
         """`table` is the ranking's own, without text, of the places to list."""
         self.ranking = ranking
         shown = self._places = table["rank"].to_numpy() - 1
         table = table.drop(columns="apart")
-        table = table.rename(columns={"together": "classes", "completed only": "guessed"})
-        together, m = table["classes"].to_numpy(), ranking.vectors.m
+        table = table.rename(columns={"bits": WHO, "together": SIZES, "completed only": "guessed"})
+        together, m = table[SIZES].to_numpy(), ranking.vectors.m
 
         def card(side: str, row: int) -> str:
             return ranking.cards[table[side].iloc[row]]
 
         def photo(side: str, row: int) -> QPixmap | None:
-            found = study.card[card(side, row)].photo
-            return thumbnail(found, PHOTO_SIDE) if found else None
+            found = study.card_called[card(side, row)].photo
+            return thumbnail(found, self.iconSize().width()) if found else None
 
         spellings: dict[str, Callable[[int], str]] = {
             "ID": lambda row: str(vector_id(ranking.bits(int(shown[row])))),
-            "bits": lambda row: bit_text(ranking.bits(int(shown[row]))),
-            "classes": lambda row: f"{together[row]} : {m - together[row]}",
+            WHO: lambda row: bit_text(ranking.bits(int(shown[row]))),
+            SIZES: lambda row: f"{together[row]} : {m - together[row]}",
             **{side: partial(card, side) for side in SIDES},
         }
         pictured = any(each.photo for each in study.cards)
-        height = PHOTO_SIDE + 2 if pictured else self.fontMetrics().height() + 8
-        self.verticalHeader().setDefaultSectionSize(height)
-        names = ["rank", *SIDES, "bits", "support", "classes", "pairs", "ID"]
+        self._strip.people, self.widths = people, {WHO: min(80, 12 * m)}
+        names = ["rank", *SIDES, WHO, "support", SIZES, "pairs", "ID"]
         self.set_table(
             table[[*names, "guessed"] if table["guessed"].any() else names],
             spellings,
             {side: partial(photo, side) for side in SIDES if pictured},
         )
-        for column in range(self.source.columnCount()):
-            spare = 0 if self.source.names[column] in self.source.flush_left else 12
-            self.setColumnWidth(column, min(self.columnWidth(column) - spare, WIDEST))
-        self.setColumnWidth(BITS_COLUMN, 12 + min(75, 12 * m))
 
     def select_places(self, places: Sequence[int]) -> None:
         self.select_rows(np.flatnonzero(np.isin(self._places, places)).tolist())

@@ -10,12 +10,14 @@ from engine.model.tables import Table
 from ui.tables.bit_strip import BitStrip
 from ui.tables.data_table import DataTable
 
+FOLLOWS = "follows number\nof piles"
+WHO = "who"
 SPLIT_TIPS = {
     "ID": "The split's bits as a number.",
-    "bits": "One mark for each participant, in the study's order: yellow class 0, purple class 1.",
+    WHO: "One mark for each participant, in the study's order: yellow class 0, purple class 1.",
     "classes": "How many are in class 0 : how many in class 1.",
-    "support": "The mean Dcoeff with the vectors of the pool.",
-    "pile link": "How strongly the split follows people's number of piles, or their share of pairs "
+    "support": "The mean Dcoeff with the vectors that support is taken from.",
+    FOLLOWS: "How strongly the split follows people's number of piles, or their share of pairs "
     "joined, from 0 to 1.",
     "vector": "Whether some pair of cards divides the participants in just this way.",
 }
@@ -23,27 +25,28 @@ LOYALTY_TIPS = {
     "class": "Their class in the first split of the list.",
     "keeps side": "The share of the listed splits that keep them in that class.",
 }
-ID_COLUMN, BITS_COLUMN = 1, 2
+BITS_COLUMN = 2
 
 
 class SplitTable(DataTable):
     def __init__(self) -> None:
         super().__init__(decimals=4, tips=SPLIT_TIPS)
-        self.setItemDelegateForColumn(BITS_COLUMN, BitStrip(self))
+        self._strip = BitStrip(self, ("class 0", "class 1"))
+        self.setItemDelegateForColumn(BITS_COLUMN, self._strip)
 
-    def set_splits(self, full: Table) -> None:
+    def set_splits(self, full: Table, people: Sequence[str]) -> None:
         self._full = full
         zeros, links, m = full["class 0"].to_numpy(), full["follows piles"], len(full["bits"][0])
+        self._strip.people, self.widths = people, {WHO: min(125, 12 * m)}
         shown = full.drop(columns="class 1")
         spellings = {
             "classes": lambda row: f"{zeros[row]} : {m - zeros[row]}",
-            "pile link": lambda row: f"{links[row]:.2f}".replace("nan", "–"),
+            FOLLOWS: lambda row: f"{links[row]:.2f}".replace("nan", "–"),
         }
         self.set_table(
-            shown.rename(columns={"class 0": "classes", "follows piles": "pile link"}), spellings
+            shown.rename(columns={"bits": WHO, "class 0": "classes", "follows piles": FOLLOWS}),
+            spellings,
         )
-        self.setColumnWidth(ID_COLUMN, min(self.columnWidth(ID_COLUMN), 90))
-        self.setColumnWidth(BITS_COLUMN, 12 + min(125, 12 * m))
 
     def part(self, rows: Sequence[int] | Array) -> Table:
         return self._full.iloc[rows]

@@ -1,0 +1,3 @@
+from ui.pages.categories.page import CategoriesPage
+
+__all__ = ["CategoriesPage"]

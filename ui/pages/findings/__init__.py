@@ -1,0 +1,3 @@
+from ui.pages.findings.page import FindingsPage
+
+__all__ = ["FindingsPage"]
