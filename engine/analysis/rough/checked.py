@@ -106,7 +106,8 @@ def check_chosen(
     check = check_split(*classes_of(piles, split), seed, progress=stage(progress, 0.3, 1))
     recipe = _recipe(study, piles, choice, split)
     caution = FOUND_HERE if recipe else FAIR if isinstance(choice, ByAttribute) else GIVEN
-    offered, wanted = values.of_cards(study, check.piles), options_of(study, RulesOptions).balance
+    wanted = options_of(study, RulesOptions).balance
+    offered = values.of_cards(study, check.piles) if wanted else {}
     balance = {name: texts for name, texts in offered.items() if name in wanted}
     return Checked(split, check, seed, caution, recipe, piles.m - check.piles.m, balance)
 

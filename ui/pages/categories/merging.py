@@ -32,7 +32,7 @@ class MergeTab(Tab[Categories]):
         self.search, self.name = search_line("Find a label", self._list), QLineEdit()
         self.table, self.suggestions, self.compared = DataTable(), DataTable(), label()
         self.table.most_lines = self.suggestions.most_lines = 1
-        self.compared.setFixedHeight(2 * self.fontMetrics().lineSpacing())
+        self.compared.setFixedHeight(2 * page.fontMetrics().lineSpacing())
         self.merge = button("&Merge", self._merge)
         self.separate = button("&Separate", self._separate, "Undo the merging of these labels")
         self.accept = button("Merge the selected", self._accept)
