@@ -1,6 +1,5 @@
 """What the builds for all systems share."""
 
-import os
 import runpy
 import shutil
 import subprocess
@@ -11,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dev import ROOT, install_debian_packages, install_uv
+from dev import ROOT, install_debian_packages, install_pinned, python_in
 
 WORK, DIST = ROOT / ".work", ROOT / "dist"
 SPEC = ROOT / "build" / "bundle" / "pilewise.spec"
@@ -50,23 +49,18 @@ def emptied(folder: Path) -> Path:
 
 def install_requirements(*where: str | Path) -> None:
     """The program's dependencies and PyInstaller. Any other tool could slip into the bundle."""
-    freezer = [pin for pin in PROJECT["dependency-groups"]["dev"] if pin.startswith("pyinstaller")]
-    pins = [*PROJECT["project"]["dependencies"], *freezer]
-    run(install_uv(), "pip", "install", "-q", *where, *pins, cwd=ROOT)
+    install_pinned(*where, "--requirements", "pyproject.toml", "--group", "freezer")
 
 
 def freezing_python() -> Path:
-    home = WORK / "freezer"
-    python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    if not python.exists():
-        run(install_uv(), "venv", "-q", "--clear", "--python", sys.executable, home)
+    python = python_in(WORK / "freezer")
     install_requirements("--exact", "--python", python)
     return python
 
 
 def pyinstaller_arguments(work: Path, recipe: Path = SPEC) -> list[str | Path]:
     """The frozen folder appears in `work`."""
-    places = ["--workpath", work / "pyinstaller", "--distpath", work]
+    places: list[str | Path] = ["--workpath", work / "pyinstaller", "--distpath", work]
     return ["-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *places, recipe]
 
 

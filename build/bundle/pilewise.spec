@@ -36,7 +36,7 @@ files += Tree(str(WORK / "licences"), "resources/licences")
 modules = PYZ(found.pure)
 
 
-def program(name, **options):
+def program(name: str, **options: object) -> EXE:
     return EXE(
         modules, scripts, name=name, exclude_binaries=True, contents_directory=CONTENTS, **options
     )

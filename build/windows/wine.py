@@ -97,7 +97,7 @@ def _fetch(folder: Path, *package: str) -> None:
         return
     if not shutil.which("micromamba"):
         sys.exit("Building for Windows on Linux needs micromamba: see docs/building.md.")
-    where = ["--prefix", folder, "--root-prefix", HOME / "conda", "--platform", "win-64"]
+    where = ("--prefix", folder, "--root-prefix", HOME / "conda", "--platform", "win-64")
     run("micromamba", "create", "-qy", *where, "-c", "conda-forge", *package)
 
 
