@@ -1,7 +1,9 @@
 """Build an installer into dist/, or try one out. Needs only Python 3.11 or later.
 
-bundle   freeze the program into one folder and self-test it
-build    freeze the program and make its installer
+build    freeze, then pack
+freeze   freeze the program into one folder
+pack     make the installer from that folder
+bundle   freeze, then self-test the folder
 check    install what is in dist/, self-test it and remove it
 """
 
@@ -14,11 +16,23 @@ from subprocess import SubprocessError
 BUILT_ON = {"linux": ["linux"], "windows": ["win32", "linux"], "macos": ["darwin"]}
 
 
+def take_step(step: str, system: str, quick: bool) -> None:
+    installer = import_module(f"{system}.installer")
+    if step in ("build", "freeze", "bundle"):
+        installer.freeze()
+    if step in ("build", "pack"):
+        installer.pack(quick)
+    elif step == "bundle":
+        installer.try_bundle()
+    elif step == "check":
+        import_module(f"{system}.check").check()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("step", choices=["bundle", "build", "check"])
+    parser.add_argument("step", choices=["build", "freeze", "pack", "bundle", "check"])
     parser.add_argument("system", choices=BUILT_ON)
     parser.add_argument("--quick", action="store_true", help="compress lightly, for a trial")
     arguments = parser.parse_args()
@@ -26,12 +40,7 @@ def main() -> None:
         parser.error(f"Pilewise for {arguments.system} cannot be built on this system.")
     started = time.monotonic()
     try:
-        if arguments.step == "check":
-            import_module(f"{arguments.system}.check").check()
-        elif arguments.step == "build":
-            import_module(f"{arguments.system}.installer").build(arguments.quick)
-        else:
-            import_module(f"{arguments.system}.installer").try_bundle()
+        take_step(arguments.step, arguments.system, arguments.quick)
     except SubprocessError as error:
         sys.exit(str(error))
     print(f"Done in {time.monotonic() - started:.0f} s.")

@@ -17,62 +17,89 @@ defaults:
 env:
   PYTHONUTF8: "1"
 
+# Each system tests, builds and checks by itself, so a failure withholds only its own installer.
 jobs:
-  test:
-    strategy:
-      fail-fast: false
-      matrix:
-        runner: [ubuntu-22.04, windows-2022, macos-15]
-    runs-on: ${{ matrix.runner }}
-    timeout-minutes: 30
+  linux:
+    # The runner's own glibc is too new to build on, so the work is done in containers.
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - name: Test, build and check on Debian 12
+        # Privileged, because the check mounts /proc in a root of its own.
+        run: docker run --rm --init --privileged -v "$PWD:/src" -w /src debian:12 .ci/linux-release
+      - name: Install and self-test on Ubuntu 22.04
+        run: docker run --rm --init -v "$PWD:/src:ro" -w /src ubuntu:22.04 .ci/try-deb
+      - uses: actions/upload-artifact@v7
         with:
-          python-version: "3.11"
-      - if: runner.os == 'Linux'
-        run: .ci/run
-      - if: runner.os != 'Linux'
-        run: python build/dev.py test
+          name: linux
+          path: dist/*
+          if-no-files-found: error
 
-  installer:
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          # The bundle needs a glibc as new as the builder's, so the builder is an old one.
-          - { system: linux, runner: ubuntu-22.04 }
-          - { system: windows, runner: windows-2022 } # which has NSIS
-          - { system: macos, runner: macos-15 }
-          - { system: macos, runner: macos-15-intel }
-    runs-on: ${{ matrix.runner }}
-    timeout-minutes: 60
+  windows:
+    runs-on: windows-2025
+    timeout-minutes: 90
     env:
-      SYSTEM: ${{ matrix.system }}
-      SIGN_WINDOWS: ${{ matrix.system == 'windows' && secrets.WINDOWS_CERTIFICATE != '' }}
-      SIGN_MACOS: ${{ matrix.system == 'macos' && secrets.MACOS_CERTIFICATE != '' }}
+      SIGN: ${{ github.ref_type == 'tag' && secrets.AZURE_CLIENT_SECRET != '' }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
+      - run: choco install nsis --yes --no-progress
+      - run: python build/dev.py test
+      - run: python build/package.py freeze windows
+      - name: Sign the two programs
+        if: env.SIGN == 'true'
+        uses: azure/artifact-signing-action@v2
+        with:
+          azure-tenant-id: ${{ secrets.AZURE_TENANT_ID }}
+          azure-client-id: ${{ secrets.AZURE_CLIENT_ID }}
+          azure-client-secret: ${{ secrets.AZURE_CLIENT_SECRET }}
+          endpoint: ${{ vars.SIGNING_ENDPOINT }}
+          signing-account-name: ${{ vars.SIGNING_ACCOUNT }}
+          certificate-profile-name: ${{ vars.SIGNING_PROFILE }}
+          files-folder: ${{ github.workspace }}\.work\windows\Pilewise
+          files-folder-filter: exe
+          exclude-environment-credential: false
+      - run: python build/package.py pack windows
+      - name: Sign the installer
+        if: env.SIGN == 'true'
+        uses: azure/artifact-signing-action@v2
+        with:
+          azure-tenant-id: ${{ secrets.AZURE_TENANT_ID }}
+          azure-client-id: ${{ secrets.AZURE_CLIENT_ID }}
+          azure-client-secret: ${{ secrets.AZURE_CLIENT_SECRET }}
+          endpoint: ${{ vars.SIGNING_ENDPOINT }}
+          signing-account-name: ${{ vars.SIGNING_ACCOUNT }}
+          certificate-profile-name: ${{ vars.SIGNING_PROFILE }}
+          files-folder: ${{ github.workspace }}\dist
+          files-folder-filter: exe
+          exclude-environment-credential: false
+      - run: python build/package.py check windows
+      - uses: actions/upload-artifact@v7
+        with:
+          name: windows
+          path: dist/*
+          if-no-files-found: error
 
-      - name: Load the Windows certificate
-        if: env.SIGN_WINDOWS == 'true' && github.ref_type == 'tag'
-        shell: pwsh
-        env:
-          CERTIFICATE: ${{ secrets.WINDOWS_CERTIFICATE }}
-          PASSWORD: ${{ secrets.WINDOWS_CERTIFICATE_PASSWORD }}
-        run: |
-          $file = Join-Path $env:RUNNER_TEMP certificate.pfx
-          [IO.File]::WriteAllBytes($file, [Convert]::FromBase64String($env:CERTIFICATE))
-          $password = ConvertTo-SecureString $env:PASSWORD -AsPlainText -Force
-          $loaded = Import-PfxCertificate $file Cert:\CurrentUser\My -Password $password
-          Remove-Item $file
-          Add-Content $env:GITHUB_ENV "WINDOWS_SIGNING_THUMBPRINT=$($loaded.Thumbprint)"
-
+  macos:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [macos-15, macos-15-intel]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 90
+    env:
+      SIGN: ${{ github.ref_type == 'tag' && secrets.MACOS_CERTIFICATE != '' }}
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: python build/dev.py test
       - name: Load the Apple certificate
-        if: env.SIGN_MACOS == 'true' && github.ref_type == 'tag'
+        if: env.SIGN == 'true'
         env:
           CERTIFICATE: ${{ secrets.MACOS_CERTIFICATE }}
           PASSWORD: ${{ secrets.MACOS_CERTIFICATE_PASSWORD }}
@@ -96,34 +123,32 @@ jobs:
               --apple-id "$APPLE_ID" --team-id "$APPLE_TEAM_ID" --password "$APPLE_APP_PASSWORD"
             echo "MACOS_NOTARY_KEYCHAIN=$keychain" >>"$GITHUB_ENV"
           fi
-
-      - run: python build/package.py build "$SYSTEM"
-      - if: matrix.system == 'linux'
-        run: sudo "$(command -v python)" build/package.py check linux
-      - if: matrix.system != 'linux'
-        run: python build/package.py check "$SYSTEM"
-      - uses: actions/upload-artifact@v5
+      - run: python build/package.py build macos
+      - run: python build/package.py check macos
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: dist/*
           if-no-files-found: error
 
   release:
-    if: github.ref_type == 'tag'
-    needs: [test, installer]
-    runs-on: ubuntu-latest
+    needs: [linux, windows, macos]
+    if: ${{ !cancelled() && github.ref_type == 'tag' }} # even after a job that failed
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - name: Attach the installers
+      - name: Attach the installers that passed
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
           TAG: ${{ github.ref_name }}
         run: |
-          ls "Pilewise-${TAG#v}-Setup.exe"  # fails if the tag is not the program's version
+          # Fails if there is none, or if the tag is not the program's version.
+          ls ./[Pp]ilewise[-_]"${TAG#v}"[-_]*
           gh release view "$TAG" >/dev/null || gh release create "$TAG" --generate-notes
           gh release upload "$TAG" --clobber ./*

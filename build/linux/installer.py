@@ -21,7 +21,7 @@ from common import (
     virtual_display,
 )
 from dev import QT_ON_DEBIAN, ROOT, install_debian_packages
-from linux.dependencies import debian_dependencies
+from linux.dependencies import check_age, debian_dependencies, library_headers
 
 HERE, HOME = Path(__file__).parent, WORK / "linux"
 BUNDLE = HOME / "Pilewise"
@@ -47,16 +47,16 @@ def freeze() -> None:
 
 
 def try_bundle() -> None:
-    freeze()
     print("The bundle depends on", debian_dependencies(BUNDLE), flush=True)
     with virtual_display() as display:
         on_screen = os.environ | {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
         run(BUNDLE / "pilewise", "self-test", env=on_screen, cwd=HOME)
 
 
-def build(quick: bool) -> None:
+def pack(quick: bool) -> None:
     install_debian_packages("xz-utils")
-    freeze()
+    if not quick:
+        check_age(library_headers(BUNDLE))
     DIST.mkdir(exist_ok=True)
     tree, level = _package_tree(), 0 if quick else 6
     run("dpkg-deb", "--root-owner-group", "-Zxz", f"-z{level}", "--build", tree, DEB)

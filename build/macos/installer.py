@@ -30,12 +30,10 @@ def self_test(app: Path) -> None:
 
 
 def try_bundle() -> None:
-    freeze()
     self_test(APP)
 
 
-def build(quick: bool) -> None:
-    freeze()
+def pack(quick: bool) -> None:
     DIST.mkdir(exist_ok=True)
     volume = emptied(HOME / "volume")
     run("ditto", APP, volume / APP.name)

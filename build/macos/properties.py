@@ -7,7 +7,7 @@ _STUDY = "org.pilewise.study"
 PROPERTIES = {
     "CFBundleShortVersionString": VERSION,
     "CFBundleVersion": VERSION,
-    "LSMinimumSystemVersion": "14.0",
+    "LSMinimumSystemVersion": "14.4",  # Qt's
     "LSApplicationCategoryType": "public.app-category.education",
     "NSHighResolutionCapable": True,
     "CFBundleDocumentTypes": [

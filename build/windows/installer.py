@@ -5,31 +5,28 @@ import shutil
 from pathlib import Path
 
 from common import CONTENTS, DIST, VERSION, WORK, check_size, pyinstaller_arguments, run
-from windows.host import Windows, windows
+from dev import install_debian_packages
+from windows.host import windows
 
 HOME = WORK / "windows"
 BUNDLE = HOME / "Pilewise"
 SETUP = DIST / f"Pilewise-{VERSION}-Setup.exe"
-TIMESTAMP_SERVER = "http://timestamp.digicert.com"
 
 
-def freeze(host: Windows) -> None:
-    host.run(host.python(), *pyinstaller_arguments(HOME))
-    sign(*BUNDLE.glob("*.exe"))
-    # A terminal prefers .com to .exe, so `pilewise` there is the copy that has a console.
-    (BUNDLE / "console.exe").rename(BUNDLE / "pilewise.com")
+def freeze() -> None:
+    """Its two .exe files can then be signed, before `pack`."""
+    with windows() as host:
+        host.run(host.python(), *pyinstaller_arguments(HOME))
 
 
 def try_bundle() -> None:
-    with windows() as host:
-        freeze(host)
     with windows(fresh=True) as host:
-        host.run(BUNDLE / "pilewise.com", "self-test")
+        host.run(_console_program(), "self-test")
 
 
-def build(quick: bool) -> None:
-    with windows() as host:
-        freeze(host)
+def pack(quick: bool) -> None:
+    install_debian_packages("nsis")
+    _console_program()
     DIST.mkdir(exist_ok=True)
     values = {"BUNDLE": BUNDLE, "CONTENTS": CONTENTS, "VERSION": VERSION, "SETUP": SETUP}
     values |= {"ICON": HOME / "icons" / "pilewise.ico", "PACKER": "zlib" if quick else "lzma"}
@@ -38,17 +35,16 @@ def build(quick: bool) -> None:
         defines.append("-XTarget amd64-unicode")  # so that no 32-bit Wine is needed
     makensis = shutil.which("makensis") or _program_files() / "NSIS" / "makensis.exe"
     run(makensis, "-V2", "-INPUTCHARSET", "UTF8", *defines, Path(__file__).with_name("setup.nsi"))
-    sign(SETUP)
     if not quick:
         check_size(SETUP)
 
 
-def sign(*programs: Path) -> None:
-    """With a certificate in the user's store, so that no password passes through here."""
-    if thumbprint := os.environ.get("WINDOWS_SIGNING_THUMBPRINT"):
-        signtool = max(_program_files().glob("Windows Kits/10/bin/*/x64/signtool.exe"))
-        stamp = ["/tr", TIMESTAMP_SERVER, "/td", "sha256"]
-        run(signtool, "sign", "/sha1", thumbprint, "/fd", "sha256", *stamp, *programs)
+def _console_program() -> Path:
+    """A terminal prefers .com to .exe, so `pilewise` there is the copy that has a console."""
+    program = BUNDLE / "pilewise.com"
+    if (as_frozen := BUNDLE / "console.exe").exists():
+        as_frozen.rename(program)
+    return program
 
 
 def _program_files() -> Path:

@@ -73,7 +73,7 @@ class Wine(Windows):
 
 @contextmanager
 def wine(fresh: bool) -> Iterator[Wine]:
-    install_debian_packages("wine", "wine64", "nsis", "binutils", "fonts-liberation")
+    install_debian_packages("wine", "wine64", "binutils", "fonts-liberation")
     _fetch(PYTHON, f"python={PYTHON_VERSION}")
     _fetch(ICU, "--no-deps", f"icu={ICU_VERSION}")
     install_requirements(
