@@ -11,6 +11,7 @@ from windows.installer import HOME, SETUP
 
 TRIAL = HOME / "trial"
 FOLDER = TRIAL / AWKWARD_NAME
+UNINSTALL_KEY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\Pilewise"
 UNINSTALL_SECONDS = 120
 
 
@@ -61,6 +62,7 @@ def _check_long_path(host: Windows) -> None:
     host.run("reg", "add", r"HKCU\Environment", "/v", "Path", "/d", "C:\\long;" * 1200, "/f")
     before = _registry(host, "Environment")
     host.run(SETUP, "/S")
+    expect(r"Programs\Pilewise" in _registry(host, UNINSTALL_KEY), "Setup runs to its end")
     expect(_registry(host, "Environment") == before, "a Path too long for NSIS is left whole")
 
 

@@ -53,6 +53,8 @@ class Wine(Windows):
         done = run("wine", *words, env=self.environment, cwd=cwd, check=False, **pipes)
         print(done.stdout.decode(errors="replace"), end="", flush=True)
         done.check_returncode()
+        if b"wine: Unhandled" in done.stdout:  # a child's crash does not show in the status
+            sys.exit(f"FAILED  something crashed during {words[0]}")
 
     def folder(self, variable: str) -> Path:
         name = {"APPDATA": "Roaming", "LOCALAPPDATA": "Local"}[variable]
@@ -60,8 +62,8 @@ class Wine(Windows):
 
     def prepare(self) -> None:
         if not (ready := self.prefix / "ready").exists():
-            self.run("wineboot", "--init")
-            self.run("winecfg", "-v", "win10")
+            self._run_unheard("wine", "wineboot", "--init")
+            self._run_unheard("wine", "winecfg", "-v", "win10")
             run("wineserver", "--wait", env=self.environment)
             for library in STAND_INS.glob("*.dll"):
                 target = self.prefix / "drive_c/windows/system32" / library.name
@@ -69,6 +71,13 @@ class Wine(Windows):
                 shutil.copyfile(library, target)
             ready.touch()
         self.environment["WINEDLLOVERRIDES"] += ";ucrtbase,mscms=n,b"
+        # Wine 8's services.exe sometimes has a page fault as it shuts down, which is after every
+        # command. So it stays up, and off our pipes, and any crash that `run` hears is ours.
+        self._run_unheard("wineserver", "--persistent")
+        self._run_unheard("wine", "cmd", "/c", "exit")
+
+    def _run_unheard(self, *command: str) -> None:
+        run(*command, env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 @contextmanager
