@@ -45,7 +45,7 @@ def sort_by_features(
     """People sort by the side on which a trait falls. About a third have the second strategy."""
     random = np.random.default_rng(seed)
     shape = cards, SHARED_TRAITS + 2 * TRAITS_PER_STRATEGY
-    traits = random.choice([-1, 1], shape) * random.uniform(0.2, 2.4, shape)
+    traits = random.choice([-1, 1], shape) * random.uniform(0.5, 2.4, shape)
     strategy = (random.permutation(participants) < round(0.36 * participants)).astype(int)
     codes = np.empty((cards, participants), int)
     for person, own in enumerate(strategy):

@@ -26,7 +26,7 @@ def beer(progress: Progress = no_progress) -> Study:
 
 def simulated_faces(progress: Progress = no_progress) -> Study:
     """The paper's size. Artists mostly look at the eyes, and the others at the mouth."""
-    simulation, random = sort_by_features(356, 25, unrecorded=22), np.random.default_rng(1)
+    simulation, random = sort_by_features(356, 25, unrecorded=22), np.random.default_rng(2)
     study = simulation.piles.to_study("Simulated faces")
     cards = []
     for card, traits in zip(study.cards, simulation.traits, strict=True):

@@ -6,7 +6,7 @@ from engine.model.piles import UNRECORDED, Piles
 from engine.model.study import Study
 
 CONDITIONS = ("titles only", "with descriptions")
-PEOPLE, SLIPS = 24, 0.07
+PEOPLE, SLIPS = 24, 0.1
 # For each theme: what people call it, the commonest first, and its pages.
 THEMES = {
     ("Borrowing", "Loans", "borrowing books", "My loans"): (

@@ -145,7 +145,7 @@ class Heatmap(Picture):
         if self.scale.categories or np.isnan(value) or (row == column and not self.columns):
             return ""
         text = f"{value:z.{self.scale.decimals}f}".replace("-", "−")
-        return text.replace("0.", ".", 1) if 0 < abs(value) < 1 else text if value else ""
+        return text.replace("0.", ".", 1).removesuffix(".00") if value else ""
 
 
 @dataclass(frozen=True, eq=False)

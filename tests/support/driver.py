@@ -83,6 +83,15 @@ class Driver:
         view.scrollTo(index)
         self.click(view, view.visualRect(index).center(), modifier)
 
+    def show_tab(self, view):
+        tabs = view.parent().parent()
+        self.click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(view)).center())
+        return view
+
+    def click_spot(self, board, spot, modifier=PLAIN):
+        board.scroll_to(spot)
+        self.click(board, board.rect_of(spot).center().toPoint(), modifier)
+
     def press(self, text, within=None):
         """Click the visible button with this text."""
         buttons = (within or self.window).findChildren(QAbstractButton)

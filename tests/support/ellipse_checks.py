@@ -11,6 +11,7 @@ METHODS = {
     "MCA": MapOptions(),
     "λ = 0.9": MapOptions(0.9),
     "DISTATIS": MapOptions(method="distatis"),
+    "MDS": MapOptions(method="mds"),
 }
 POPULATION = 600
 

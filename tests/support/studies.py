@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import resources
+from engine.model.edits import set_attributes
 from engine.model.piles import Piles
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
@@ -96,3 +98,10 @@ def small_piles(cards=(2, 7), participants=(2, 6), gaps=True):
     shapes = st.tuples(st.integers(*cards), st.integers(*participants))
     codes = arrays(int, shapes, elements=st.integers(-1 if gaps else 0, 3), fill=st.nothing())
     return codes.map(Piles.from_codes)
+
+
+def with_sentences(study):
+    """Its cards are called by statements that differ only in the middle."""
+    text = "Number and type of {} that the centre reports within five years of its award"
+    values = {c.id: {"statement": text.format(f"grants of kind {c.id}")} for c in study.cards}
+    return replace(set_attributes(study, "cards", values), naming="statement")

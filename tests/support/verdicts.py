@@ -9,7 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.analysis.chance import against_chance
+from engine.analysis.closest import closest_pairs
 from engine.analysis.clusters.consensus_piles import consensus_piles
+from engine.analysis.findings import findings
 from engine.analysis.maps.ellipses import confidence_ellipses
 from engine.analysis.maps.suggest_lambda import suggest_lambda
 from engine.analysis.resampling import Shuffler
@@ -124,6 +126,10 @@ CLAIMS = {
         lumpers_and_splitters,
         by_lot,
     ),
+    "any clear finding": Claim(
+        lambda p: any(each.evidence == "clear" for each in findings(p.to_study(), p)), small
+    ),
+    "the closest pair": Claim(lambda p: closest_pairs(p).is_clear, small),
     "separate decks": Claim(
         lambda p: len(scope_of(p).decks) > 1, lambda seed: sub_decks(seed, 0), dealt_again
     ),

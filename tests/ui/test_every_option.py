@@ -1,7 +1,7 @@
 """With every option off its default, page, command and report agree, signs included."""
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 
 from app.main import main
 from engine.analysis.agreement import AgreementOptions
+from engine.analysis.clusters.categories import CategoryOptions
 from engine.analysis.clusters.tree import ClusterOptions
 from engine.analysis.groups.comparison import GroupOptions
 from engine.analysis.maps.mca import MapOptions
@@ -21,11 +22,13 @@ from engine.analysis.strategies.groups import StrategyOptions
 from engine.analysis.vectors.bits import bit_text
 from engine.analysis.vectors.ranking import VectorOptions
 from engine.examples.simulation import simulate
-from engine.figures.export import FigureOptions
+from engine.figures.export import Drawing, FigureOptions
 from engine.figures.map_layers import MapView
 from engine.model.desk import EntryOptions
+from engine.model.piles import Piles
 from engine.model.settings import Options
 from engine.report import page as report
+from engine.report.sections import SECTIONS, ReportOptions
 from engine.report.tables import result_tables
 from tests.support.people import described
 from tests.support.shake import equal, plain, visible
@@ -35,19 +38,20 @@ from ui.pages.map import page as map_page
 from ui.pages.study.page import ENOUGH
 from ui.plots.plot import PlotView
 
-NOT_OF_ANALYSES = {EntryOptions, FigureOptions}
+NOT_OF_ANALYSES = {EntryOptions, FigureOptions, ReportOptions}
 
 
 def moved(key):
     return [
-        PairOptions("three-way", False, 0.2, 0.7, key),
+        PairOptions("three-way", False, 0.2, 0.7, key, "kind"),
         VectorOptions("completed", 3),
         SearchOptions(7, 2, 5, 3),
-        RulesOptions(Group(1), Best(), 6, 4),
+        RulesOptions(Group(1), Best(), 6, 4, ("kind",)),
         StrategyOptions(3, 5),
         AgreementOptions("edit distance"),
         MapOptions(0.9, True, 3, "axes", "distatis", (2, 4)),
-        MapView(3, 1, "clusters", "consensus", True, True, True, 6),
+        MapView(3, 1, "clusters", "consensus", False, True, True, 6, "map", 3, True),
+        CategoryOptions(False, True),
         ClusterOptions("ward", 4, 7),
         GroupOptions("site", 8, "groups"),
         EnoughOptions(0.8),
@@ -57,7 +61,8 @@ def moved(key):
 @pytest.fixture
 def drawn(monkeypatch):
     pictures = []
-    monkeypatch.setattr(report, "render", lambda picture, _: pictures.append(picture) or b"")
+    blank = Drawing(b"", 1, [])
+    monkeypatch.setattr(report, "drawing_of", lambda picture, _: pictures.append(picture) or blank)
     monkeypatch.setattr(map_page, "REST_MS", 0)
     return pictures
 
@@ -85,18 +90,20 @@ def test_the_list_moves_every_option():
         assert all(value != getattr(type(options), name) for name, value in vars(options).items())
 
 
-@pytest.mark.parametrize("method", ["mca", "distatis"])
+@pytest.mark.parametrize("method", ["mca", "distatis", "mds"])
 def test_page_command_and_report_agree(app, drawn, command, method):
     made = simulate(24, 14, unrecorded=3)
-    study = described(made.piles.to_study(), "participants", age=range(14), site=made.strategy)
-    app.open(described(study, "cards", kind=made.traits[:, 0] > 0))
-    for entry in PAGES[3:]:  # so that each page has to follow the change
+    labels = [[f"{'Group ' if j else ''}{k}" for k in range(38)] for j in range(14)]
+    piles = Piles.from_codes(made.piles.codes, made.piles.cards, made.piles.participants, labels)
+    study = described(piles.to_study(), "participants", age=range(14), site=made.strategy)
+    app.open(described(study, "cards", kind=made.traits[:, 0] > 0, size=made.traits[:, 1]))
+    for entry in PAGES[1:]:  # so that each page has to follow the change
         app.visit(entry.name)
     for options in moved(app.document.piles.keys[2]):
         app.document.set_options(options)
     app.document.change_options(MapOptions, method=method)
     app.document.store_settings()
-    report.report_html(app.stored())
+    report.report_html(app.stored(), sections=SECTIONS)
     tables = result_tables(app.stored())
     said = " ".join(tables["In words"].sentence)
 
@@ -123,20 +130,30 @@ def test_page_command_and_report_agree(app, drawn, command, method):
         bins = command(f"check --seed 4 --split {bit_text(view.checked.check.bits)}")["bins"]
         held_out = np.array([bin["held_out_accuracy"] for bin in bins], float)
         table = tables[f"Split {number} accuracy"]
-        np.testing.assert_array_equal(view.table.table()["held\nout"], held_out)
+        np.testing.assert_array_equal(view.chart.picture.series[1].y, held_out)
         np.testing.assert_array_equal(table["held-out accuracy"], held_out)
         assert among(view.chart.picture, drawn)
         assert view.summary.text() in said
-    page.tabs.setCurrentIndex(1)
+    page.tabs.setCurrentIndex(2)
     app.settle()
     assert among(page.reducts[0].pairs.picture, drawn)
     page.tabs.setCurrentWidget(page.deck)
     app.settle()
     assert list(page.deck.deck.cards) == tables["Smaller deck"].card.tolist()
     assert page.deck.sentence.text() in said
+    assert among(page.deck.chart.picture, drawn) and among(page.deck.cards.picture, drawn)
+
+    page, found = app.visit("Categories"), command("categories")
+    assert among(page.heatmap.picture, drawn)
+    assert page.result.counts.tolist() == found["counts"]
+    assert page.categories.table().equals(tables["Categories"])
+
+    page, found = app.visit("Findings"), command("findings")["findings"]
+    assert [asdict(page.cards[each["topic"]].finding) for each in found] == found
+    assert tables["Findings"].answer.tolist() == [each["text"] for each in found]
 
     page, found = app.visit("Groups"), command("compare --by site --seed 8")
-    assert (page.result.p, page.messages.text in said) == (found["p"], True)
+    assert (page.result.p, page.answer.text() in said) == (found["p"], True)
     page = app.visit("Study")
     page.tabs.setCurrentIndex(ENOUGH)
     app.settle()
@@ -149,7 +166,7 @@ def test_page_command_and_report_agree(app, drawn, command, method):
         found["group"],
         found["firmness"],
     ]
-    assert all(line in said for line in page.messages.text.splitlines())
+    assert all(line in said for line in page.answer.text().split(". "))
     assert among(page.attributes.heatmap.picture, drawn)
     for tab in (page.participants, page.agreement):
         page.tabs.setCurrentWidget(tab)
@@ -159,22 +176,24 @@ def test_page_command_and_report_agree(app, drawn, command, method):
     app.settle()
     assert page.group.card_map.table().equals(tables["Group 1 map"])
 
-    page, section = app.visit("Map"), {"mca": "Map", "distatis": "DISTATIS"}[method]
-    line = {"mca": "map --lambda 0.9 --standardized --scale axes", "distatis": "distatis"}[method]
+    page, section = app.visit("Map"), {"mca": "Map", "distatis": "DISTATIS", "mds": "MDS"}[method]
+    line = {
+        "mca": "map --lambda 0.9 --standardized --scale axes",
+    }.get(method, method)
     coordinates = np.array(command(f"{line} --axes 5 --flip 2 --flip 4")["coordinates"])
     points = np.hstack([view.picture.points for view in page.maps.views])
     assert points == pytest.approx(coordinates[:, [2, 0, 3, 4]])
-    assert tables[f"{section} coordinates"].iloc[:, 1:].to_numpy() == pytest.approx(coordinates)
+    assert tables[f"{section} coordinates"].iloc[:, 1:6].to_numpy() == pytest.approx(coordinates)
     assert page.scatter.picture.outlines is not None
     assert among(page.maps.picture, drawn)
 
     page, found = app.visit("Clusters"), command("consensus --linkage ward --clusters 4 --seed 7")
-    assert among(page.tree_view.picture, drawn)
+    assert among(page.board.picture, drawn) and page.answer.text() in said
+    assert among(app.show_tab(page.tree).view.picture, drawn)
     clusters = tables["Clusters"].set_index("card").cluster
     assert clusters[found["cards"]].tolist() == found["cluster"]
-    assert page.gallery.result.consensus.numbers() == found["pile"]
-    assert page.gallery.result.table().equals(tables["Consensus piles"])
-    assert page.summary.text() in said
+    assert page.result.consensus.numbers() == found["pile"]
+    assert page.result.table().equals(tables["Consensus piles"])
 
 
 def test_a_map_has_one_orientation_however_it_was_reached(app, drawn, command):
@@ -187,6 +206,7 @@ def test_a_map_has_one_orientation_however_it_was_reached(app, drawn, command):
     )
     app.choose(page.method, "DISTATIS")
     before = page.scatter.picture.points
+    app.press("Details")
     app.click(page.flips[1])
     assert page.scatter.picture.points == pytest.approx(before * [1, -1])
     report.report_html(app.document.study)

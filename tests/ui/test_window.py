@@ -1,13 +1,18 @@
 import sys
 import threading
+from itertools import product
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, QPoint, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
+    QApplication,
     QCheckBox,
     QComboBox,
+    QLabel,
     QListView,
     QPushButton,
     QSlider,
@@ -15,8 +20,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.analysis.clusters.tree import ClusterOptions
 from engine.analysis.maps.mca import MapOptions
 from engine.analysis.vectors.ranking import rank_vectors
+from engine.examples.faces import draw_face
+from engine.examples.studies import simulated_library
 from engine.model import edits
 from engine.model.piles import Piles
 from engine.model.progress import Cancelled
@@ -27,8 +35,10 @@ from tests.support.driver import CTRL
 from tests.support.studies import DEGENERATE, REFERENCE_NAMES, beer_study, reference, shared
 from ui.application import catch_faults
 from ui.pages import PAGES
+from ui.tables.pile_board import PileBoard, Spot
 from ui.tasks import Runner
 from ui.widgets import dialogs
+from ui.widgets.photos import CardView
 
 
 @pytest.mark.parametrize("name", DEGENERATE)
@@ -128,8 +138,9 @@ def test_a_real_study_shows_the_numbers_of_r(app, name):
     pairs = app.visit("Pairs")
     app.choose(pairs.view, "Counts")
     app.choose(pairs.order, "Deck")
-    shades = np.array(results["cooccurrence"]) / piles.m * 254
-    assert np.abs(pairs.heatmap.picture.shades - shades).max() <= 0.501
+    picture, counts = pairs.heatmap.picture, np.array(results["cooccurrence"])
+    assert np.abs(picture.shades - np.minimum(1, counts / picture.scale.high) * 254).max() <= 0.501
+    assert picture.number(0, 2) == (str(counts[0, 2]) if counts[0, 2] else "")
     assert app.visit("Vectors").list.table().equals(rank_vectors(piles).table())
     expected = np.array(results["mca"]["row_coordinates"])[:, :2]
     assert np.abs(app.visit("Map").scatter.picture.points) == pytest.approx(
@@ -160,7 +171,7 @@ def test_a_page_that_fails_as_it_shows_does_not_bring_the_window_down(app, monke
 
 @pytest.mark.parametrize("name", [entry.name for entry in PAGES])
 def test_tab_reaches_every_control_and_each_has_a_name(app, name):
-    app.open(beer_study())
+    app.open(simulated_library())
     page, reached = app.visit(name), set()
     for _ in range(60):
         app.key(Qt.Key.Key_Tab)
@@ -171,3 +182,78 @@ def test_tab_reaches_every_control_and_each_has_a_name(app, name):
     for control in (control for control in controls if control.isEnabled()):
         assert control in reached
         assert control.accessibleName() or control.text()
+
+
+def test_every_page_has_a_shortcut_that_works_from_every_page(app):
+    app.open(beer_study())
+    for here, there in product(PAGES, PAGES[1::5]):
+        for entry in (here, there):
+            combination = QKeySequence(entry.shortcut)[0]
+            app.key(combination.key(), combination.keyboardModifiers())
+            assert app.window.sidebar.entry is entry
+
+
+def test_the_inspector_takes_room_only_for_what_is_selected(app):
+    page = app.open(simulated_library(), "Clusters")
+    width = page.width()
+    app.click_spot(page.board, Spot(0, 0))
+    inspector = app.window.inspector
+    assert page.width() < width
+    assert any("Its piles were called" in each.text() for each in inspector.findChildren(QLabel))
+    app.press("Close")
+    assert page.width() == width
+    app.click_spot(page.board, Spot(1))
+    (board,) = inspector.findChildren(PileBoard)
+    assert board.picture.piles[0].cards[0].name == page.board.picture.piles[1].cards[0].name
+    app.document.change_options(ClusterOptions, seed=2)  # its pile 2 may now be other cards
+    app.settle()
+    assert not inspector.isVisible()
+
+
+def test_a_message_moves_nothing_above_it(app):
+    page = app.open(beer_study())
+    before = page.participants.mapTo(app.window, QPoint())
+    app.window.report("A failure", True)
+    app.document.apply("Out", edits.leave_out(app.document.study, "cards", ["EKU28"], "odd"))
+    app.settle()
+    assert page.messages.isVisible()
+    assert page.participants.mapTo(app.window, QPoint()) == before
+
+
+@pytest.mark.parametrize("locale", ["de_DE", "en_GB"])
+@pytest.mark.parametrize("typed", ["0.1", "0,1"])
+def test_a_number_box_takes_either_decimal_mark(app, locale, typed):
+    box = app.open(beer_study(), "Map").lam.box
+    box.setLocale(QLocale(locale))
+    box.setFocus()
+    box.selectAll()
+    app.type(typed)
+    assert app.document.options(MapOptions).lam == 0.1
+
+
+def test_photos_grow_with_the_window_and_enlarge(app):
+    study, sides = beer_study(), []
+    study = edits.attach_photos(study, dict.fromkeys(study.card, draw_face(np.zeros(8))))
+    page = app.open(study, "Vectors")
+    for size in ((1366, 720), (1920, 1080)):
+        app.window.resize(*size)
+        app.settle()
+        sides.append(page.list.iconSize().width())
+    assert sides[0] >= 44 and sides[1] > 1.6 * sides[0]
+    app.document.select_cards("EKU28")
+    app.settle()
+    app.click(app.window.inspector.findChild(CardView))
+    large = QApplication.activePopupWidget()
+    assert large.height() > 800
+    app.click(large)
+    assert not QApplication.activePopupWidget()
+
+
+def test_the_manual_is_searched_and_opens_at_the_passage(app):
+    app.window.open_manual("index")
+    manual = app.window.manual
+    QTest.keyClicks(manual.search, "Greyscale dashes")
+    QTest.keyClick(manual.search, Qt.Key.Key_Return)
+    assert manual.browser.source().fileName() == "report.md"
+    assert manual.browser.textCursor().selectedText().startswith("Saving shows a preview")
+    manual.close()

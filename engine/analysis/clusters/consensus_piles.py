@@ -98,8 +98,8 @@ class ConsensusPiles:
         if own := [pile for pile in range(count) if words[pile] == firm]:
             own.sort(key=lambda pile: -len(self.members(pile)))
             how = "would come back" if firm == "stable" else "might come back"
-            told = [self._described(pile) for pile in own[:MOST_TOLD]]
-            more = f"; and {len(own) - MOST_TOLD} more" if len(own) > MOST_TOLD else ""
+            told = list(map(self._described, own if len(own) <= MOST_TOLD + 1 else own[:MOST_TOLD]))
+            more = f"; and {len(own) - len(told)} more" if len(own) > len(told) else ""
             which = "All" if len(own) == count > 1 else f"Of these, {len(own)}"
             text += f" {which} {how} with other people: {'; '.join(told)}{more}."
         else:

@@ -14,6 +14,7 @@ from engine.model.piles import Array, Piles, remembered
 from engine.model.study import Merges
 from engine.model.text import apart, plain, terms
 
+LEAST_FIT = 0.25  # a far broader label would misname a group
 _NUMBERING = re.compile(r"(g|group|pile|category|cluster)?\s*#?\d{1,3}", re.IGNORECASE)
 
 
@@ -108,7 +109,7 @@ def names_of_groups(piles: Piles, groups: Array, merges: Merges = ()) -> list[st
     names = [""] * (groups.max() + 1)
     if labels := pile_labels(piles, merges):
         fits = _fits(piles, groups)
-        scores = (label_members(labels, len(fits)) @ fits).round(4)
+        scores = (label_members(labels, len(fits)) @ (fits * (fits >= LEAST_FIT))).round(4)
         places, own = scores.nonzero()
         taken = set()
         for best in np.argsort(-scores[places, own], kind="stable").tolist():

@@ -1,6 +1,7 @@
 """Whether the sorts differ by any of the participants' attributes, allowing for their number."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -92,6 +93,17 @@ def compare_by_each(study: Study, piles: Piles, *, progress: Progress = no_progr
     adjusted = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
     untested = [name for name in names if name not in {each.by for each in tested}]
     return Comparisons([tested[k] for k in order], p[order].tolist(), adjusted.tolist(), untested)
+
+
+def chosen_options(study: Study, piles: Piles, progress: Progress = no_progress) -> GroupOptions:
+    """Until the user chooses an attribute, it is the one with most evidence."""
+    options = options_of(study, GroupOptions)
+    if options.by not in values.of_sorts(study, piles):
+        with suppress(NotEnoughData):
+            return replace(
+                options, by=compare_by_each(study, piles, progress=progress).tested[0].by
+            )
+    return options
 
 
 def _finely(found: Comparison, count: int) -> float:

@@ -14,6 +14,7 @@ from engine.figures.pile_layout import BOLD, Box
 
 SMALLEST = 5  # points; names shrink to this before numbers replace them
 MOST_COLOURS, MOST_NAMES = 60, 1_200  # in a key
+MOST_ONE_BY_ONE, SHORT_NAME = 100, 12  # more of such names are listed ten to a line
 TALLEST = 640  # points, for a picture that may choose its height
 Swatch = Literal["dot", "ring", "box", "line"]
 
@@ -50,14 +51,25 @@ def colour_key(paper: Paper, entries: Sequence[tuple[str, str, Swatch]], title: 
 
 def name_key(paper: Paper, entries: Sequence[tuple[str, str]]) -> None:
     """Each entry is a number and the name for which it stands. They run down in columns."""
+    entries = [(tag, name) for tag, name in entries if tag != name]
     if len(entries) > MOST_NAMES:
         paper.paragraph(f"The {len(entries):,} names are too many for a key. The table has them.")
     if not 0 < len(entries) <= MOST_NAMES:
         return
     size = max(SMALLEST, 0.85 * paper.small)
+    if len(entries) > MOST_ONE_BY_ONE and max(len(name) for _, name in entries) <= SHORT_NAME:
+        entries = natsorted(entries)
+        tens = (entries[start : start + 10] for start in range(0, len(entries), 10))
+        if all(tag == str(number) for number, (tag, _) in enumerate(entries, 1)):
+            entries = [(f"{t[0][0]}–{t[-1][0]}", ", ".join(name for _, name in t)) for t in tens]
     indent = max(paper.measure(tag, size) for tag, _ in entries) + size / 2
     usual = np.quantile([paper.measure(name, size) for _, name in entries], 0.9)
-    count = max(1, int(paper.width / (indent + min(usual, 18 * size) + size + 1)))
+    count = max(
+        1,
+        int(
+            paper.width / (indent + min(usual, (18 if usual > 34 * size else 34) * size) + size + 1)
+        ),
+    )
     pitch, line = paper.width / count, 1.2 * size
     texts = [(tag, paper.wrapped(n, pitch - indent - size, size)) for tag, n in natsorted(entries)]
     per_column = np.ceil(sum(len(lines) for _, lines in texts) / count)

@@ -23,7 +23,7 @@ from PIL import Image
 
 from engine.figures import colours
 from engine.figures.export import FigureOptions
-from engine.figures.labels import wrapped
+from engine.figures.labels import on_one_line, wrapped
 from engine.figures.pictures import Picture
 from engine.figures.pile_layout import BOLD, Box
 from engine.model.piles import Array
@@ -91,7 +91,7 @@ class Paper:
         self, x: float, y: float, text: str, size: float = 0, colour: str = INK, **style: Any
     ) -> None:
         """`y` is the middle of the line."""
-        if text:
+        if text := on_one_line(text):
             style = {"va": "center_baseline", "rotation_mode": "anchor", **self._next(), **style}
             self.figure.text(x, y, text, size=size or self.small, color=self.tint(colour), **style)
 
@@ -184,7 +184,7 @@ class _LetterWidths(dict[str, float]):
         font = FontProperties(size=100)
         both, bars = (
             text_to_path.get_text_width_height_descent(text, font, False)[0]
-            for text in (f"|{letter}|", "||")
+            for text in (f"|{on_one_line(letter) or ' '}|", "||")
         )
         return self.setdefault(letter, (both - bars) / 100)
 

@@ -28,7 +28,7 @@ def _scatter(picture: Scatter, paper: Paper) -> None:
 def _scatters(picture: Scatters, paper: Paper) -> None:
     first, width = picture.scatters[0], paper.width / len(picture.scatters)
     low, high = first.bounds()
-    shape = np.clip((high - low)[1] / (high - low)[0], 0.6, 1.1)
+    shape = np.clip((high - low)[1] / (high - low)[0], 0.6, 0.9)
     height = paper.room or (width - 4 * paper.size) * shape + 3.5 * paper.size
     panels = [
         _Panel(scatter, paper, Box(paper.left + number * width, paper.y, width, height))

@@ -13,7 +13,7 @@ from engine.analysis.groups.comparison import (
     compare,
     differences,
 )
-from engine.analysis.groups.every_attribute import compare_by_each
+from engine.analysis.groups.every_attribute import chosen_options, compare_by_each
 from engine.analysis.groups.places import shared_map, similarity_difference
 from engine.analysis.strategies.groups import StrategyOptions, find_strategies
 from engine.figures.groups import SHARED_MAP, difference_heatmap, shared_scatter
@@ -23,17 +23,16 @@ from engine.report.parts import Figure, Job, Listing, Method, Part, Text, notes
 
 
 def comparison(job: Job) -> Iterator[Part]:
-    options = job.options(GroupOptions)
+    options, every = chosen_options(job.study, job.piles, job.step(0, 0.2)), None
     with suppress(NotEnoughData):  # the comparison below says why
-        every = compare_by_each(job.study, job.piles, progress=job.step(0, 0.2))
-        options = options if options.by else replace(options, by=every.tested[0].by)
-        if len(every.tested) > 1:
-            caption = "Each attribute's p, alone and allowing for all that were tested (Holm)."
-            yield Listing("Every attribute", every.table(), caption)
+        every = compare_by_each(job.study, job.piles)
     found = compare(job.study, job.piles, options, progress=job.step(0.2, 0.3))
     job.settings[GroupOptions.key] = replace(options, by=found.by)
     yield Text(found.verdict.text)
     yield from notes(found.design.notes)
+    if every and len(every.tested) > 1:
+        caption = "Each attribute's p, alone and allowing for all that were tested (Holm)."
+        yield Listing("Every attribute", every.table(), caption)
     if found.p is not None:
         yield Method(_method(found))
     yield Text(found.pile_verdict().text)

@@ -9,7 +9,8 @@ from engine.analysis.maps.mca import map_cards
 from engine.examples.simulation import simulate
 from engine.figures.card_map import map_scatter
 from engine.figures.card_tree import tree_picture
-from engine.figures.map_layers import NO_VALUE, MapView, map_layers
+from engine.figures.colours import NO_VALUE
+from engine.figures.map_layers import MapView, map_layers
 from engine.model.piles import Piles
 from engine.model.settings import with_options
 
@@ -37,5 +38,5 @@ def test_a_label_stands_amid_the_cards_that_were_given_it():
     piles = Piles.from_codes(codes, labels=[["sweet", "G2"], ["Sweet", ""]])
     layers = map_layers(with_options(piles.to_study(), MapView(overlay="labels")), piles)
     picture = map_scatter(map_cards(piles), layers=layers)
-    assert picture.overlay_names == ("sweet",)
-    assert picture.overlay_points[0] == pytest.approx(picture.points[[0, 0, 1]].mean(axis=0))
+    assert [extra.name for extra in picture.extras] == ["sweet"]
+    assert picture.extra_points[0] == pytest.approx(picture.points[[0, 0, 1]].mean(axis=0))

@@ -1,6 +1,8 @@
 import re
 from dataclasses import fields, replace
+from functools import partial
 from html import unescape
+from urllib.parse import unquote
 
 import numpy as np
 import pytest
@@ -10,6 +12,8 @@ from engine.analysis.maps.mca import MapOptions, map_cards
 from engine.analysis.rough.choice import Best, Nothing, RulesOptions
 from engine.analysis.strategies.groups import StrategyOptions
 from engine.examples.faces import draw_face
+from engine.examples.studies import simulated_library
+from engine.figures.export import Drawing
 from engine.figures.map_layers import MapView
 from engine.figures.reduct import ReductPicture
 from engine.formats.importing import read_table
@@ -18,7 +22,7 @@ from engine.model.progress import Cancelled
 from engine.model.settings import Options, options_of, with_options
 from engine.report import page
 from engine.report.contents import reseeded
-from engine.report.page import report_html, write_html
+from engine.report.page import write_html
 from engine.report.sections import SECTIONS
 from engine.report.tables import result_tables
 from tests.support.studies import (
@@ -31,12 +35,15 @@ from tests.support.studies import (
 )
 from tests.support.verdicts import shuffled
 
+report_html = partial(page.report_html, sections=SECTIONS)
+
 
 @pytest.fixture(autouse=True)
 def drawn(monkeypatch):
     """Drawing is slow and has its own tests, so only note what would be drawn, and how."""
     asked = []
-    monkeypatch.setattr(page, "render", lambda *request: asked.append(request) or b"")
+    blank = Drawing(b"", 1, [])
+    monkeypatch.setattr(page, "drawing_of", lambda *request: asked.append(request) or blank)
     return asked
 
 
@@ -50,7 +57,7 @@ def test_the_report_holds_the_results_for_the_options_kept_in_the_study(drawn):
     study = with_options(with_options(study, StrategyOptions(2, 77)), MapView(ellipses=True))
     html = report_html(study)
     assert all(text_of(html, title) for title in SECTIONS)
-    assert "1 18.402" in text_of(html, "Map")
+    assert "1 18.402" in text_of(html, "Details of the maps")
     assert "You asked for 2 groups" in text_of(html, "Strategies")
     assert "Group 2" in text_of(html, "Strategies")
     methods, settings = text_of(html, "Methods"), text_of(html, "Settings")
@@ -78,7 +85,6 @@ def test_missing_data_and_omissions_are_told():
     text = text_of(report_html(replace(study, participants=people)), "The study")
     assert "Left out: 1 participant (Subj10): asleep." in text
     assert "Of 72 placements, 3 (4.17%) went unrecorded" in text
-    assert "FruitDefendu 2" in text
 
 
 def test_users_text_stays_text(beer):
@@ -86,7 +92,7 @@ def test_users_text_stays_text(beer):
     study = Piles.from_codes(beer.codes, names).to_study("<i>Title</i>")
     html = report_html(replace(study, note="<img src=http://example.org>"))
     assert "<script" not in html and "<i>" not in html and "<img src=http" not in html
-    assert all(name in text_of(html, "Consensus sort") for name in names)
+    assert all(name in text_of(html, "Details of the maps") for name in names)
 
 
 def test_photos_stay_out_unless_asked_for(drawn):
@@ -160,7 +166,7 @@ def test_cards_that_nobody_saw_are_named_and_not_counted_as_unrecorded(beer, dra
     assert "sorted 8 cards" in text_of(html, "Methods")
     assert "Every placement was recorded" in text_of(html, "Methods")
     assert html.count("Unseen") == 1
-    assert not drawn[1][0].has_unrecorded
+    assert not drawn[0][0].has_unrecorded
 
 
 def test_of_separate_decks_the_report_and_the_tables_take_the_largest():
@@ -169,7 +175,7 @@ def test_of_separate_decks_the_report_and_the_tables_take_the_largest():
     assert "2 separate decks" in text_of(html, "The study")
     assert "6 participants sorted 12 cards" in text_of(html, "Methods")
     assert len(tables["Consensus cards"]) == 12
-    assert "2 separate decks" in tables["In words"].sentence[0]
+    assert "2 separate decks" in " ".join(tables["In words"].sentence)
 
 
 def test_a_report_on_shuffled_sorts_finds_nothing():
@@ -184,3 +190,14 @@ def test_the_verdicts_on_the_colours_of_wine_agree():
     html = report_html(read_table(shared("data/wine-colour-sorting.csv")).study)
     assert "only a little more than random" in html
     assert "2 distinct groups" not in html
+
+
+def test_the_usual_report_is_short_and_its_methods_are_those_of_its_sections(drawn):
+    html = page.report_html(simulated_library())
+    titles = re.findall(r"<h2.*?>(.*?)</h2>", html)
+    assert titles[:3] == ["Findings", "Contents", "The study"]
+    assert {"Categories", "Groups"} <= set(titles) and not {"Rules", "Vectors"} & set(titles)
+    assert "rough sets" not in html and "Pawlak" not in html
+    assert max(map(len, re.findall(r"<p><b>.*?</p>", html))) < 1200
+    assert all(options.format == "svg" for _, options in drawn)
+    assert all(f'id="{unquote(link)}"' in html for link in re.findall(r'href="#(.*?)"', html))

@@ -1,26 +1,28 @@
-from dataclasses import replace
-
-import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox
 
 from engine.analysis.clusters.consensus import consensus
 from engine.analysis.clusters.tree import ClusterOptions
 from engine.examples.simulation import simulate
+from engine.examples.studies import simulated_library
 from engine.model.edits import leave_out
 from engine.model.piles import Piles
+from engine.model.proposal import proposed_piles
 from engine.model.settings import options_of
+from engine.report.tables import result_tables
 from tests.support.driver import CTRL, LEFT, PLAIN
-from tests.support.studies import DEGENERATE, beer_study, two_decks
+from tests.support.studies import DEGENERATE, agreeing_piles, beer_study, two_decks, with_sentences
+from ui.tables.pile_board import Spot
 
 
 def at(view, x, y):
     return view.mapFromScene(view.plot.vb.mapViewToScene(QPointF(x, y)))
 
 
-def headings(page):
-    return [item for item in page.gallery.source.items if not item.card]
+def open_tree(app, study):
+    return app.show_tab(app.open(study, "Clusters").tree)
 
 
 def stored_options(app):
@@ -29,8 +31,8 @@ def stored_options(app):
 
 
 def test_dragging_the_cut_changes_the_clusters_and_is_kept(app):
-    page = app.open(beer_study(), "Clusters")
-    view, wanted = page.tree_view, page.tree.height_for(7)
+    page = open_tree(app, beer_study())
+    view, wanted = page.view, page.tree.height_for(7)
     start, end = at(view, view.picture.cut, 4), at(view, wanted, 4)
     for step, point in enumerate((start, (start + end) / 2, end)):
         QTest.qWait(20)  # pyqtgraph drops moves that come faster than it draws
@@ -45,8 +47,8 @@ def test_dragging_the_cut_changes_the_clusters_and_is_kept(app):
 
 
 def test_the_keys_reach_every_cut_and_select(app):
-    page = app.open(beer_study(), "Clusters")
-    page.tree_view.setFocus()
+    page = open_tree(app, beer_study())
+    page.view.setFocus()
     for _ in range(8):
         app.key(Qt.Key.Key_Right)
     counts = {page.count.value()}
@@ -55,77 +57,143 @@ def test_the_keys_reach_every_cut_and_select(app):
         counts.add(page.count.value())
     assert counts == {page.tree.count_at(height) for height in (0, *page.tree.heights)}
     app.key(Qt.Key.Key_Down)
-    assert app.document.selection.cards == page.tree_view.picture.names[:1]
+    assert app.document.selection.cards == page.view.picture.names[:1]
     app.key(Qt.Key.Key_Return)
     assert app.document.selection.title == "Cluster 1"
 
 
 def test_linkage_changes_the_tree(app):
-    page = app.open(beer_study(), "Clusters")
+    page = open_tree(app, beer_study())
     app.choose(page.linkage, "Ward")
     assert page.tree.linkage == stored_options(app).linkage == "ward"
 
 
 def test_every_name_of_a_large_deck_can_be_read(app):
-    page = app.open(simulate(356, 4).piles, "Clusters")
+    page = open_tree(app, simulate(356, 4).piles)
     app.press("Show every name")
-    view = page.tree_view
+    view = page.view
     top, bottom = view.plot.vb.viewRange()[1]
     assert view.plot.vb.height() / (bottom - top) >= view.fontMetrics().height()
     QTest.keyClick(view.scroll_bar, Qt.Key.Key_End)
     assert view.plot.vb.viewRange()[1][1] == pytest.approx(356)
 
 
+def test_whole_sentences_can_be_read_beside_the_tree(app):
+    view = open_tree(app, with_sentences(agreeing_piles(40, 8).to_study())).view
+    top, bottom = view.span()
+    assert view.names.width() * view.names.lines > view.fontMetrics().horizontalAdvance(
+        view.picture.names[0]
+    )
+    assert view.plot.vb.height() / (bottom - top) >= view.names.lines * view.fontMetrics().height()
+
+
 def test_the_consensus_follows_the_choice_of_cards(app):
     page = app.open(beer_study(), "Clusters")
     found = consensus(app.document.piles)
-    assert len(headings(page)) == found.count
-    assert "stable" in headings(page)[0].text
-    app.click_row(page.gallery, 0)
+    assert len(page.board.picture.piles) == found.count
+    assert "stable" in page.board.picture.piles[0].note
+    app.click_spot(page.board, Spot(0))
     assert sorted(app.document.selection.cards) == sorted(found.members(0))
+    app.key(Qt.Key.Key_Right)
+    assert app.document.selection.cards == (page.board.picture.piles[0].cards[0].name,)
     app.document.apply("Leave out", leave_out(app.document.study, "cards", ["EKU28"], "odd"))
-    assert not page.gallery.isVisible()
+    assert not page.board.isVisible()
     app.settle()
-    shown = [item.text for item in page.gallery.source.items if item.card]
-    assert sorted(shown) == sorted(page.tree_view.picture.names) == sorted(app.document.piles.cards)
+    shown = [card.name for pile in page.board.picture.piles for card in pile.cards]
+    assert sorted(shown) == sorted(app.document.piles.cards)
 
 
-def test_merging_spellings(app):
-    labels = [["veg", "<b>"], ["vegetables", "<b>"], ["veg", "<b>"]]
-    piles = Piles.from_codes(np.tile([[0], [0], [1], [1]], 3), labels=labels)
-    page = app.open(replace(piles.to_study(), title="Food"), "Clusters")
-    assert headings(page)[0].labels == "veg (2), vegetables (1)"
+def start_structure(app, piles=0):
+    def answer(dialog):
+        dialog.findChild(QSpinBox).setValue(piles)
+        dialog.ok.click()
 
-    def merge(dialog):
-        QTest.keyClicks(dialog.search, "veg")
-        app.click_row(dialog.table, 0)
-        app.click_row(dialog.table, 1, modifier=CTRL)
-        app.press("Merge", dialog)
-        app.press("Done", dialog)
+    tab = app.show_tab(app.open(simulated_library(), "Clusters").structure)
+    app.on_dialog(answer)
+    app.press("Start a structure…")
+    return tab
 
-    app.on_dialog(merge)
-    app.press("Merge labels…")
-    assert [heading.labels for heading in headings(page)] == ["veg (3)", "<b> (3)"]
-    assert ("vegetables", "veg") in app.stored().merged_labels
+
+def drag(app, board, spot, end):
+    QTest.mousePress(board.viewport(), LEFT, PLAIN, board.rect_of(spot).center().toPoint())
+    QTest.mouseMove(board.viewport(), end)
+    QTest.mouseRelease(board.viewport(), LEFT, PLAIN, end)
+    app.settle()
+
+
+def naming(text):
+    def answer(dialog):
+        QTest.keyClicks(dialog.findChild(QLineEdit), text)
+        dialog.ok.click()
+
+    return answer
+
+
+def test_a_card_is_dragged_to_another_pile_and_the_agreement_follows(app):
+    tab = start_structure(app, 5)
+    board, before = tab.board, tab.structure.agreement
+    assert tab.structure.names == ("Borrowing", "Children", "Events", "Research", "Visiting")
+    columns = [pile.column for pile in board.placed]
+    drag(app, board, board.spot_of("Pay a fine"), board.rect_of(Spot(2)).center().toPoint())
+    assert proposed_piles(app.stored())["Pay a fine"] == "Events"
+    assert tab.structure.agreement < before
+    assert f"{tab.structure.agreement:.3f}" in app.page.answer.text()
+    assert "Better backed in another pile: 1 card" in app.page.answer.text()
+    assert board.picture.piles[2].cards[-1].note.endswith("Borrowing")
+    assert [pile.column for pile in board.placed] == columns
     app.key(Qt.Key.Key_Z, CTRL)
-    assert headings(page)[0].labels == "veg (2), vegetables (1)"
-    assert app.stored().merged_labels == ()
+    assert tab.structure.agreement == before
+
+
+def test_piles_are_made_renamed_and_exported(app):
+    tab = start_structure(app, 5)
+    board = tab.board
+    app.on_dialog(naming("Zoo"))
+    drag(
+        app,
+        board,
+        board.spot_of("Pay a fine"),
+        board.viewport().rect().bottomRight() - QPoint(9, 40),
+    )
+    assert tab.structure.names[-1] == "Zoo"
+    for name, refused in (("events", True), ("Money", False)):
+        app.click_spot(board, Spot(5))
+        app.on_dialog(naming(name))
+        app.key(Qt.Key.Key_F2)
+        assert ("already a pile" in app.window.messages.text) == refused
+    app.click_spot(board, board.spot_of("The café"))
+    app.click_spot(board, board.spot_of("Story time"), CTRL)
+    tab.move_to.menu().aboutToShow.emit()
+    next(each for each in tab.move_to.menu().actions() if each.text() == "Money").trigger()
+    app.settle()
+    next(a for a in tab.body.menu.actions() if a.text() == "Copy outline").trigger()
+    outline = QApplication.clipboard().text()
+    assert set(outline.split("- Money\n")[1].split("- Research")[0].split("\n")) == {
+        "    - Pay a fine",
+        "    - The café",
+        "    - Story time",
+        "",
+    }
+    assert result_tables(app.stored())["Proposed structure"].equals(tab.structure.table())
+    page = app.visit("Map")
+    app.choose(page.hulls, "Proposed structure")
+    assert "Money" in [extra.name for extra in page.scatter.picture.extras]
 
 
 def test_degenerate_studies_show_a_result_or_a_reason(app):
     for number, codes in enumerate(list(DEGENERATE.values())[::2]):
         page = app.open(Piles.from_codes(codes), "Clusters", f"{number}.pilewise")
-        if page.showing_content:
-            assert "mean adjusted Rand" in page.summary.text()
+        if page.consensus.showing_content:
+            assert "mean adjusted Rand" in page.answer.text()
             assert not page.grab().isNull()
         else:
-            assert page.empty.text().endswith(".")
+            assert page.consensus.message.text().endswith(".")
 
 
 def test_separate_decks_are_shown_one_at_a_time_on_every_page(app):
     page = app.open(two_decks(), "Clusters")
     assert "2 separate decks" in page.messages.text
-    assert len(page.tree_view.picture.names) == 12
+    assert len(page.result.consensus.cards) == 12
     app.press("Show deck 2")
     assert "5 of 11 sorts and 9 of 21 cards: only deck 2" in page.filter_bar.label.text()
     assert not app.visit("Pairs").heatmap.picture.has_unrecorded

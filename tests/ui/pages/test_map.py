@@ -3,20 +3,30 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
+from scipy.cluster.hierarchy import fcluster, linkage
 
 from engine.analysis.maps.distatis import distatis
 from engine.analysis.maps.mca import MapOptions, map_cards
 from engine.analysis.maps.suggest_lambda import suggest_lambda
 from engine.examples.faces import draw_face
 from engine.examples.simulation import simulate
+from engine.examples.studies import simulated_library
 from engine.model.edits import leave_out
 from engine.model.piles import Piles
 from engine.report.tables import result_tables
 from tests.support.driver import LEFT, PLAIN
-from tests.support.studies import DEGENERATE, agreeing_piles, beer_study, random_piles, with_loners
+from tests.support.studies import (
+    DEGENERATE,
+    agreeing_piles,
+    beer_study,
+    random_piles,
+    with_loners,
+    with_sentences,
+)
 from ui import theme
+from ui.flows import start
 from ui.pages.map import page as map_page
 
 
@@ -26,12 +36,15 @@ def no_rest(monkeypatch):
 
 
 def open_tab(app, name):
+    if not app.page.details.isVisible():
+        app.press("Details")
     bar = app.page.details.tabBar()
     app.click(bar, bar.tabRect([bar.tabText(k) for k in range(bar.count())].index(name)).center())
 
 
 def test_dragging_redraws_live_without_flips_or_covered_labels(app):
     page = app.open(simulate(60, 15).piles, "Map")
+    app.press("Details")
     slider, before = page.lam.slider, page.scatter.picture.points
     y = slider.height() // 2
     QTest.mousePress(slider, LEFT, PLAIN, QPoint(6, y))
@@ -52,6 +65,7 @@ def test_dragging_redraws_live_without_flips_or_covered_labels(app):
 
 def test_any_two_axes_and_picking_a_card(app):
     page = app.open(beer_study(), "Map")
+    app.press("Details")
     QTest.keyClick(page.y_axis, Qt.Key.Key_Up)
     app.settle()
     assert page.scatter.picture.y_label == "Axis 3 (20.2%)"
@@ -66,6 +80,7 @@ def test_distatis_with_weights_follows_the_choice_of_participants(app):
     page = app.open(beer_study(), "Map")
     app.choose(page.method, "DISTATIS")
     assert not page.lam.isVisible()
+    app.press("Details")
     assert page.details.scree.picture.series[0].y.sum() == pytest.approx(100)
     open_tab(app, "People")
     app.document.apply("Leave out", leave_out(app.document.study, "participants", ["Subj1"], "odd"))
@@ -87,7 +102,7 @@ def test_suggesting_and_using_a_lambda(app):
 def test_ellipses_follow_lambda_and_warn_of_noise(app):
     page = app.open(random_piles(9, 12), "Map")
     app.click(page.ellipses)
-    assert "no more than random" in page.messages.text
+    assert "no more than random" in page.answer.text()
     assert "reaches the centre" in page.notes.text
     QTest.keyClick(page.lam.slider, Qt.Key.Key_End)
     app.settle()
@@ -102,19 +117,20 @@ def test_photos_colours_and_overlay(app):
     study, photo = beer_study(), draw_face(np.zeros(8))
     cards = [replace(c, attributes={"kind": c.id[0]}, photo=photo) for c in study.cards]
     page = app.open(replace(study, cards=tuple(cards)), "Map")
-    app.click(page.photos)
     app.choose(page.colour, "kind")
     app.choose(page.overlay, "Piles of Subj1")
     picture, first_pile = page.scatter.picture, page.piles.codes[:, 0] == 0
     assert picture.has_photos
     assert [text for text, _ in picture.legend] == list("ABEFKS")
-    assert picture.overlay_points[0] == pytest.approx(picture.points[first_pile].mean(axis=0))
+    assert picture.extra_points[0] == pytest.approx(picture.points[first_pile].mean(axis=0))
 
 
 def test_cluster_colours_follow_the_cut(app):
     page = app.open(beer_study(), "Map")
     app.choose(page.colour, "Dendrogram cluster")
-    count = app.visit("Clusters").count
+    clusters = app.visit("Clusters")
+    app.show_tab(clusters.tree)
+    count = clusters.tree.count
     QTest.keyClick(count, Qt.Key.Key_Up)
     assert len(app.visit("Map").scatter.picture.legend) == count.value()
 
@@ -161,13 +177,56 @@ def test_a_card_that_takes_over_is_named_and_lambda_1_is_offered(app):
 def test_mds_shows_its_stress_on_the_page_and_in_the_report(app):
     page = app.open(agreeing_piles(20, 12, slips=0.4), "Map")
     app.choose(page.method, "MDS")
+    app.press("Details")
     tabs = page.details
     assert [tabs.tabText(n) for n in range(tabs.count()) if tabs.isTabVisible(n)] == ["Stress"]
-    assert (page.scatter.picture.x_label, page.ellipses.isVisible()) == ("Dimension 1", False)
-    stress = tabs.stress.picture.charts[0].series[0].y[1]
-    assert page.notes.text.startswith(f"Stress {stress:.3f}")
+    assert page.scatter.picture.x_label == "Dimension 1"
+    stress, noise = (series.y[1] for series in tabs.stress.picture.charts[0].series)
+    assert f"stress is {stress:.3f}, against {noise:.3f} for shuffled" in page.answer.text()
     tables = result_tables(app.document.study)
     assert tables["MDS coordinates"].equals(page.result.table())
     assert tables["MDS stress"]["stress"][1] == stress
+    app.click(page.ellipses)
+    assert page.scatter.picture.outlines.shape[0] == 20
+    assert len(set(page.scatter.picture.colours)) == 10
     app.choose(page.method, "DISTATIS")
     assert tabs.currentWidget() is not tabs.stress_tab
+
+
+def test_clusters_on_the_map_are_outlined_named_and_follow_lambda(app):
+    page = app.open(simulated_library(), "Map")
+    app.choose(page.hulls, "Clusters on the map")
+    hulls = page.scatter.picture.extras
+    assert {hull.name for hull in hulls} >= {"Borrowing", "Children", "Events", "Visiting"}
+    assert {page.scatter.picture.marked_as("hull")[0]} <= set(page.scatter.label_boxes)
+    corner = page.scatter.plot.vb.mapViewToScene(QPointF(*hulls[0].ring[0])).toPoint()
+    image = page.scatter.viewport().grab().toImage()
+    near = [image.pixelColor(corner + QPoint(x, y)) for x in (-1, 0, 1) for y in (-1, 0, 1)]
+    assert any(colour.blue() - colour.red() > 40 for colour in near)
+    page.clusters.setValue(3)
+    QTest.keyClick(page.lam.slider, Qt.Key.Key_End)
+    for _ in range(2):
+        app.settle()
+    expected = fcluster(linkage(page.scatter.picture.points, "ward"), 3, "maxclust")
+    assert len(set(zip(page.scatter.picture.colours, expected, strict=True))) == 3
+
+
+def test_word_counts_come_from_a_table_and_stand_among_the_cards(app):
+    page = app.open(beer_study(), "Study")
+    app.chosen_path = app.folder / "tasting.csv"
+    app.chosen_path.write_text("Tasting notes\n\n;Affligen;EKU28\nbitter;1;3\nsweet;2;0\n")
+    start(app.session, "deck:add_words")
+    assert app.stored().card["EKU28"].words == {"bitter": 3}
+    page = app.visit("Map")
+    assert page.overlay.currentText() == "Words, from their counts"
+    picture, rows = page.scatter.picture, [page.piles.row[c] for c in ("Affligen", "EKU28")]
+    assert picture.extra_points[0] == pytest.approx([0.25, 0.75] @ picture.points[rows])
+
+
+def test_sentences_become_numbers_with_a_key(app):
+    page = app.open(with_sentences(agreeing_piles(30, 8).to_study()), "Map")
+    assert page.key.isVisible() and page.key.table()["no."].tolist()[:2] == ["1", "2"]
+    app.click_row(page.key, 4)
+    assert app.document.selection.cards == (page.piles.cards[4],)
+    assert len(page.scatter.label_boxes) == 30
+    assert max(box.width() for box in page.scatter.label_boxes.values()) < 30

@@ -53,6 +53,20 @@ def test_export_and_copy(app, beer):
     actions["Copy table"].trigger()
     assert QApplication.clipboard().text().startswith("card\tAffligen")
     app.chosen_path = app.folder / "counts.png"
-    app.on_dialog(lambda dialog: dialog.ok.click())
+
+    def set_up(dialog):
+        app.settle()
+        plain = dialog.preview.pixmap().toImage()
+        QTest.keyClicks(dialog.title, "Beers")
+        app.click(dialog.greyscale)
+        dialog.down.setValue(13)
+        QTest.qWait(200)
+        app.settle()
+        assert dialog.preview.pixmap().toImage().allGray() and not plain.allGray()
+        dialog.ok.click()
+
+    app.on_dialog(set_up)
     actions["Save picture…"].trigger()
-    assert Image.open(app.chosen_path).size == (1889, 1535)
+    saved = Image.open(app.chosen_path)
+    assert saved.size == (1889, 1535)
+    assert not np.ptp(np.asarray(saved)[..., :3], axis=2).any()

@@ -9,7 +9,7 @@ from tests.support import people
 from tests.support.people import two_strategies
 from tests.support.studies import agreeing_piles
 from ui.pages.study.page import ENOUGH, SECOND_LOOK
-from ui.tables.pile_gallery import PileGallery
+from ui.tables.pile_board import PileBoard
 
 
 def open_tab(app, tabs, index):
@@ -28,8 +28,7 @@ def from_menu(app, tool, text):
 def test_strategies_says_what_each_group_sorted_on(app):
     page = app.open(two_strategies(), "Strategies")
     assert (
-        "Group 1 sorted on colour (9 of 9).\nGroup 2 sorted on shape (7 of 7)."
-        in page.messages.text
+        "Group 1 sorted on colour (9 of 9). Group 2 sorted on shape (7 of 7)." in page.answer.text()
     )
     open_tab(app, page.tabs, page.tabs.indexOf(page.attributes))
     heatmap = page.attributes.heatmap
@@ -45,7 +44,7 @@ def test_without_attributes_a_group_is_shown_by_its_piles(app):
     page = app.open(Piles.of(two_strategies()), "Strategies")
     open_tab(app, page.tabs, page.tabs.indexOf(page.attributes))
     app.press("See each group's pairs and piles")
-    assert page.group.gallery.result.consensus.count == 3
+    assert len(page.group.gallery.picture.piles) == 3
 
 
 def test_a_group_is_analysed_alone_with_one_click(app):
@@ -70,21 +69,22 @@ def test_saved_strategies_are_an_attribute_that_is_not_tested_against_its_own_so
     assert saved == ["by colour"] * 9 + ["Group 2"] * 7
     page = app.visit("Groups")
     app.choose(page.by, "strategy (from the sorts)")
-    assert "bound to differ" in page.messages.text
+    assert "bound to differ" in page.answer.text()
 
 
 def test_groups_gives_the_verdict_and_every_view(app):
     page = app.open(two_strategies(), "Groups")
-    assert "The sorts differ by site (north against south): p ≤ 0.001." in page.messages.text
+    assert "The sorts differ by site (north against south): p ≤ 0.001." in page.answer.text()
+    app.show_tab(page.named)
     app.click_row(page.named.pairs, 0)
     assert len(app.document.selection.cards) == 2
     for index in (1, 2, 3):
         open_tab(app, page.tabs, index)
         assert page.tabs.currentWidget().area.showing_content
-    assert len(page.shared.scatter.picture.overlay_points) == 72
+    assert len(page.shared.scatter.picture.extra_points) == 72
     assert "strategy groups go with site" in page.piles_tab.sentences[1].text()
     app.choose(page.by, "age")
-    assert "no evidence that the sorts differ with age" in page.messages.text
+    assert "no evidence that the sorts differ with age" in page.answer.text()
     open_tab(app, page.tabs, 0)
     assert not page.named.area.showing_content
 
@@ -121,7 +121,7 @@ def test_a_flagged_sort_is_one_click_away(app):
 
     def look(dialog):
         shown.extend(
-            item.text for item in dialog.findChild(PileGallery).source.items if not item.card
+            f"{pile.title}: {pile.note}" for pile in dialog.findChild(PileBoard).picture.piles
         )
         dialog.ok.click()
 

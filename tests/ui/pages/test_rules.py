@@ -15,6 +15,7 @@ from engine.model import edits
 from engine.model.piles import Piles
 from engine.model.settings import options_of
 from engine.store.study_file import StudyFile
+from tests.support.people import described
 from tests.support.studies import DEGENERATE
 from ui.selection import Selection
 
@@ -24,7 +25,7 @@ PILES = SIMULATION.piles
 
 def shows(view, piles, bits):
     return view.area.showing_content and np.allclose(
-        view.table.table()["held\nout"],
+        view.chart.picture.series[1].y,
         check_split(piles, bits).column("held_out_accuracy"),
         equal_nan=True,
     )
@@ -34,13 +35,12 @@ def test_max_and_min_show_side_by_side_and_whole(app):
     page, ranking = app.open(PILES, "Rules"), rank_vectors(PILES)
     for view, place in zip(page.accuracy, (0, -1), strict=True):
         assert shows(view, PILES, ranking.bits(place))
-        assert view.table.visibleRegion().boundingRect().height() == view.table.height()
-        assert not view.table.verticalScrollBar().maximum()
         assert "correlation" in view.summary.text()
     assert [split.name for split in app.document.selection.splits] == ["Max", "Min"]
     app.choose(page.second, "Nothing")
     assert not page.accuracy[1].isVisible()
-    page.accuracy[0].panel.menu.actions()[1].trigger()
+    assert page.answer.text().startswith("Max. The classes have 8 and 8. Rules from a few pairs")
+    page.accuracy[0].plot.menu.actions()[-1].trigger()
     assert "held-out accuracy" in QApplication.clipboard().text()
 
 
@@ -53,7 +53,7 @@ def test_it_offers_the_best_split_strategies_and_attributes_and_keeps_the_choice
     page = app.open(replace(study, participants=tuple(people)), "Rules")
     app.choose(page.first, "The best of all splits")
     assert shows(page.accuracy[0], PILES, search_splits(PILES).best.bits[0])
-    app.choose(page.first, "Group 1 (class 0) against the rest")
+    app.choose(page.first, "Group 1 against the rest")
     assert len(set(page.accuracy[0].checked.check.bits == SIMULATION.strategy)) == 1
     app.choose(page.first, "hand: <b> against left")
     answered = np.arange(16) % 3 > 0
@@ -97,8 +97,7 @@ def test_it_follows_the_selection_and_edits(app):
 
 def test_a_reduct_shows_its_pairs_and_rules_and_its_bin_exports(app):
     page = app.open(PILES, "Rules")
-    QTest.keyClick(page.tabs.tabBar(), Qt.Key.Key_Right)
-    app.settle()
+    app.show_tab(page.tabs.widget(2))
     view = page.reducts[0]
     app.choose(view.bin, "0.55 to 0.60")
     app.choose(view.reduct, view.reduct.itemText(1))
@@ -127,7 +126,9 @@ def test_a_smaller_deck_becomes_a_new_study_but_never_replaces_the_open_one(app)
         app.chosen_path = path
         app.press("Save as a new study…")
     small = StudyFile.open(app.folder / "small.pilewise").study
-    assert sorted(small.card) == sorted(page.deck.cards.table().card)
+    assert sorted(small.card) == sorted(
+        card.name for card in page.deck.cards.picture.piles[0].cards
+    )
     assert (len(small.cards), len(app.stored().participants)) == (12, 16)
 
 
@@ -140,7 +141,7 @@ def test_an_incomplete_design_is_checked_with_the_best_split(app):
 @pytest.mark.parametrize("name", ["no participants", "everyone makes one pile", "identical sorts"])
 def test_degenerate_studies_are_explained_on_every_tab(app, name):
     page = app.open(Piles.from_codes(DEGENERATE[name]), "Rules")
-    for tab in range(3):
+    for tab in range(4):
         page.tabs.setCurrentIndex(tab)
         app.settle()
     assert (
@@ -152,11 +153,11 @@ def test_degenerate_studies_are_explained_on_every_tab(app, name):
 def test_a_picked_vector_is_never_called_by_an_old_rank(app, beer):
     vectors = app.open(beer, "Vectors")
     app.click_row(vectors.list, 2)
-    assert app.visit("Rules").accuracy[0].panel.title.text().startswith("Vector of rank 3")
-    app.choose(app.visit("Vectors").pool, "Balanced: as the paper's figures")
+    assert app.visit("Rules").accuracy[0].plot.title.text().startswith("Vector of rank 3")
+    app.choose(app.visit("Vectors").pool, "Pairs that halve the people")
     assert [split.name for split in app.document.selection.splits] == ["Max"]
     view = app.visit("Rules").accuracy[0]
-    assert view.panel.title.text().startswith("Min")
+    assert view.plot.title.text().startswith("Min")
     assert shows(view, beer, rank_vectors(beer).bits(2))
 
 
@@ -166,5 +167,16 @@ def test_looking_at_vectors_leaves_the_chosen_split_alone(app, beer):
     app.document.select(Selection())
     app.visit("Vectors")
     assert app.visit("Rules").first.currentText() == "The best of all splits"
-    assert "Shuffled sorts score" in page.accuracy[0].summary.text()
-    assert {"in bin", "shuf-\nfled"} <= set(page.accuracy[0].table.source.names)
+    assert "In shuffled sorts" in page.accuracy[0].summary.text()
+    app.show_tab(page.tabs.widget(1))
+    assert {"vectors\nin it", "accuracy:\nshuffled"} <= set(page.bins[0].table.source.names)
+
+
+def test_the_deck_is_balanced_from_a_menu_and_shows_accuracy_against_size(app):
+    study = described(PILES.to_study(), "cards", kind=np.arange(150) % 10 == 0)
+    deck = app.show_tab(app.open(study, "Rules").deck)
+    deck.balance.menu().actions()[0].trigger()
+    app.settle()
+    assert "By kind: False 15, True 15." in deck.sentence.text()
+    chosen = deck.chart.picture.series[0]
+    assert chosen.y[chosen.x == 30] == pytest.approx(100 * deck.deck.accuracy)

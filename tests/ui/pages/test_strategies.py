@@ -27,7 +27,7 @@ def planted():
 
 def test_groups_show_with_firmness_and_share_the_selection(app, planted):
     page = app.open(planted.piles, "Strategies")
-    assert "2 distinct groups" in page.messages.text
+    assert "2 distinct groups" in page.answer.text()
     assert page.count.currentText() == "Suggested (2)"
     tab = page.participants
     table = tab.table.table()
@@ -44,7 +44,7 @@ def test_groups_show_with_firmness_and_share_the_selection(app, planted):
 
 def test_one_group_is_said_plainly_and_more_can_be_asked_for(app):
     page = app.open(beer_study(), "Strategies")
-    assert "no good reason for more than one group" in page.messages.text
+    assert "no good reason for more than one group" in page.answer.text()
     assert not show_tab(app, page, page.group).pairs.isVisible()
     assert "BucklerHighland alone takes" in page.group.status.text()
     app.choose(page.count, "2")

@@ -4,19 +4,21 @@ from dataclasses import replace
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton
 
 from engine.model.procedure import Procedure
 from engine.model.study import Card, Participant, Study
 from tests.support.driver import CTRL
+from tests.support.people import described
 from tests.support.small import study
 from tests.support.studies import beer_study
 from ui.flows import start
 from ui.flows.printing.printer import PAPERS, code_128, print_pdf
 from ui.flows.printing.sheets import SHEETS, SUBSETS
-from ui.pages.study.page import HISTORY
+from ui.pages import PAGES
+from ui.pages.study.page import CARDS, GALLERY, HISTORY
 
 Key = Qt.Key
 
@@ -117,3 +119,37 @@ def test_a_roster_with_attributes_pastes_into_an_empty_table(app):
 def test_a_barcode_keeps_a_leading_99():
     start, nine, check, stop = "11010010000", "11100101100", "11001010000", "1100011101011"
     assert code_128("99") == start + nine + nine + check + stop
+
+
+def test_a_sorted_and_searched_roster_edits_the_row_that_it_shows(app):
+    study = described(beer_study(), "participants", age=[30, 9, 100, 4, 5, 6, 7, 8, 31, 32])
+    view = app.open(study).participants
+    header, age = view.horizontalHeader(), view.source.headings.index("age")
+    for _ in range(2):
+        app.click(header, QPoint(header.sectionViewportPosition(age) + 12, 8))
+    assert [row.id for row in view.source.items[:2]] == ["Subj3", "Subj10"]
+    QTest.keyClicks(view.search, "subj1")
+    assert [row.id for row in view.source.items] == ["Subj10", "Subj1"]
+    view.source.setData(view.source.index(0, age), "1")
+    assert app.stored().participant["Subj10"].attributes["age"] == "1"
+    assert [row.id for row in view.source.items] == ["Subj10", "Subj1"]
+    assert list(app.stored().participant) == list(study.participant)
+
+
+def test_cards_are_called_by_an_attribute_on_every_page(app):
+    page = app.open(described(beer_study(), "cards", name=[*"abcdef", "a", ""]))
+    app.show_tab(page.tabs.widget(CARDS))
+    app.click_row(page.cards, 1, 1)
+    app.choose(page.naming, "name")
+    assert app.stored().naming == "name" and app.document.selection.cards == ("b",)
+    app.show_tab(page.tabs.widget(GALLERY))
+    QTest.keyClicks(page.search, "eku")
+    assert page.gallery.names == [app.stored().card_names["EKU28"]]
+    names = set(app.stored().card_names.values())
+    assert set(app.visit("Pairs").heatmap.picture.names) == names
+    for entry in PAGES[1:]:
+        assert app.visit(entry.name).showing_content or entry.name in (
+            "Groups",
+            "Categories",
+            "Enter",
+        )

@@ -12,7 +12,6 @@ from engine.model import edits
 from engine.model.piles import Piles
 from tests.support.driver import CTRL, LEFT
 from tests.support.studies import DEGENERATE, random_piles
-from ui.pages.vectors.ranked_list import ID_COLUMN
 
 
 def ids(table):
@@ -37,10 +36,12 @@ def test_the_list_is_ranked_sorted_filtered_and_pooled(app, beer):
     page = app.open(beer, "Vectors")
     assert ids(page.list) == ["182", "361", "181", "158"]
     header = page.list.horizontalHeader()
-    page.list.scrollTo(page.list.model().index(0, ID_COLUMN))
-    app.click(header, QPoint(header.sectionViewportPosition(ID_COLUMN) + 15, 8))
+    page.list.scrollTo(page.list.model().index(0, page.list.source.names.index("ID")))
+    app.click(
+        header, QPoint(header.sectionViewportPosition(page.list.source.names.index("ID")) + 15, 8)
+    )
     assert ids(page.list) == ["158", "181", "182", "361"]
-    app.choose(page.pool, "Balanced: as the paper's figures")
+    app.choose(page.pool, "Pairs that halve the people")
     assert page.list.table().support.tolist() == pytest.approx([0.72, 0.68, 0.76, 0.72])
     enter(app, page.balance, 1)
     everything = len(ids(page.list))
@@ -50,7 +51,7 @@ def test_the_list_is_ranked_sorted_filtered_and_pooled(app, beer):
 
 def test_one_vector_shows_its_pairs_and_two_are_compared(app, beer):
     page = app.open(beer, "Vectors")
-    app.press("Max")
+    app.press("Best (Max)")
     (split,) = app.document.selection.splits
     first, second = page.detail.pairs.table().iloc[0, :2]
     apart = beer.codes[beer.row[first]] != beer.codes[beer.row[second]]
@@ -58,7 +59,7 @@ def test_one_vector_shows_its_pairs_and_two_are_compared(app, beer):
     app.click_row(page.list, 3, modifier=CTRL)
     assert "Ddist" in page.detail.figures.text()
     assert page.detail.contingency.isVisible()
-    app.press("Min")
+    app.press("Worst (Min)")
     assert page.list.selected_rows() == [3]
 
     app.visit("Pairs")
@@ -146,7 +147,7 @@ def test_it_opens_on_max_with_the_faces_of_a_pair_in_each_row(app, beer):
 
 def test_every_split_numbers_the_classes_as_the_selected_vector_does(app, beer):
     page = app.open(beer, "Vectors")
-    app.press("Max")
+    app.press("Best (Max)")
     (split,) = app.document.selection.splits
     page.tabs.setCurrentWidget(page.every)
     app.settle()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget
 
 from engine.analysis.groups.comparison import NO_ATTRIBUTE, Comparison, GroupOptions, compare
-from engine.analysis.groups.every_attribute import compare_by_each
+from engine.analysis.groups.every_attribute import chosen_options, compare_by_each
 from engine.analysis.strategies.groups import StrategyOptions
 from engine.model import values
 from engine.model.errors import NotEnoughData, PilewiseError
@@ -65,7 +65,9 @@ class GroupsPage(AnalysisPage):
 
         def work(progress: Progress) -> Comparison | NotEnoughData:
             try:
-                return compare(study, piles, options, progress=progress)
+                return compare(
+                    study, piles, chosen_options(study, piles, progress), progress=progress
+                )
             except NotEnoughData as error:
                 if not repeated:
                     raise

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 
-from engine.analysis.clusters.consensus import consensus, stability
+from engine.analysis.clusters.climbing import Climber
+from engine.analysis.clusters.consensus import consensus, consensus_with, stability
 from engine.analysis.clusters.consensus_piles import consensus_piles
 from engine.examples.simulation import simulate
 from engine.model.errors import NotEnoughData, TooLarge
@@ -88,3 +89,21 @@ def test_degenerate_studies_give_piles_or_a_reason(name, copies):
     assert (found.consensus.pile >= 0).tolist() == piles.recorded.any(axis=1).tolist()
     assert found.table()["size"].sum() == found.card_table()["pile"].notna().sum()
     assert (found.stability is None) == (piles.m < 5)
+
+
+def partitions(count):
+    found = [[0]]
+    for _ in range(count - 1):
+        found = [[*own, group] for own in found for group in range(max(own) + 2)]
+    return np.array(found)
+
+
+def test_with_a_given_number_of_piles_it_is_the_best_of_all_partitions(beer):
+    every, climber = partitions(beer.n), Climber(beer, np.ones(beer.m))
+    scores = np.array([climber.partition(groups).score for groups in every])
+    for count in range(1, 9):
+        found = consensus_with(beer, count)
+        assert found.count == count
+        assert found.mean_adjusted_rand == pytest.approx(
+            scores[every.max(axis=1) == count - 1].max()
+        )

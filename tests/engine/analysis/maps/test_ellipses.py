@@ -15,7 +15,7 @@ from tests.support.studies import DEGENERATE, random_piles
 every_method = pytest.mark.parametrize("options", METHODS.values(), ids=list(METHODS))
 
 
-@pytest.mark.parametrize("options", [*METHODS.values(), MapOptions(1, standardized=True)])
+@pytest.mark.parametrize("options", [*list(METHODS.values())[:3], MapOptions(1, standardized=True)])
 @pytest.mark.parametrize(("cards", "participants", "gaps"), [(9, 12, 0), (150, 7, 30)])
 def test_a_resampled_map_is_the_map_of_the_resample(options, cards, participants, gaps):
     piles, random = simulate(cards, participants, unrecorded=gaps).piles, np.random.default_rng(0)
@@ -34,7 +34,13 @@ def test_a_resampled_map_is_the_map_of_the_resample(options, cards, participants
 
 @pytest.mark.parametrize(
     ("method", "cards", "participants", "unrecorded"),
-    [("MCA", 30, 25, 0.3), ("MCA", 12, 30, 0), ("λ = 0.9", 12, 30, 0), ("DISTATIS", 30, 25, 0.3)],
+    [
+        ("MCA", 30, 25, 0.3),
+        ("MCA", 12, 30, 0),
+        ("λ = 0.9", 12, 30, 0),
+        ("DISTATIS", 30, 25, 0.3),
+        ("MDS", 30, 25, 0),
+    ],
 )
 def test_coverage_is_near_95_percent(method, cards, participants, unrecorded):
     held = coverage(cards, participants, METHODS[method], (21, 22), unrecorded, resamples=40)

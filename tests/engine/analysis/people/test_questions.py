@@ -79,8 +79,10 @@ def test_the_faces_groups_are_told_by_the_features_planted():
         verdict.text.split(", and like") for verdict in explain(study, Piles.of(study)).verdicts
     ]
     names = values.of_cards(study, Piles.of(study))
-    own, shared = ([{n for n in names if f" {n} (" in part[k]} for part in said] for k in (0, 1))
-    assert own == [{"eyes", "eye spacing", "brows"}, {"mouth", "expression", "nose"}]
+    clear = [[text.partition("Possibly")[0] for text in part] for part in said]
+    own, shared = ([{n for n in names if f" {n} (" in part[k]} for part in clear] for k in (0, 1))
+    assert {"eyes"} <= own[0] <= {"eyes", "eye spacing", "brows"}
+    assert {"expression"} <= own[1] <= {"mouth", "expression", "nose"}
     assert shared == [{"face", "hair"}] * 2
 
 

@@ -28,7 +28,7 @@ def test_a_split_found_in_the_sorts_stands_beside_shuffled_ones(choice):
     checked = check_chosen(Study(), two_groups(1), choice)
     text = " ".join(checked.sentences(checked.shuffled()))
     assert FOUND_HERE in text
-    assert f"Shuffled sorts score {checked.shuffled().accuracy:.2f} held out" in text
+    assert f"In shuffled sorts, {checked.shuffled().accuracy:.0%} of those held out" in text
     assert "In shuffled sorts it classifies" in " ".join(checked.deck_sentences(checked.deck(8)))
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from engine.analysis.rough.deck import smaller_deck
-from engine.analysis.rough.deck_order import pair_terms
+from engine.analysis.rough.deck import accuracy_by_size, smaller_deck
+from engine.analysis.rough.deck_order import pair_terms, random_order
 from engine.analysis.rough.deck_score import likeness
 from engine.examples.simulation import simulate
 from engine.model.piles import Piles
@@ -64,3 +64,16 @@ def test_the_new_study_has_the_cards_and_no_sorts(beer):
     new = deck.as_study(study)
     assert new.cards == tuple(card for card in study.cards if card.id in deck.cards)
     assert (new.title, new.participants) == ("Beer (4 cards)", ())
+
+
+@pytest.mark.parametrize("size", [6, 12, 24])
+def test_a_balanced_deck_has_each_value_equally_often(size):
+    made, random = simulate(90, 14), np.random.default_rng(size)
+    kinds = tuple(random.choice(2, 90, p=[0.7, 0.3])), tuple(random.choice(3, 90))
+    deck = smaller_deck(made.piles, made.strategy, size, kinds=kinds)
+    chosen = [made.piles.row[card] for card in deck.cards]
+    for rows in (chosen, random_order(90, kinds, random)[:size]):
+        assert all(np.ptp(np.bincount(np.array(own)[rows])) <= 2 for own in kinds)
+    curve = accuracy_by_size(made.piles, made.strategy > 0, size, kinds=kinds).set_index("cards")
+    assert curve["chosen deck"][size] == deck.accuracy
+    assert curve["random decks"][size] == pytest.approx(deck.random_accuracies.mean())
