@@ -58,7 +58,7 @@ def pack(quick: bool) -> None:
     if not quick:
         check_age(library_headers(BUNDLE))
     DIST.mkdir(exist_ok=True)
-    tree, level = _package_tree(), 0 if quick else 6
+    tree, level = _package_tree(), 0 if quick else 3  # higher levels take minutes more
     run("dpkg-deb", "--root-owner-group", "-Zxz", f"-z{level}", "--build", tree, DEB)
     packing = ["--owner=0", "--group=0", "--use-compress-program", f"xz -{level} -T0"]
     run("tar", "--create", *packing, "--file", ARCHIVE, "--directory", HOME, BUNDLE.name)
