@@ -46,11 +46,7 @@ class PairCounts:
     @cached_property
     def similarity(self) -> Array:
         """NaN where nobody recorded both cards."""
-        undefined = np.full(self.together.shape, np.nan)
-        shares = np.divide(
-            self.together, self.recorded, undefined, where=self.recorded > 0, dtype="d"
-        )
-        return read_only(shares)
+        return read_only(shares_of(self.together, self.recorded, "d"))
 
     def verdicts(self, unlike_below: float, alike_above: float) -> Array:
         """Indices into VERDICTS, and NaN where similarity is."""
@@ -63,20 +59,25 @@ class PairCounts:
         return square_table("card", self.cards, self.together if counts else self.similarity)
 
 
+def shares_of(together: Array, recorded: Array, dtype: str) -> Array:
+    undefined = np.full(together.shape, np.nan, dtype)
+    return np.divide(together, recorded, undefined, where=recorded > 0, dtype=dtype)
+
+
 @remembered
 def count_pairs(piles: Piles, *, progress: Progress = no_progress) -> PairCounts:
     piles.require()
-    together = np.zeros((piles.n, piles.n), np.float32)  # exact: the counts stay far below 2²⁴
+    together = np.zeros((piles.n, piles.n), np.int16)
     for part, block in indicator_blocks(piles):
         members = block.astype(np.float32)
-        together += members.T @ members
+        np.add(together, members.T @ members, together, casting="unsafe")  # whole numbers, exactly
         progress(part.stop / piles.pile_counts.sum())
     if piles.recorded.all():
-        recorded = np.full(together.shape, piles.m, np.int16)
+        recorded = np.broadcast_to(np.int16(piles.m), together.shape)
     else:
         seen = piles.recorded.astype(np.float32)
         recorded = (seen @ seen.T).astype(np.int16)
-    return PairCounts(piles.cards, piles.m, together.astype(np.int16), recorded)
+    return PairCounts(piles.cards, piles.m, together, recorded)
 
 
 def who_joined(piles: Piles, first: str, second: str) -> tuple[list[str], list[str], list[str]]:

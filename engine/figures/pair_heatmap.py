@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from engine.analysis.clusters.tree import clustered_order
-from engine.analysis.pairs import VERDICTS, PairOptions, count_pairs
+from engine.analysis.pairs import VERDICTS, PairOptions, count_pairs, shares_of
 from engine.figures.colours import APART, DISPUTED, TOGETHER
 from engine.figures.pictures import Band, Heatmap, Scale
 from engine.model.piles import Array, Piles
@@ -56,13 +56,11 @@ def _fitting(label: str, values: Array, step: float, decimals: int) -> Scale:
 
 def pair_table(piles: Piles, options: PairOptions = PairOptions()) -> Table:
     """The heatmap's values, in the deck's order."""
-    if options.view == "counts":
-        return count_pairs(piles).table(counts=True)
+    if options.view not in ("three-way", "participant"):
+        return count_pairs(piles).table(counts=options.view == "counts")
     values, scale = _view(piles, options)
-    if scale.categories:
-        words = np.array([*scale.categories, ""], object)
-        values = words[np.nan_to_num(values, nan=-1).astype(int)]
-    return square_table("card", piles.cards, values)
+    words = np.array([*scale.categories, ""], object)
+    return square_table("card", piles.cards, words[np.nan_to_num(values, nan=-1).astype(int)])
 
 
 def _view(piles: Piles, options: PairOptions) -> tuple[Array, Scale]:
@@ -80,4 +78,5 @@ def _view(piles: Piles, options: PairOptions) -> tuple[Array, Scale]:
         same = (codes[:, None] == codes).astype(np.float32)
         same[codes < 0] = same[:, codes < 0] = np.nan
         return same, Scale("", stops=(APART, TOGETHER), categories=("apart", "together"))
-    return counts.similarity, _fitting("Similarity", counts.similarity, 0.1, 2)
+    shares = shares_of(counts.together, counts.recorded, "f")  # which is plenty for a picture
+    return shares, _fitting("Similarity", shares, 0.1, 2)

@@ -121,7 +121,8 @@ class Heatmap(Picture):
 
     @cached_property
     def shades(self) -> Array:
-        rows = self.scale.shades(self.values).take(self.order, axis=0)
+        parts = np.array_split(self.order, 1 + self.values.size // 1_000_000)
+        rows = np.vstack([self.scale.shades(self.values[part]) for part in parts])
         return rows if self.columns else rows.take(self.order, axis=1)
 
     @property

@@ -108,6 +108,16 @@ class Piles:
         """Some cards or participants, by mask or by index; an index may repeat."""
         i = np.arange(self.n) if rows is None else np.arange(self.n)[np.asarray(rows)]
         j = np.arange(self.m) if columns is None else np.arange(self.m)[np.asarray(columns)]
+        if rows is None:  # every pile stays, so none needs a new number
+            return Piles(
+                self.codes.take(j, axis=1),
+                self.cards,
+                tuple(self.participants[k] for k in j),
+                tuple(self.labels[k] for k in j),
+                np.unique(self.persons[j], return_inverse=True)[1],
+                tuple(self.keys[k] for k in j),
+                self.ids,
+            )
         return Piles.from_codes(
             self.codes[np.ix_(i, j)],
             [self.cards[k] for k in i],

@@ -9,6 +9,9 @@ from engine.analysis.indicators import pile_numbers
 from engine.model.piles import Array, Piles
 
 SMALLEST_GAIN = 1e-12
+# In a deck this large, one card hardly changes the slopes, so they tell what its move would gain.
+MANY_CARDS = 150
+SLIGHT_STEP = 3e-4  # of the score; after such a step, a large deck's climb has little left to gain
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,20 @@ class Climber:
         height, width = groups.max() + 2, len(self.owners) + 1
         cells = (self.numbers + (groups * width)[:, None]).ravel()
         table = np.bincount(cells, minlength=height * width).reshape(height, width)
+        return self._scored(groups, table)
+
+    def _moved(self, now: Partition, cards: Array, targets: Array) -> Partition:
+        """Only the cards that move are counted again, unless a group comes or goes."""
+        groups, count = now.groups.copy(), len(now.table) - 1
+        groups[cards] = targets
+        if targets.max() >= count or not np.bincount(groups, minlength=count).all():
+            return self.partition(groups)
+        table, numbers = now.table.copy(), self.numbers[cards]
+        for own, change in ((targets, 1), (now.groups[cards], -1)):
+            np.add.at(table.ravel(), (numbers + (own * table.shape[1])[:, None]).ravel(), change)
+        return self._scored(groups, table)
+
+    def _scored(self, groups: Array, table: Array) -> Partition:
         table[:, -1] = 0
         seen = np.add.reduceat(table, self.starts, axis=1)
         counts = seen.sum(axis=0)
@@ -51,9 +68,16 @@ class Climber:
 
     def climb(self, now: Partition) -> Partition:
         """Move cards and merge groups for as long as it helps."""
-        while better := self._move(now, self._likeliest_groups(now)) or self._merge(now):
+        is_large, is_spent = len(now.groups) >= MANY_CARDS, False
+        while True:
+            better = None
+            if not is_spent:
+                targets, gains = self._likeliest_moves(now)
+                better = self._move(now, targets, gains if is_large else None)
+            if not (better := better or self._merge(now)):
+                return now
+            is_spent = is_large and better.score - now.score < SLIGHT_STEP * abs(now.score)
             now = better
-        return now
 
     def polish(self, now: Partition) -> Partition:
         """Go on until no move of one card helps, which `climb` only nearly ensures."""
@@ -107,13 +131,16 @@ class Climber:
         reward = self.weights / room
         return reward, reward * (self.chance + index * (0.5 - self.chance))
 
-    def _likeliest_groups(self, now: Partition) -> Array:
-        """Each card's best other group, judged by the slopes."""
+    def _likeliest_moves(self, now: Partition) -> tuple[Array, Array]:
+        """Each card's best other group, and what it would gain there, judged by the slopes."""
         reward, cost = self._slopes(now)
         pull = self.x.members @ (now.table[:, :-1] * reward[self.owners]).T.astype("f", order="C")
         pull -= self.x.seen @ (now.seen * cost).T.astype("f")
-        pull[np.arange(len(pull)), now.groups] = -np.inf
-        return pull.argmax(axis=1)
+        cards = np.arange(len(pull))
+        staying = pull[cards, now.groups] - self.x.seen @ (reward - cost).astype("f")
+        pull[cards, now.groups] = -np.inf
+        targets = pull.argmax(axis=1)
+        return targets, pull[cards, targets] - staying
 
     def _gains(self, now: Partition, targets: Array) -> Array:
         """Exactly what each card would add by moving to its target, if it alone moved."""
@@ -124,17 +151,18 @@ class Climber:
         score = self.score(now.agreeing + self.recorded + agreeing, now.joined + joined)
         return np.where(targets == now.groups, 0, score - now.score)
 
-    def _move(self, now: Partition, targets: Array) -> Partition | None:
+    def _move(self, now: Partition, targets: Array, gains: Array | None = None) -> Partition | None:
         """Move all the cards that gain or, where they get in each other's way, the best of them."""
-        gains = self._gains(now, targets)
-        movers = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > SMALLEST_GAIN)]
+        gains = self._gains(now, targets) if gains is None else gains
+        movers = np.flatnonzero(gains > SMALLEST_GAIN)
+        movers = movers[np.argsort(-gains[movers], kind="stable")]
         # Cards that leave for a new group each get their own.
         leaving = targets == len(now.table) - 1
         targets = targets + leaving * (np.cumsum(leaving) - 1)
         while len(movers):
-            groups = now.groups.copy()
-            groups[movers] = targets[movers]
-            if (after := self.partition(groups)).score > now.score + SMALLEST_GAIN / 2:
+            if (
+                after := self._moved(now, movers, targets[movers])
+            ).score > now.score + SMALLEST_GAIN / 2:
                 return after
             movers = movers[: len(movers) // 2]
         return None

@@ -115,7 +115,7 @@ def stability(
     for done, times in enumerate(bootstrap(usable, STABILITY_RESAMPLES, random)):
         drawn = np.flatnonzero(times)
         seen = usable.recorded[:, drawn].any(axis=1)
-        resample = usable.subset(seen, drawn)
+        resample = usable.subset(None if seen.all() else seen, drawn)
         climber = Climber(resample, times[drawn])
         # Starting from the consensus alone would flatter it, since a climb stays close to home.
         starts = groups[seen], resample.codes[:, random.integers(resample.m)] + 1

@@ -10,7 +10,7 @@ from scipy.spatial.distance import squareform
 
 from engine.analysis.clusters.climbing import Climber
 from engine.analysis.indicators import own_order
-from engine.analysis.pairs import count_pairs
+from engine.analysis.pairs import count_pairs, shares_of
 from engine.model.errors import NotEnoughData
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
@@ -128,11 +128,16 @@ class Dendrogram:
 
 def card_distances(piles: Piles, order: Array, *, progress: Progress = no_progress) -> Array:
     """1 - similarity, condensed, with an estimate for each pair that nobody recorded."""
-    similarity = count_pairs(piles, progress=stage(progress, 0, 0.6)).similarity
-    similarity = similarity.take(order, axis=0).take(order, axis=1)
-    distances = 1 - squareform(similarity, checks=False)
+    counts = count_pairs(piles, progress=stage(progress, 0, 0.6))
+    together, recorded = (
+        own.take(order, axis=0).take(order, axis=1) for own in (counts.together, counts.recorded)
+    )
+    distances = shares_of(
+        squareform(together, checks=False), squareform(recorded, checks=False), "d"
+    )
     if (unknown := np.isnan(distances)).any():
-        distances[unknown] = 1 - _through_neighbours(similarity)[unknown]
+        distances[unknown] = _through_neighbours(shares_of(together, recorded, "f"))[unknown]
+    np.subtract(1, distances, out=distances)
     progress(1)
     return distances
 
@@ -209,7 +214,9 @@ def _agreement_by_merge(piles: Piles, merges: Array, progress: Progress) -> Arra
 def _through_neighbours(similarity: Array) -> Array:
     """How like each card is to the cards that are like the other; 0 without evidence. Condensed."""
     known = (~np.isnan(similarity)).astype(np.float32)
-    alike = np.nan_to_num(similarity.astype(np.float32), copy=False)
+    alike = np.nan_to_num(similarity, copy=False)
     weight = alike @ known
-    total = squareform(weight + weight.T, checks=False)
+    del known
+    total = squareform(weight, checks=False) + squareform(weight.T, checks=False)
+    del weight
     return np.minimum(1, 2 * squareform(alike @ alike.T, checks=False) / np.maximum(1e-9, total))

@@ -13,11 +13,12 @@ FEWEST_CARDS = 13  # with fewer, half of all sincere people would be flagged
 CLOSEST = 3  # a minority agrees with a few others, if not with the average
 # By Cantelli's inequality, so many standard deviations mean p ≤ LEVEL in any distribution.
 CERTAIN = (1 / LEVEL - 1) ** 0.5
+FIRST_CARDS = 250
 
 
 def agree_with_nobody(piles: Piles, progress: Progress = no_progress) -> Array:
     """By sort. One that is too small, or that cannot be compared, is not counted."""
-    counts, sorts = count_pairs(piles), Sorts(piles.codes)
+    sorts = Sorts(piles.codes)
     correlations, found = pair_correlations(piles), np.zeros(piles.m, bool)
     for column, person in enumerate(piles.persons):
         progress(column / piles.m)
@@ -25,21 +26,28 @@ def agree_with_nobody(piles: Piles, progress: Progress = no_progress) -> Array:
         others = (piles.persons != person) & ~np.isnan(correlations[column])
         if len(rows) < FEWEST_CARDS or not others.any():
             continue
-        together, recorded = (
-            (each if len(rows) == piles.n else each[rows][:, rows]).astype(np.float32)
-            for each in (counts.together, counts.recorded)
-        )
-        for own in piles.codes[rows][:, piles.persons == person].T:
-            together -= (own[:, None] == own) & (own >= 0)
-            recorded -= np.outer(own >= 0, own >= 0)
-        similarity, codes = _centred(together, recorded), piles.codes[rows, column]
-        if _deviations_above_chance(similarity, codes) < CERTAIN:
+        # Most sorts of a large deck show their agreement beyond doubt on a few of its cards.
+        for own in (
+            (rows[:: len(rows) // FIRST_CARDS], rows) if len(rows) > 2 * FIRST_CARDS else (rows,)
+        ):
+            similarity = _among_the_others(piles, own, person)
+            if _deviations_above_chance(similarity, piles.codes[own, column]) >= CERTAIN:
+                break
+        else:
             found[column] = not _beats_shuffles(sorts, column, rows, others, similarity)
     return found
 
 
-def _centred(together: Array, recorded: Array) -> Array:
-    """The others' similarities less their mean, and 0 where there is none."""
+def _among_the_others(piles: Piles, rows: Array, person: int) -> Array:
+    """Their similarities of these cards, less their mean, and 0 where there is none."""
+    counts = count_pairs(piles)
+    together, recorded = (
+        (each if len(rows) == piles.n else each[rows][:, rows]).astype(np.float32)
+        for each in (counts.together, counts.recorded)
+    )
+    for own in piles.codes[rows][:, piles.persons == person].T:
+        together -= (own[:, None] == own) & (own >= 0)
+        recorded -= np.outer(own >= 0, own >= 0)
     np.fill_diagonal(recorded, 0)
     known = recorded > 0
     similarity = together / np.maximum(np.float32(1), recorded) * known

@@ -9,8 +9,8 @@ from engine.analysis.vectors.pair_vectors import (
     Ratings,
     cards_of_pairs,
     find_vectors,
+    observed_vectors,
     pairs_of,
-    rate_pairs,
 )
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress
@@ -151,13 +151,18 @@ def find_candidates(piles: Piles, *, progress: Progress = no_progress) -> Candid
 
 def pairs_behind(piles: Piles, values: Array, most: int = 1) -> list[Pair]:
     """Pairs of cards that give one attribute, those with the fewest guesses first."""
-    if values.all():
+    observed, _, places = observed_vectors(piles)
+    wanted = pack(values > 0)
+    if values.all() and most > 1:
         first, second, guessed = pairs_of(piles, values > 0)
-    else:
-        pairs = rate_pairs(piles)
-        rows = np.flatnonzero(pairs.apart[:, 0] == pack(values > 0)[0])
-        same = (pairs.apart[rows] == pack(values > 0)) & (pairs.unknown[rows] == pack(values == 0))
-        first, second = cards_of_pairs(rows[same.all(axis=1)], piles.n)
-        guessed = np.zeros_like(first)
+    else:  # the distinct vectors know their first pairs
+        gaps = observed.unknown if values.all() else pack(values == 0)[None]
+        rows = np.flatnonzero(observed.apart[:, 0] == wanted[0] & ~gaps[:, 0])
+        unknown = observed.unknown[rows]
+        fits = (observed.apart[rows] == wanted & ~unknown) & (values.all() or unknown == gaps)
+        rows = rows[fits.all(axis=1)]
+        guessed = ones_in(observed.unknown[rows]) * values.all()
+        order = np.lexsort([places[rows], guessed])
+        (first, second), guessed = cards_of_pairs(places[rows[order]], piles.n), guessed[order]
     found = np.column_stack([first, second, guessed])[:most].tolist()
     return [Pair(piles.cards[i], piles.cards[j], guesses) for i, j, guesses in found]

@@ -3,6 +3,7 @@
 Holding out protects the rules and the deck. It cannot protect a split that everyone helped to find.
 """
 
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -24,6 +25,7 @@ from engine.model.progress import Progress, no_progress, stage
 HALVINGS = 2  # of each shuffle
 # Up to so many ratings of pairs, so many shuffles.
 SHUFFLES = ((200_000, 10), (5_000_000, 4), (np.inf, 1))
+_one_at_a_time = threading.Lock()  # two splits are often checked at once, in twice the memory
 
 
 @dataclass(frozen=True)
@@ -89,10 +91,14 @@ def _shuffled_splits(
     count = shuffle_count(piles)
     for done in range(count):
         shuffled, step = shuffler.piles(random), stage(progress, done / count, (done + 1) / count)
+        while not _one_at_a_time.acquire(timeout=0.05):
+            step(0)
         try:
             bits = _found_again(shuffled, recipe, stage(step, 0, 0.3))
         except PilewiseError:
             continue
+        finally:
+            _one_at_a_time.release()
         if bits.any() and not bits.all():
             yield shuffled, bits, stage(step, 0.3, 1)
         shuffled.memory.clear()  # its results refer back to it, and are large

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.analysis.centred import Indicators, indicators_of
 from engine.analysis.clusters.consensus_piles import ConsensusPiles, consensus_piles
 from engine.analysis.clusters.pile_labels import labels_text, pile_labels
 from engine.analysis.maps.chosen import chosen_map
 from engine.analysis.maps.mca import CardMap, MapOptions
-from engine.analysis.pairs import count_pairs
 from engine.analysis.strategies.fit import Likeness, divide
 from engine.analysis.strategies.groups import Strategies, StrategyOptions, find_strategies
 from engine.model.errors import NotEnoughData
@@ -20,7 +20,7 @@ from engine.model.tables import Table, make_table
 KEPT_SHARE = 0.8  # of the cards, and of the participants
 LARGEST_PANEL = 60  # comparing everyone with everyone, again and again, would take minutes
 MOST_DRAWS, FEWEST_DRAWS = 50, 20  # per participant
-TELLING_PAIRS = 50
+TELLING_PAIRS, BLOCK_PAIRS = 50, 500_000
 
 
 @remembered
@@ -124,22 +124,28 @@ def telling_pairs(
         raise NotEnoughData("With one group, there is no other to tell it from.")
     own = strategies.grouping.members[:, group]
     others = ~own & ~strategies.grouping.atypical
-    inside = count_pairs(piles.subset(columns=own), progress=stage(progress, 0, 0.4))
-    outside = count_pairs(piles.subset(columns=others), progress=stage(progress, 0.4, 0.8))
-    # The difference in similarity, shrunk so that a pair which few people recorded cannot lead.
-    known = np.minimum(inside.recorded, outside.recorded).astype(np.float32)
-    here, there = (
-        side.together / np.maximum(np.float32(1), side.recorded) for side in (inside, outside)
-    )
-    scores = np.triu(np.abs(here - there) * known / (known + 2), 1).ravel()
-    progress(0.9)
-    cells = np.flatnonzero(scores > 1e-6)
-    if len(cells) > TELLING_PAIRS:
-        cells = cells[scores[cells] >= np.partition(scores[cells], -TELLING_PAIRS)[-TELLING_PAIRS]]
-    cells = cells[np.argsort(-scores[cells], kind="stable")[:TELLING_PAIRS]]
-    rows, columns = np.divmod(cells, piles.n)
-    return TellingPairs(
-        [(piles.cards[i], piles.cards[j]) for i, j in zip(rows, columns, strict=True)],
-        inside.together.flat[cells] / inside.recorded.flat[cells],
-        outside.together.flat[cells] / outside.recorded.flat[cells],
-    )
+    x, best = indicators_of(piles), np.zeros((4, 0))  # rows of scores, cells, and both shares
+    for rows in np.array_split(np.arange(piles.n), 1 + piles.n**2 // BLOCK_PAIRS):
+        progress(rows[0] / piles.n)
+        (here, one), (there, other) = (_shares(x, rows, side) for side in (own, others))
+        # The difference in similarity, shrunk so that a pair which few people recorded cannot lead.
+        known = np.minimum(one, other)
+        scores = np.triu(np.abs(here - there) * known / (known + 2), rows[0] + 1).ravel()
+        least = (
+            np.partition(scores, -TELLING_PAIRS)[-TELLING_PAIRS]
+            if scores[TELLING_PAIRS:].size
+            else 0
+        )
+        cells = np.flatnonzero(scores >= max(least, 1e-6))
+        found = scores[cells], cells + rows[0] * piles.n, here.flat[cells], there.flat[cells]
+        best = np.hstack([best, found])
+        best = best[:, np.argsort(-best[0], kind="stable")[:TELLING_PAIRS]]
+    pairs = [divmod(int(cell), piles.n) for cell in best[1]]
+    return TellingPairs([(piles.cards[i], piles.cards[j]) for i, j in pairs], best[2], best[3])
+
+
+def _shares(x: Indicators, rows: Array, sorts: Array) -> tuple[Array, Array]:
+    """Some cards by all: how many of these sorts have them together, as a share of how many can."""
+    together = (x.members @ (x.members[rows].toarray() * sorts[x.owners]).T).T
+    recorded = (x.seen[rows] * sorts) @ x.seen.T
+    return together / np.maximum(1, recorded, dtype=float), recorded

@@ -40,7 +40,7 @@ def blocks(rows: int, m: int) -> Iterator[slice]:
 def merge_equal(words: Array) -> tuple[Array, Array]:
     """An order that brings equal rows together, and where in it each run of them starts."""
     # Sorting one word per row is several times quicker than sorting whole rows.
-    digest = words[:, 0].copy()
+    digest = words[:, 0].copy() if words.shape[1] > 1 else words[:, 0]
     for column in words.T[1:]:
         digest ^= digest >> np.uint64(31)
         digest *= np.uint64(0x9E3779B97F4A7C15)
@@ -48,7 +48,8 @@ def merge_equal(words: Array) -> tuple[Array, Array]:
         digest += column
     order = np.argsort(digest)
     starts = _run_starts(words[order])
-    if len(starts) > len(_run_starts(digest[order, None])):  # two rows share a digest
+    # Two rows may share a digest.
+    if words.shape[1] > 1 and len(starts) > len(_run_starts(digest[order, None])):
         order = np.lexsort(words.T)
         starts = _run_starts(words[order])
     return order, starts

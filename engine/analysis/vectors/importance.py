@@ -57,21 +57,24 @@ def important_pairs(
     piles: Piles, pool: str = "observed", *, progress: Progress = no_progress
 ) -> ImportantPairs:
     members = find_pool(piles, pool, progress=stage(progress, 0, 0.5))
-    pairs = rate_pairs(piles)
-    unknowns = ones_in(pairs.unknown)
-    rows = np.flatnonzero(unknowns <= MOST_UNKNOWN * piles.m)
-    if not len(rows):
+    best, skipped = np.zeros((4, 0)), 0  # rows of places, supports, ratings apart and unknowns
+    for start, pairs in rate_pairs(piles, stage(progress, 0.5, 1)):
+        unknowns = ones_in(pairs.unknown)
+        rows = np.flatnonzero(unknowns <= MOST_UNKNOWN * piles.m)
+        skipped += len(unknowns) - len(rows)
+        support = members.support(pairs.apart[rows], unknown=pairs.unknown[rows])
+        if best.shape[1] == MOST_PAIRS:
+            rows, support = rows[support > best[1, -1]], support[support > best[1, -1]]
+        best = np.hstack(
+            [best, [start + rows, support, ones_in(pairs.apart[rows]), unknowns[rows]]]
+        )
+        best = best[:, np.argsort(-best[1], kind="stable")[:MOST_PAIRS]]
+    if not best.size:
         raise NotEnoughData(
             f"Ranking pairs needs some that {1 - MOST_UNKNOWN:.0%} of the sorts recorded."
         )
-    support = members.support(pairs.apart[rows], stage(progress, 0.5, 1), pairs.unknown[rows])
-    best = np.argsort(-support, kind="stable")[:MOST_PAIRS]
-    kept, apart = rows[best], ones_in(pairs.apart[rows[best]])
+    places, _, apart, unknowns = best.astype(int)
+    together = piles.m - unknowns - apart
     return ImportantPairs(
-        piles.cards,
-        *cards_of_pairs(kept, piles.n),
-        support[best],
-        piles.m - unknowns[kept] - apart,
-        apart,
-        len(unknowns) - len(rows),
+        piles.cards, *cards_of_pairs(places, piles.n), best[1], together, apart, skipped
     )

@@ -1,5 +1,6 @@
 """Pair vectors (Hepting and Almestadi): one bit per participant, 1 where they split the pair."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,6 +25,7 @@ MAX_COMPLETIONS = 5_000_000
 # Both keep the arrays of words to what a laptop holds.
 MAX_COMPLETION_WORDS = 30_000_000
 MAX_PAIR_WORDS = 16_000_000
+BLOCK_WORDS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +81,11 @@ class Vectors:
         return int(self.smaller_class.max(initial=0))
 
 
-@remembered
-def rate_pairs(piles: Piles, *, progress: Progress = no_progress) -> Ratings:
-    """Every pair's vector, in the order of `np.triu_indices(n, 1)`."""
+def rate_pairs(piles: Piles, progress: Progress = no_progress) -> Iterator[tuple[int, Ratings]]:
+    """Every pair's vector, in the order of `np.triu_indices(n, 1)`.
+
+    They come in blocks, to spare the memory, each with its first pair's position.
+    """
     piles.require(participants=2)
     n, width = piles.n, word_count(piles.m)
     count = n * (n - 1) // 2
@@ -93,15 +97,13 @@ def rate_pairs(piles: Piles, *, progress: Progress = no_progress) -> Ratings:
         )
     codes = np.pad(piles.codes, ((0, 0), (0, 64 * width - piles.m)))
     missing = pack(~piles.recorded)
-    apart, unknown = np.empty((2, count, width), np.uint64)
-    end = 0
-    for card in range(n - 1):
-        part = slice(end, end := end + n - 1 - card)
-        apart[part] = np.packbits(codes[card + 1 :] != codes[card]).view(">u8").reshape(-1, width)
-        unknown[part] = missing[card + 1 :] | missing[card]
-        progress(end / count)
-    apart &= ~unknown
-    return Ratings(apart, unknown)
+    step, start = max(1, BLOCK_WORDS // (n * width)), 0
+    for first in range(0, n - 1, step):
+        cards = range(first, min(first + step, n - 1))
+        differing = np.concatenate([np.packbits(codes[c + 1 :] != codes[c]) for c in cards])
+        unknown = np.concatenate([missing[card + 1 :] | missing[card] for card in cards])
+        yield start, Ratings(differing.view(">u8").reshape(-1, width) & ~unknown, unknown)
+        progress((start := start + len(unknown)) / count)
 
 
 @remembered
@@ -109,17 +111,32 @@ def observed_vectors(
     piles: Piles, *, progress: Progress = no_progress
 ) -> tuple[Ratings, Array, Array]:
     """The distinct vectors before completion, how many pairs each has, and its first pair."""
-    pairs = rate_pairs(piles, progress=stage(progress, 0, 0.5))
-    if piles.recorded.all():
-        keys = pairs.apart
-    elif piles.m <= 32:
-        keys = pairs.apart | pairs.unknown >> np.uint64(32)
-    else:
-        keys = np.hstack([pairs.apart, pairs.unknown])
-    order, starts = merge_equal(keys)
+    is_whole, half = piles.recorded.all(), np.uint64(32)
+    parts = []
+    for start, pairs in rate_pairs(piles, stage(progress, 0, 0.8)):
+        if is_whole or piles.m <= 32:
+            keys = pairs.apart | pairs.unknown >> half
+        else:
+            keys = np.hstack([pairs.apart, pairs.unknown])
+        places = np.arange(start, start + len(keys), dtype=np.int32)
+        parts.append(_distinct(keys, np.ones_like(places), places))
+    joined = [np.concatenate(own) for own in zip(*parts, strict=True)]
+    parts.clear()
+    keys, counts, first = _distinct(*joined)
+    joined.clear()
     progress(1)
-    first, counts = np.minimum.reduceat(order, starts), np.diff(starts, append=len(order))
-    return Ratings(pairs.apart[first], pairs.unknown[first]), counts, first
+    if is_whole:
+        return Ratings(keys, np.broadcast_to(np.uint64(0), keys.shape)), counts, first
+    if piles.m <= 32:
+        return Ratings(keys >> half << half, keys << half), counts, first
+    return Ratings(*map(np.ascontiguousarray, np.hsplit(keys, 2))), counts, first
+
+
+def _distinct(keys: Array, counts: Array, places: Array) -> tuple[Array, Array, Array]:
+    """Each row once, with its total count and its first place."""
+    order, starts = merge_equal(keys)
+    totals = np.add.reduceat(counts[order], starts, dtype=np.int32)
+    return keys[order[starts]], totals, np.minimum.reduceat(places[order], starts)
 
 
 @remembered
@@ -131,14 +148,15 @@ def find_vectors(piles: Piles, *, progress: Progress = no_progress) -> Vectors:
     too_many = np.exp2(np.minimum(unknowns[~whole], 64)).sum() > limit
     if too_many or whole.all():
         refusal = _refusal(piles, limit) if too_many else ""
-        words = observed.apart[whole]
+        kept = slice(None) if whole.all() else whole
+        words = observed.apart[kept]
         return Vectors(
             piles.cards,
             piles.m,
             observed,
             words,
-            pair_counts[whole],
-            first[whole],
+            pair_counts[kept],
+            first[kept],
             whole[whole],
             refusal,
         )
@@ -147,12 +165,13 @@ def find_vectors(piles: Piles, *, progress: Progress = no_progress) -> Vectors:
     progress(0.7)
     order, starts = merge_equal(words)
     progress(0.9)
-    sources, pairs = sources[order], int(pair_counts.sum())
+    sources, pairs, words = sources[order], int(pair_counts.sum()), words[order[starts]]
+    del order
     return Vectors(
         piles.cards,
         piles.m,
         observed,
-        words[order[starts]],
+        words,
         np.add.reduceat(pair_counts[sources], starts),
         np.minimum.reduceat((unknowns * pairs + first)[sources], starts) % pairs,
         np.logical_or.reduceat(whole[sources], starts),
@@ -162,12 +181,14 @@ def find_vectors(piles: Piles, *, progress: Progress = no_progress) -> Vectors:
 
 def pairs_of(piles: Piles, bits: Array) -> tuple[Array, Array, Array]:
     """A vector's pairs, recorded ones first: both cards' rows, and how many bits were guessed."""
-    pairs, wanted = rate_pairs(piles), pack(bits)
-    fits = np.ones(len(pairs.apart), bool)
-    for word, apart, unknown in zip(wanted, pairs.apart.T, pairs.unknown.T, strict=True):
-        fits &= (apart | unknown) == (word | unknown)
-    found = np.flatnonzero(fits)
-    guessed = ones_in(pairs.unknown[found])
+    wanted, places, guesses = pack(bits), [], []
+    for start, pairs in rate_pairs(piles):
+        fits = np.ones(len(pairs.apart), bool)
+        for word, apart, unknown in zip(wanted, pairs.apart.T, pairs.unknown.T, strict=True):
+            fits &= (apart | unknown) == (word | unknown)
+        places.append(start + np.flatnonzero(fits))
+        guesses.append(ones_in(pairs.unknown[fits]))
+    found, guessed = np.concatenate(places), np.concatenate(guesses)
     order = np.argsort(guessed, kind="stable")
     return *cards_of_pairs(found[order], piles.n), guessed[order]
 
@@ -202,7 +223,7 @@ def _complete(observed: Ratings, unknowns: Array, m: int) -> tuple[Array, Array]
                 for place in places.T:
                     words = np.concatenate([words, words | single_bits[place, None]], axis=1)
             made.append(words.reshape(-1, words.shape[-1]))
-            sources.append(np.repeat(rows, 2**k))
+            sources.append(np.repeat(rows.astype(np.int32), 2**k))
     return np.concatenate(made), np.concatenate(sources)
 
 

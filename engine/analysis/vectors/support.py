@@ -98,7 +98,9 @@ class Pool:
 
     def dcoeffs(self, bits: Array) -> Array:
         """Each member's Dcoeff with one split. Their mean is its support."""
-        return discerned(self.members, bits) / dmax(self.m)
+        apart, unknown = self.members.apart, self.members.unknown
+        parts = (Ratings(apart[part], unknown[part]) for part in blocks(self.size, self.m))
+        return np.concatenate([discerned(part, bits) / dmax(self.m) for part in parts])
 
 
 def discerned(vectors: Ratings, bits: Array) -> Array:

@@ -89,4 +89,5 @@ def test_the_command_on_a_real_study(capsys):
     place = found["categories"].index("Content management")
     column = np.array(found["counts"])[:, place]
     assert np.sum(found["counts"]) == 99 * 19 - 2  # two are unrecorded
-    assert found["agreement"][place] == pytest.approx(column.sum() / (column > 0).sum() / 16)
+    cells = (column > 0).sum() * 16 - 2  # less those that its 16 users left unrecorded
+    assert found["agreement"][place] == pytest.approx(column.sum() / cells)

@@ -46,7 +46,9 @@ def test_the_fast_forms_equal_the_plain_ones():
     z = (together - together.mean(axis=0)) / together.std(axis=0)
     between = sum(z[:, s].count(1) * (z[:, s].mean(1) - z.mean(1)) ** 2 for s in (bits, ~bits))
     expected = (between - z.var(axis=1)).filled(np.nan)
-    assert pair_terms(piles, bits)[0][i, j] == pytest.approx(expected, abs=1e-4)
+    assert pair_terms(piles, bits, *[np.arange(piles.n)] * 2)[0][i, j] == pytest.approx(
+        expected, abs=1e-4
+    )
     assert likeness(piles.codes) == pytest.approx(np.corrcoef(z.filled(0).T), abs=1e-5)
 
 
