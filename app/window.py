@@ -25,7 +25,7 @@ def require_display() -> None:
             os._exit(2)
         print(text, file=sys.stderr)
 
-    from ui.application import make_application
+    from ui.system.application import make_application
 
     qInstallMessageHandler(on_message)
     make_application()
@@ -37,10 +37,10 @@ def run_window(file: Path | None) -> int:
 
     from PySide6.QtCore import QTimer
 
-    from ui import preloading, tasks
-    from ui.application import FileOpener, catch_faults, make_application
-    from ui.main_window import MainWindow
+    from ui.frame.main_window import MainWindow
     from ui.pages import PAGES
+    from ui.system import preloading, tasks
+    from ui.system.application import FileOpener, catch_faults, make_application
 
     app, window = make_application(), MainWindow()
     catch_faults(lambda message: window.report(message, True))

@@ -28,5 +28,5 @@ def beer():
 def beeps(monkeypatch):
     """No test makes a sound."""
     heard = []
-    monkeypatch.setattr("ui.sound.alarm", lambda: heard.append(1))
+    monkeypatch.setattr("ui.system.sound.alarm", lambda: heard.append(1))
     return heard

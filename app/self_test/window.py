@@ -19,11 +19,12 @@ from engine.figures.pictures import Picture
 from engine.formats.photos import read_photos
 from engine.model.files import SUFFIX
 from engine.store.study_file import StudyFile
-from ui import flows, sound, tasks
-from ui.main_window import MainWindow
-from ui.page import Page
+from ui import flows
+from ui.base.page import Page
+from ui.frame.main_window import MainWindow
 from ui.pages import PAGES, PageEntry
 from ui.pages.welcome import EXAMPLES
+from ui.system import sound, tasks
 from ui.widgets.panel import Panel
 
 PATIENCE_SECONDS = 120

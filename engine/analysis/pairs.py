@@ -66,6 +66,7 @@ def shares_of(together: Array, recorded: Array, dtype: str) -> Array:
 
 @remembered
 def count_pairs(piles: Piles, *, progress: Progress = no_progress) -> PairCounts:
+    """For every pair of cards, how many sorts recorded both, and how many put them together."""
     piles.require()
     together = np.zeros((piles.n, piles.n), np.int16)
     for part, block in indicator_blocks(piles):

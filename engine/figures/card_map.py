@@ -25,7 +25,7 @@ def map_scatter(
     layers: Layers = Layers(),
     ellipses: Ellipses | None = None,
 ) -> Scatter:
-    """An axis that the data does not have is drawn flat."""
+    """A map as a picture. An axis that the data does not have is drawn flat."""
     points, labels, drawn = np.zeros((len(result.cards), 2)), [], result.drawn
     for side, axis in enumerate(view.axes):
         if axis < len(result.shares):

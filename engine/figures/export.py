@@ -25,6 +25,8 @@ _one_at_a_time = threading.Lock()  # matplotlib's settings are global
 
 @dataclass(frozen=True)
 class FigureOptions(Options):
+    """How a picture is put on paper."""
+
     key: ClassVar[str] = "figures"
     format: str = "png"
     width_cm: float = 16

@@ -70,8 +70,10 @@ class Reading:
 
 
 def read_table(
-    path: Path, options: ImportOptions = ImportOptions(), *, progress: Progress = no_progress
+    path: Path | str, options: ImportOptions = ImportOptions(), *, progress: Progress = no_progress
 ) -> Reading:
+    """The sorts in a file or a folder, as `.study`, with notes on how they were read."""
+    path = Path(path)
     book = open_book(path, options, stage(progress, 0, 0.6))
     return read_book(book, path.name, options, progress=stage(progress, 0.6, 1))
 

@@ -9,13 +9,15 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.model.errors import NotEnoughData
+from engine.model.errors import NotEnoughData, PilewiseError
 from engine.model.study import Card, Participant, Pile, Sitting, Sort, Study
 from engine.model.text import counted
+from engine.model.wholeness import check_names
 
 UNRECORDED = -1
 RESULTS_KEPT = 4  # of each analysis: a page's, the report's, and those just before
 LONGEST_TAG = 4
+NOT_CODES = "The codes must be whole pile numbers, in a row for each card."
 Array = NDArray[Any]
 
 
@@ -48,7 +50,7 @@ class Piles:
         kept = [row[card.id] for card in study.analysed_cards]
         owners: dict[str, int] = {}
         ids = [study.cards[index].id for index in kept]
-        return cls.from_codes(
+        return cls.renumbered(
             codes[kept],
             [study.card_names[name] for name in ids],
             [person.id for person in people],
@@ -62,15 +64,44 @@ class Piles:
     def from_codes(
         cls,
         codes: ArrayLike,
-        cards: Iterable[str] | None = None,
-        participants: Iterable[str] | None = None,
+        cards: Iterable[object] | None = None,
+        participants: Iterable[object] | None = None,
         labels: Sequence[Sequence[str]] | None = None,
         persons: ArrayLike | None = None,
-        keys: Iterable[str] | None = None,
-        ids: Iterable[str] | None = None,
     ) -> "Piles":
-        """From any small whole numbers, negative for unrecorded. `labels` is indexed by them."""
-        given = np.maximum(np.asarray(codes), UNRECORDED)
+        """From cards by participants: whole pile numbers, negative or NaN for unrecorded.
+
+        A DataFrame's index and columns are the names. `labels[participant][number]` is a pile's.
+        """
+        frame: Any = codes if hasattr(codes, "columns") else None
+        try:
+            given = np.array(codes if frame is None else frame.astype(float), float)
+        except (TypeError, ValueError) as error:
+            raise PilewiseError(f"{NOT_CODES} For labels, use read_table.") from error
+        given[~(given >= 0)] = UNRECORDED
+        if given.ndim != 2 or np.isinf(given).any() or (given % 1).any():
+            raise PilewiseError(NOT_CODES)
+        if frame is not None:
+            cards = frame.index if cards is None else cards
+            participants = frame.columns if participants is None else participants
+        deck = _names(cards, "card", len(given))
+        people = _names(participants, "participant", given.shape[1])
+        if not labels:  # so the numbers mean nothing, and may be of any size
+            given = np.where(given < 0, given, np.searchsorted(np.unique(given), given))
+        return cls.renumbered(given.astype(np.int32), deck, people, labels, persons)
+
+    @classmethod
+    def renumbered(
+        cls,
+        given: Array,
+        cards: Sequence[str] = (),
+        participants: Sequence[str] = (),
+        labels: Sequence[Sequence[str]] | None = None,
+        persons: ArrayLike | None = None,
+        keys: Sequence[str] = (),
+        ids: Sequence[str] = (),
+    ) -> "Piles":
+        """From small pile numbers that may have gaps. Names may repeat, as in a resample."""
         n, m = given.shape
         # The last row takes the unrecorded cards, since -1 indexes it.
         used = np.zeros((int(given.max(initial=0)) + 2, m), bool)
@@ -118,7 +149,7 @@ class Piles:
                 tuple(self.keys[k] for k in j),
                 self.ids,
             )
-        return Piles.from_codes(
+        return Piles.renumbered(
             self.codes[np.ix_(i, j)],
             [self.cards[k] for k in i],
             [self.participants[k] for k in j],
@@ -197,6 +228,13 @@ class Piles:
             raise NotEnoughData(
                 f"This needs the sorts of at least {count} people, and has those of {self.people}."
             )
+
+
+def _names(given: Iterable[object] | None, kind: str, wanted: int) -> list[str]:
+    if given is None:
+        return []
+    check_names(names := [str(name) for name in given], kind, wanted)
+    return names
 
 
 Arguments = ParamSpec("Arguments")

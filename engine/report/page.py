@@ -2,7 +2,6 @@
 
 import base64
 import io
-import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 from itertools import count
@@ -24,6 +23,7 @@ from engine.model.history import spelled
 from engine.model.piles import Piles
 from engine.model.progress import Progress, no_progress
 from engine.model.study import Study
+from engine.model.tables import cell_text
 from engine.model.text import listed
 from engine.report.contents import contents
 from engine.report.parts import Figure, Job, Listing, Method, Text
@@ -98,14 +98,15 @@ def report_html(
 
 def write_html(
     study: Study,
-    path: Path,
+    path: Path | str,
     *,
     sections: Collection[str] | None = None,
     photos: bool = False,
     piles: Piles | None = None,
     progress: Progress = no_progress,
 ) -> None:
-    with replacing(path) as draft:
+    """`report_html`, into a file that is replaced only once it is whole."""
+    with replacing(Path(path)) as draft:
         html = report_html(study, sections=sections, photos=photos, piles=piles, progress=progress)
         draft.write_text(html, encoding="utf-8")
 
@@ -152,16 +153,8 @@ def _table(listing: Listing, number: int, pictured: Study | None) -> dict[str, A
 
 
 def _text(value: object) -> str:
-    match value:
-        case bool():
-            return "yes" if value else ""
-        case int():
-            return f"{value:,}"
-        case float() if not math.isnan(value):
-            return f"{value:z,.3f}"
-        case str():
-            return value if len(value) <= LONGEST_CELL else value[:LONGEST_CELL] + "…"
-    return "–"
+    text = cell_text(value)
+    return text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…"
 
 
 def _photo(photo: bytes | None) -> dict[str, Any] | None:

@@ -14,6 +14,7 @@ from engine.model.files import has_study_header, patiently, replacing
 from engine.model.history import Change
 from engine.model.losses import Losses, losses
 from engine.model.study import Study
+from engine.model.wholeness import check_whole
 from engine.store import backups, format_1, format_2
 from engine.store.database import PAGE_SIZE, connect, may_be_held, outside_cause
 
@@ -50,14 +51,19 @@ class StudyFile:
         self._backed_up: tuple[float, Study] | None = None
 
     @classmethod
-    def create(cls, path: Path, study: Study, history: Sequence[Change] = ()) -> "StudyFile":
+    def create(cls, path: Path | str, study: Study, history: Sequence[Change] = ()) -> "StudyFile":
         """Write a whole study. Any file at `path` is backed up, and then replaced."""
+        check_whole(study)
+        path = Path(path)
         with _in_place_of(path) as draft:
             revision = write_study(draft, study, history, shown_as=path)
         return cls(path, study, history, revision)
 
     @classmethod
-    def open(cls, path: Path) -> "StudyFile":
+    def open(cls, path: Path | str) -> "StudyFile":
+        """Read a whole study, into `.study`. The file is not changed, and not held open."""
+        path = Path(path)
+
         def read() -> "StudyFile":
             with closing(connect(path)) as database:
                 database.execute("BEGIN")

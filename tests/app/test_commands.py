@@ -68,5 +68,6 @@ def test_commands_load_no_qt():
 
 def test_the_first_window_loads_nothing_heavy():
     heavy = "{'numpy', 'sqlite3', 'pyqtgraph', 'engine.model.study'}"
-    code = f"import sys, ui.main_window, ui.pages.welcome; exit(bool({heavy} & set(sys.modules)))"
+    code = "import sys, ui.frame.main_window, ui.pages.welcome; "
+    code += f"exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -11,8 +11,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QSlider, QTabWidget
 
 from tests.support.driver import Driver
-from ui import preloading, tasks
 from ui.pages import PAGES
+from ui.system import preloading, tasks
 
 
 def timed(step):

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from app.self_test.window import settle
 from engine.model.piles import Piles
 from engine.store.study_file import StudyFile
-from ui import tasks
-from ui.application import make_application
-from ui.main_window import MainWindow
+from ui.frame.main_window import MainWindow
+from ui.system import tasks
+from ui.system.application import make_application
 
 LEFT = Qt.MouseButton.LeftButton
 CTRL = Qt.KeyboardModifier.ControlModifier

@@ -13,8 +13,8 @@ from engine.model import edits
 from engine.model.ids import next_id
 from engine.model.merging.merge import merge
 from engine.model.study import Card, Participant, Pile, Sitting, Sort, Study
-from ui.application import make_application
-from ui.document import Document
+from ui.state.document import Document
+from ui.system.application import make_application
 
 DECK = [f"{number:03}" for number in range(1, 17)]
 

@@ -173,7 +173,7 @@ class Shaker:
             dialog.ok.click()
 
         self.app.on_dialog(add, merge)
-        start(self.app.session, "importing:import_file", path)
+        start(self.app.session, "opening:open_file", path)
 
     def reopen(self):
         path = self.app.document.file.path

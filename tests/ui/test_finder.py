@@ -2,7 +2,7 @@ from PySide6.QtGui import QFileOpenEvent
 
 from engine.examples.studies import beer
 from engine.store.study_file import StudyFile
-from ui.application import FileOpener
+from ui.system.application import FileOpener
 
 
 def test_a_study_that_finder_sends_is_opened(app, qapp):

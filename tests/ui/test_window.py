@@ -33,10 +33,10 @@ from engine.store.folders import data_folder
 from engine.store.study_file import StudyFile
 from tests.support.driver import CTRL
 from tests.support.studies import DEGENERATE, REFERENCE_NAMES, beer_study, reference, shared
-from ui.application import catch_faults
 from ui.pages import PAGES
+from ui.system.application import catch_faults
+from ui.system.tasks import Runner
 from ui.tables.pile_board import PileBoard, Spot
-from ui.tasks import Runner
 from ui.widgets import dialogs
 from ui.widgets.photos import CardView
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLabel
 
 from engine.model.errors import NotEnoughData
 from tests.support.driver import LEFT
+from ui.base.work_area import CANCELLED, WORKING, WorkArea
 from ui.widgets.busy import BusyIndicator
-from ui.work_area import CANCELLED, WORKING, WorkArea
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from ui import preloading
-from ui.session import Session
+from ui.state.session import Session
+from ui.system import preloading
 
 
 class Flow(NamedTuple):
@@ -17,13 +17,13 @@ class Flow(NamedTuple):
 FILE_MENU = (
     (
         Flow("&New study…", "studies:new_study", "Ctrl+N", needs_study=False),
-        Flow("&Open…", "studies:open_file", "Ctrl+O", needs_study=False),
+        Flow("&Open…", "opening:open_file", "Ctrl+O", needs_study=False),
         Flow("Restore a &backup…", "restoring:restore_backup", needs_study=False),
     ),
     (
-        Flow("&Import a table…", "importing:import_file", "Ctrl+I", needs_study=False),
+        Flow("&Import a table…", "opening:import_file", "Ctrl+I", needs_study=False),
         Flow("Import from the c&lipboard…", "importing:import_clipboard", needs_study=False),
-        Flow("&Merge a study or a table…", "merging:merge_study"),
+        Flow("&Merge a study or a table…", "opening:merge_study"),
     ),
     (
         Flow("Save &as…", "studies:save_as", "Ctrl+Shift+S"),
@@ -36,5 +36,6 @@ FILE_MENU = (
 
 
 def start(session: Session, target: str, *arguments: Any) -> None:
+    """For what is on show at start-up, before the flows are loaded. All else calls them itself."""
     preloading.finish()
-    session.attempt(resolve_name(f"ui.flows.{target}"), session, *arguments)
+    session.run(resolve_name(f"ui.flows.{target}"), *arguments)

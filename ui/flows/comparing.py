@@ -21,8 +21,8 @@ from engine.model.procedure import Procedure
 from engine.model.settling import APART, UNRECORDED, Comparison, Question
 from engine.model.study import Pile, Sort, SortRow, Study
 from engine.model.text import counted, listed
-from ui import theme
-from ui.session import Session
+from ui.state.session import Session
+from ui.system import theme
 from ui.widgets import dialogs
 from ui.widgets.basics import (
     STRETCH,

@@ -24,7 +24,7 @@ from engine.model.study import Card, Participant, Study
 from engine.model.text import counted, listed
 from engine.model.word_counts import named_for_words
 from ui.flows.importing.settings import TABLE_FILES
-from ui.session import Session
+from ui.state.session import Session
 from ui.widgets import dialogs
 from ui.widgets.basics import label
 

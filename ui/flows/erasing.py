@@ -5,7 +5,7 @@ from engine.model.progress import Cancelled
 from engine.model.study import Study
 from engine.model.text import counted
 from engine.store.erasing import erase_from_backups, erased_keys
-from ui.session import Session
+from ui.state.session import Session
 from ui.widgets import dialogs
 
 

@@ -6,9 +6,9 @@ from engine.exports import EXPORTS, Export
 from engine.model.files import SUFFIX
 from engine.model.sharing import Shared
 from engine.model.study import Study
-from ui.filter_bar import filter_notice
+from ui.base.filter_bar import filter_notice
 from ui.flows.sharing import ask_what_to_share
-from ui.session import Session
+from ui.state.session import Session
 from ui.widgets import dialogs
 from ui.widgets.basics import column, label
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from engine.figures.export import FIGURE_FORMATS, Drawing, FigureOptions, drawing_of
 from engine.figures.pictures import Picture
-from ui.tasks import Runner
+from ui.system.tasks import Runner
 from ui.widgets.basics import STRETCH, DecimalBox, choice, column, label, row
 from ui.widgets.dialogs import Dialog
 

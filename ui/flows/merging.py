@@ -6,19 +6,15 @@ from functools import partial
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QComboBox, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from engine.formats.sources import SUFFIXES
-from engine.model.files import SUFFIX, is_study_file
 from engine.model.history import Change
 from engine.model.merging.merge import merge
 from engine.model.merging.outcome import ANSWERS, Line, Merge
 from engine.model.study import Study
 from engine.model.text import counted
-from ui.flows import start
 from ui.flows.comparing import compare_entries
 from ui.flows.erasing import clear_backups
-from ui.flows.studies import read_study
-from ui.session import Session
-from ui.tasks import Runner
+from ui.state.session import Session
+from ui.system.tasks import Runner
 from ui.widgets import dialogs
 from ui.widgets.basics import STRETCH, captioned, choice, fill, label, row, tooltip
 from ui.widgets.messages import Message
@@ -29,16 +25,6 @@ CHOICE = 3
 HELP = "Two entries of one sort differ in a few cards, and two people's sorts in many. "
 UNDOABLE = "A backup is made first, and Undo takes the merge back."
 FINAL = "This merge carries an erasure, so it cannot be undone. A backup keeps everyone else."
-
-
-def merge_study(session: Session) -> None:
-    kinds = f"Studies and tables (*{' *'.join((SUFFIX, *SUFFIXES))});;All files (*)"
-    if not (path := dialogs.ask_open_path(session.window, "Merge a study or a table", kinds)):
-        return
-    if not is_study_file(path):
-        start(session, "importing:import_file", path, True)
-    elif other := read_study(session, path):
-        merge_in(session, path.name, other.study, other.history)
 
 
 def merge_in(

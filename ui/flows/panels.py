@@ -15,7 +15,7 @@ from engine.formats.spreadsheet import write_csv
 from engine.model.errors import PilewiseError
 from engine.model.files import replacing
 from ui.flows.figure_dialog import FigureDialog
-from ui.session import Session
+from ui.state.session import Session
 from ui.tables.clipboard import copied_forms, put_on_clipboard
 from ui.widgets import dialogs
 
@@ -74,6 +74,10 @@ def copy_picture(session: Session, name: str, content: Content) -> None:
     session.tell(
         " ".join([f"Copied the picture{without}. Paste it into a document.", *drawn.notes])
     )
+
+
+SAVING = {"table": save_table, "outline": save_outline, "picture": save_picture}
+COPYING = {"table": copy_table, "outline": copy_outline, "picture": copy_picture}
 
 
 def _drawn(session: Session, picture: Picture, options: FigureOptions, title: str = "") -> Drawing:

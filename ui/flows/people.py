@@ -11,7 +11,7 @@ from engine.model.filters import Filtered, with_chosen
 from engine.model.study import CONDITION
 from engine.model.text import apart, counted, listed
 from engine.model.values import FROM_THE_SORTS
-from ui.session import Session
+from ui.state.session import Session
 from ui.tables.pile_board import PileBoard
 from ui.widgets import dialogs
 from ui.widgets.basics import label, suggesting

@@ -11,9 +11,9 @@ from engine.store.salvage import salvage
 from engine.store.study_file import StudyFile
 from ui.flows.merging import merge_in
 from ui.flows.studies import read_study
-from ui.session import Session
+from ui.state.session import Session
+from ui.system.tasks import Runner
 from ui.tables.data_table import DataTable
-from ui.tasks import Runner
 from ui.widgets import dialogs
 from ui.widgets.basics import button, label
 

@@ -16,7 +16,7 @@ from engine.model.sharing import (
 )
 from engine.model.study import Study
 from engine.model.tables import make_table
-from ui.filter_bar import filter_notice
+from ui.base.filter_bar import filter_notice
 from ui.tables.card_list import CardList
 from ui.tables.data_table import DataTable
 from ui.widgets.basics import column, label, splitter

@@ -7,9 +7,9 @@ from engine.figures.pictures import Heatmap
 from engine.model import values
 from engine.model.tables import Table
 from engine.model.text import quoted
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.plots.heatmap import HeatmapView
-from ui.session import Session
+from ui.state.session import Session
 from ui.widgets.basics import DecimalBox, captioned, choice, column, fill, label, row
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons

@@ -14,15 +14,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ui import preferences
 from ui.flows import start
-from ui.session import Session
+from ui.state import preferences
+from ui.state.session import Session
 from ui.widgets.basics import STRETCH, column, label, tooltip
 
 STARTS = (
     ("New study", "Make a deck, then enter each person's piles.", "studies:new_study"),
-    ("Open a study", "Go on with a .pilewise file.", "studies:open_file"),
-    ("Import a table", "From a spreadsheet or an online sorting tool.", "importing:import_file"),
+    ("Open a study", "Go on with a .pilewise file.", "opening:open_file"),
+    ("Import a table", "From a spreadsheet or an online sorting tool.", "opening:import_file"),
 )
 EXAMPLES = (
     ("Beer", "8 beers sorted by 10 people (Abdi and others, 2007).", "beer"),
@@ -111,4 +111,4 @@ class WelcomePage(QWidget):
 
     def _open_recent(self, item: QListWidgetItem) -> None:
         if self.isVisible():  # a double click arrives as a click and then as an activation
-            start(self._session, "studies:open_file", Path(item.data(Qt.ItemDataRole.UserRole)))
+            start(self._session, "opening:open_file", Path(item.data(Qt.ItemDataRole.UserRole)))

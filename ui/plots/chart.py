@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 
 from engine.figures import colours
 from engine.figures.pictures import Chart, Charts, Series
-from ui import theme
 from ui.plots.plot import PlotView, name_axes, pen
+from ui.system import theme
 
 
 class ChartView(PlotView):

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QGraphicsRectItem
 from engine.figures import colours
 from engine.figures.labels import fitted
 from engine.figures.pictures import Heatmap, bands_with_room
-from ui import theme
 from ui.plots.key import paint_key
 from ui.plots.name_axis import ColumnAxis
 from ui.plots.plot import pen
 from ui.plots.rows import RowsView
+from ui.system import theme
 
 KEY_WIDTH, WIDEST_CELL, WIDEST_BLOCK = 112, 90, 150
 _STEPS = {

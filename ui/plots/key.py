@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from engine.figures.labels import fitted, wrapped
-from ui import theme
+from ui.system import theme
 
 SWATCH = 11
 

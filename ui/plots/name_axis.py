@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QApplication
 
 from engine.figures.labels import every_nth, fitted, wrapped
-from ui import theme
+from ui.system import theme
 
 MOST_LINES = 3
 SLANT = 0.5**0.5  # of names at 45°

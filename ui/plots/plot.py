@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QMou
 
 from engine.figures.labels import wrapped
 from engine.figures.pictures import Picture
-from ui import theme
+from ui.system import theme
 from ui.widgets.zoom import ZOOM_STEP
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True, exitCleanup=False)

@@ -23,10 +23,10 @@ from engine.figures.labels import shortened
 from engine.figures.map_extras import arrow_head
 from engine.figures.pictures import HOLLOW, Scatter, tags_or_numbers
 from engine.model.piles import Array
-from ui import theme
 from ui.plots.key import paint_key
 from ui.plots.plot import PlotView, name_axes, pen
 from ui.plots.thumbnail import polygon
+from ui.system import theme
 from ui.widgets.basics import tooltip
 from ui.widgets.photos import photo_side, thumbnail
 

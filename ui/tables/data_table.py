@@ -19,7 +19,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.model.piles import Array
-from engine.model.tables import Table
+from engine.model.tables import Table, cell_text
 from ui.tables.clipboard import DECIMALS, copied_forms, put_on_clipboard
 from ui.widgets.basics import tooltip
 from ui.widgets.photos import photo_side
@@ -89,14 +89,7 @@ class TableModel(QAbstractTableModel):
     def text(self, row: int, column: int) -> str:
         if spell := self.spellings.get(self.names[column]):
             return spell(row)
-        value = self.columns[column][row]
-        if isinstance(value, bool | np.bool_):
-            return "yes" if value else ""
-        if isinstance(value, float | np.floating):
-            return "–" if np.isnan(value) else f"{value:.{self.decimals}f}"
-        if isinstance(value, int | np.integer):
-            return f"{value:,}"
-        return value if isinstance(value, str) else "–"
+        return cell_text(self.columns[column][row], self.decimals)
 
     def sorted_order(self, column: int, descending: bool) -> Array:
         if not 0 <= column < len(self.columns):

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 from engine.figures import colours
 from engine.figures.pile_layout import Box, PileLayout, PlacedCard, PlacedPile
 from engine.figures.pile_sheet import PileSheet
-from ui import theme
+from ui.system import theme
 from ui.widgets.basics import tooltip
 from ui.widgets.photos import enlarge, photo_side, thumbnail
 

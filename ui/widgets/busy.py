@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
-from ui.tasks import Runner
+from ui.system.tasks import Runner
 from ui.widgets.basics import button
 
 QUIET_MS = 150

@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
 
 from engine.model.errors import PilewiseError
 from engine.model.progress import Cancelled, Progress
-from ui import preferences
-from ui.tasks import Runner
+from ui.state import preferences
+from ui.system.tasks import Runner
 from ui.widgets.basics import label
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from ui.widgets.basics import label, row
 class ExportHost(Protocol):
     """The window that a panel stands in."""
 
-    def export(self, deed: str, name: str, content: Callable[[], Any]) -> None: ...
+    def export(self, kind: str, copy: bool, name: str, content: Callable[[], Any]) -> None: ...
 
 
 class Panel(QWidget):
@@ -48,12 +48,12 @@ class Panel(QWidget):
         layout.addWidget(view, 1)
 
     def offer(self, kind: str, content: Callable[[], Any]) -> None:
-        for text, deed in ((f"Save {kind}…", f"save_{kind}"), (f"Copy {kind}", f"copy_{kind}")):
-            self.menu.addAction(text, partial(self._export, deed, content))
+        for text, copy in ((f"Save {kind}…", False), (f"Copy {kind}", True)):
+            self.menu.addAction(text, partial(self._export, kind, copy, content))
 
-    def _export(self, deed: str, content: Callable[[], Any]) -> None:
+    def _export(self, kind: str, copy: bool, content: Callable[[], Any]) -> None:
         host = self.parent()
         while host and not isinstance(host, ExportHost):
             host = host.parent()
         if isinstance(host, ExportHost):
-            host.export(deed, self.title.text(), content)
+            host.export(kind, copy, self.title.text(), content)

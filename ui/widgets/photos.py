@@ -5,7 +5,7 @@ from PySide6.QtGui import QImageReader, QMouseEvent, QPainter, QPaintEvent, QPix
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from engine.model.study import Card
-from ui import theme
+from ui.system import theme
 
 SMALL_WINDOW = 720
 

@@ -152,7 +152,7 @@ def _comparable(piles: Piles) -> tuple[Array, Piles]:
     codes = piles.codes[rows][:, people]
     for sort in codes.T:
         sort[sort >= 0] = _by_first_appearance(sort[sort >= 0])
-    return rows, Piles.from_codes(codes, persons=piles.persons[people])
+    return rows, Piles.renumbered(codes, persons=piles.persons[people])
 
 
 def _by_first_appearance(groups: Array) -> Array:

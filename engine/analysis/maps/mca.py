@@ -42,6 +42,8 @@ FEWEST_TO_DOMINATE = 5  # among fewer cards, one nearly always has half of an ax
 
 @dataclass(frozen=True)
 class MapOptions(Options):
+    """Which map, and how it is scaled."""
+
     key: ClassVar[str] = "map"
     lam: float = 0.0
     standardized: bool = False
@@ -237,7 +239,7 @@ def continuum_of(
 def map_cards(
     piles: Piles, options: MapOptions = MapOptions(), *, progress: Progress = no_progress
 ) -> CardMap:
-    """The piles and options alone settle each axis's sign, so every output has the same."""
+    """The MCA map at `options.lam`. The piles and options alone settle each axis's sign."""
     if not 0 <= options.lam <= 1:
         raise PilewiseError(f"λ lies between 0 and 1, and {options.lam:g} does not.")
     design, count = design_of(piles, options.standardized), options.axes

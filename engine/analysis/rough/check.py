@@ -152,6 +152,7 @@ class Check:
 def check_split(
     piles: Piles, bits: Array, seed: int = DEFAULT_SEED, *, progress: Progress = no_progress
 ) -> Check:
+    """How well rules on pairs tell a split's classes apart. `bits` has each sort's, 0 or 1."""
     return _check(piles, tuple(np.asarray(bits, bool).tolist()), seed, progress=progress)
 
 

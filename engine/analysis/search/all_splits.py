@@ -176,6 +176,9 @@ class Search:
     best: SplitList
     worst: SplitList
 
+    def table(self) -> Table:
+        return self.best.table()
+
     @property
     def notes(self) -> list[str]:
         notes = []
@@ -197,6 +200,7 @@ def search_splits(
     *,
     progress: Progress = no_progress,
 ) -> Search:
+    """The splits of the participants with the most and the least support in the pool."""
     vectors = find_vectors(piles, progress=stage(progress, 0, 0.1))
     members = find_pool(piles, pool, progress=stage(progress, 0.1, 0.2))
     survey = survey_splits(members, options, stage(progress, 0.2, 1))

@@ -194,6 +194,7 @@ def suggest_groups(piles: Piles, seed: int, *, progress: Progress = no_progress)
 def find_strategies(
     piles: Piles, options: StrategyOptions = StrategyOptions(), *, progress: Progress = no_progress
 ) -> Strategies:
+    """Groups of participants who sort alike: as many as `options` asks for, or as are evident."""
     if options.groups is not None and not 1 <= options.groups <= MOST_GROUPS:
         raise PilewiseError(f"The number of groups is 1 to {MOST_GROUPS}, not {options.groups}.")
     piles.require(cards=3, participants=max(2, options.groups or 0))

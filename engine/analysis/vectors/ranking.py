@@ -122,6 +122,7 @@ class Ranking:
 def rank_vectors(
     piles: Piles, options: VectorOptions = VectorOptions(), *, progress: Progress = no_progress
 ) -> Ranking:
+    """The pair vectors that divide the participants, best supported first."""
     vectors = find_vectors(piles, progress=stage(progress, 0, 0.6))
     pool = find_pool(piles, options.pool, progress=stage(progress, 0.6, 0.8))
     return rank(vectors, pool, options.smallest_class, stage(progress, 0.8, 1))

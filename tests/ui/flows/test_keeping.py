@@ -153,7 +153,7 @@ def test_a_merge_waits_for_its_doubts_and_undoing_it_removes_nobody_elsewhere(ap
 
     for _ in range(2):
         app.on_dialog(keep_both)
-        start(app.session, "merging:merge_study")
+        start(app.session, "opening:merge_study")
         assert list(app.stored().participant) == [*SORTS, "P5", "P5 (2)"]
         assert "a merge" in [backup.before for backup in list_backups()]
         app.key(Key.Key_Z, CTRL)

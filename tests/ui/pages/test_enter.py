@@ -14,9 +14,9 @@ from engine.model.settling import APART
 from engine.model.study import Card, Participant, Study
 from tests.support.driver import CTRL, PLAIN, hold_key
 from tests.support.kills import DECK, kill_repeatedly
-from ui import sound
 from ui.pages.enter import keys
 from ui.pages.enter.page import COMPLETE
+from ui.system import sound
 
 Key = Qt.Key
 

@@ -25,9 +25,9 @@ from tests.support.studies import (
     with_loners,
     with_sentences,
 )
-from ui import theme
 from ui.flows import start
 from ui.pages.map import page as map_page
+from ui.system import theme
 
 
 @pytest.fixture(autouse=True)

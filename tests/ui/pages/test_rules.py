@@ -17,7 +17,7 @@ from engine.model.settings import options_of
 from engine.store.study_file import StudyFile
 from tests.support.people import described
 from tests.support.studies import DEGENERATE
-from ui.selection import Selection
+from ui.state.selection import Selection
 
 SIMULATION = simulate(150, 16, unrecorded=4)
 PILES = SIMULATION.piles

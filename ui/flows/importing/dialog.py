@@ -9,10 +9,10 @@ from engine.formats.choices import ROLES, Ambiguous, Finding
 from engine.formats.layouts import LAYOUTS
 from engine.formats.preview import Preview, Source
 from engine.model.text import counted
-from ui.document import Document
 from ui.flows.importing.settings import ImportSettings
 from ui.flows.importing.views import FindingsModel, SheetView
-from ui.tasks import Runner
+from ui.state.document import Document
+from ui.system.tasks import Runner
 from ui.widgets import basics, dialogs
 from ui.widgets.basics import STRETCH, captioned, choice, fill, label, without_mnemonic
 from ui.widgets.busy import BusyIndicator

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.formats.choices import ROLES, Finding
 from engine.formats.preview import Preview
-from ui import theme
+from ui.system import theme
 from ui.tables.data_table import DISPLAY, HORIZONTAL, TOOLTIP, Index
 from ui.widgets.basics import tooltip
 

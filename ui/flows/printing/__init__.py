@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from engine.model.dealing import with_cards_dealt
 from engine.model.errors import PilewiseError
 from engine.model.files import replacing
-from ui.document import Document
 from ui.flows.printing.printer import PAPERS, print_pdf
 from ui.flows.printing.sheets import SHEETS, SUBSETS
-from ui.session import Session
+from ui.state.document import Document
+from ui.state.session import Session
 from ui.widgets import dialogs
 from ui.widgets.basics import choice, label
 

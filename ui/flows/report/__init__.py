@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QWidget
 from engine.analysis.scope import scope_of
 from engine.report.page import write_html
 from engine.report.sections import SECTIONS, choosing, chosen_sections, usual_sections
-from ui.filter_bar import filter_notice
+from ui.base.filter_bar import filter_notice
 from ui.flows.report.pdf import write_pdf
-from ui.session import Session
+from ui.state.session import Session
 from ui.widgets import dialogs
 from ui.widgets.basics import STRETCH, button, label, row
 

@@ -11,10 +11,10 @@ from engine.model.keys import token
 from engine.model.procedure import Procedure
 from engine.model.settings import with_options
 from engine.model.study import Participant, Sort, SortRow, Study
-from ui.document import Document
 from ui.flows.sorting.screen import Screen, Task
 from ui.flows.sorting.setup import ProcedureDialog
-from ui.session import Session
+from ui.state.document import Document
+from ui.state.session import Session
 from ui.widgets import dialogs
 
 TIME_TAKEN = "seconds on screen"

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import QScrollBar, QWidget
 from engine.model.moves import DECK, NEW_PILE, places_for, unplaced
 from engine.model.procedure import Procedure
 from engine.model.study import Sort
-from ui import theme
 from ui.flows.sorting import layouts
 from ui.flows.sorting.faces import Faces, draw_words
 from ui.flows.sorting.layouts import BAR, HEAD, Area, Spot
+from ui.system import theme
 from ui.widgets.repeats import Repeats
 
 Key = Qt.Key

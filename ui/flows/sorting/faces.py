@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
 from engine.model.procedure import Procedure
 from engine.model.study import Card, Study
-from ui import theme
+from ui.system import theme
 from ui.widgets.photos import thumbnail
 
 PADDING = 6

@@ -10,8 +10,8 @@ from engine.analysis.clusters.pile_labels import Label, merged, separated
 from engine.model.study import Merges
 from engine.model.tables import make_table
 from engine.model.text import counted, plain, quoted
-from ui.page import AnalysisPage
-from ui.tab import Tab
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
 from ui.tables.data_table import DataTable
 from ui.widgets.basics import button, captioned, column, label, row, search_line, splitter
 from ui.widgets.panel import Panel

@@ -14,10 +14,10 @@ from engine.model.errors import PilewiseError
 from engine.model.progress import Progress
 from engine.model.tables import Table
 from engine.model.text import counted, quoted
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.pages.categories.merging import MergeTab
 from ui.plots.heatmap import HeatmapView
-from ui.session import Session
+from ui.state.session import Session
 from ui.tables.data_table import DataTable
 from ui.widgets.basics import choice, column, label, tabs
 from ui.widgets.messages import Action

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from engine.figures.labels import shortened
 from engine.figures.pile_sheet import NO_PILE
 from engine.model.text import counted
-from ui import theme
+from ui.system import theme
 from ui.tables.pile_board import PileBoard, Spot
 from ui.widgets.basics import without_mnemonic
 

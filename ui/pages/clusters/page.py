@@ -7,10 +7,10 @@ from engine.analysis.clusters.tree import ClusterOptions
 from engine.figures.pile_sheet import PileSheet, consensus_sheet
 from engine.model.progress import Progress
 from engine.model.tables import Table
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.pages.clusters.structure import StructureTab
 from ui.pages.clusters.tree import TreeTab
-from ui.session import Session
+from ui.state.session import Session
 from ui.tables.pile_board import PileBoard
 from ui.widgets.basics import button, column, label, tabs
 from ui.widgets.panel import Panel

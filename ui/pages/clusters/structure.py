@@ -16,10 +16,10 @@ from engine.model.errors import PilewiseError
 from engine.model.piles import Piles
 from engine.model.progress import Progress
 from engine.model.text import counted, plain
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
 from ui.pages.clusters.draggable_board import DraggableBoard
-from ui.selection import Selection
-from ui.tab import Tab
+from ui.state.selection import Selection
 from ui.widgets import dialogs
 from ui.widgets.basics import STRETCH, button, label, row
 from ui.widgets.panel import Panel

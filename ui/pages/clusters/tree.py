@@ -9,10 +9,10 @@ from engine.figures.card_tree import named_tree
 from engine.model.piles import Piles
 from engine.model.progress import Progress
 from engine.model.tables import Table
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
 from ui.pages.clusters.tree_view import TreeView
-from ui.selection import Selection
-from ui.tab import Tab
+from ui.state.selection import Selection
 from ui.widgets.basics import button, captioned, choice
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons

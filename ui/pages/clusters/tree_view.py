@@ -13,9 +13,9 @@ from engine.figures.card_tree import Tree
 from engine.figures.labels import fitted
 from engine.figures.pictures import bands_with_room
 from engine.model.piles import Array
-from ui import theme
 from ui.plots.plot import name_axes, pen
 from ui.plots.rows import RowsView
+from ui.system import theme
 from ui.widgets.basics import tooltip
 
 WIDEST_BAND = 200

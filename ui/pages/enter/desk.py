@@ -15,7 +15,7 @@ from engine.model.scanning import TEST_START, scanner_verdict
 from engine.model.settings import with_options
 from engine.model.study import Card, Participant, Sitting, Sort, SortRow
 from engine.model.text import listed
-from ui.document import Document
+from ui.state.document import Document
 
 FINISHED = "This sort is finished, so nothing was changed."
 

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.model.scanning import scanner_verdict
 from engine.model.study import Study
-from ui import sound
-from ui.tasks import Runner
+from ui.system import sound
+from ui.system.tasks import Runner
 from ui.widgets.basics import STRETCH, button, label, row
 from ui.widgets.dialogs import Dialog
 from ui.widgets.messages import MessageBar

@@ -9,10 +9,9 @@ from engine.model.desk import EntryOptions, next_waiting
 from engine.model.entry_news import last_check
 from engine.model.study import Problem, Sort, SortRow
 from engine.model.text import counted
-from ui import preferences, sound
-from ui.flows import start
-from ui.flows.sorting import can_resume
-from ui.page import Page
+from ui.base.page import Page
+from ui.flows.comparing import compare_entries
+from ui.flows.sorting import can_resume, set_procedure, sort_on_screen
 from ui.pages.enter.desk import Desk
 from ui.pages.enter.equipment import EquipmentDialog
 from ui.pages.enter.keys import FINISH, give_shortcut, key_legend, named
@@ -21,7 +20,9 @@ from ui.pages.enter.line import EntryLine
 from ui.pages.enter.newcomers import ask_further_sort, ask_participant
 from ui.pages.enter.piles_view import PilesView
 from ui.pages.enter.problems import Problems
-from ui.session import Session
+from ui.state import preferences
+from ui.state.session import Session
+from ui.system import sound
 from ui.widgets import dialogs
 from ui.widgets.basics import (
     button,
@@ -151,10 +152,10 @@ class EnterPage(Page):
             self.ask_participant()
 
     def _sort_on_screen(self) -> None:
-        start(self.session, "sorting:sort_on_screen")
+        self.session.run(sort_on_screen)
 
     def _set_procedure(self) -> None:
-        start(self.session, "sorting:set_procedure")
+        self.session.run(set_procedure)
 
     def _test_equipment(self) -> None:
         EquipmentDialog(self, self.document.study).ask()
@@ -278,7 +279,7 @@ class EnterPage(Page):
         self.desk.set_second("drop the second entry", None)
 
     def _compare(self) -> None:
-        start(self.session, "comparing:compare_entries", self.desk.row.id)
+        self.session.run(compare_entries, self.desk.row.id)
 
 
 def _listed(row: SortRow) -> str:

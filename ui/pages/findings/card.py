@@ -5,10 +5,10 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QWidget
 
 from engine.analysis.findings import Finding
-from ui import theme
+from ui.base.work_area import WORKING
+from ui.system import theme
 from ui.widgets.basics import STRETCH, column, label, row, tooltip
 from ui.widgets.photos import photo_side
-from ui.work_area import WORKING
 
 LEAST_SIDE = 104
 

@@ -12,11 +12,11 @@ from engine.analysis.people.reliability import EnoughOptions
 from engine.analysis.strategies.groups import StrategyOptions
 from engine.figures.findings import finding_picture
 from engine.model.progress import Progress
-from ui.flows import start
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.flows.report import write_report
 from ui.pages.findings.card import FindingCard
 from ui.plots.thumbnail import small_picture
-from ui.session import Session
+from ui.state.session import Session
 from ui.widgets.basics import button
 
 # In the order in which they stand, two to a row: each with the page that it comes from.
@@ -56,7 +56,7 @@ class FindingsPage(AnalysisPage):
         scrolling.setWidget(holder)
         self.add_to_heading(
             button("Copy", self._copy, "Copy the questions and answers as text"),
-            button("Write a report…", lambda: start(session, "report:write_report")),
+            button("Write a report…", lambda: session.run(write_report)),
         )
         self.set_content(scrolling)
 

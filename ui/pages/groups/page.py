@@ -11,9 +11,9 @@ from engine.analysis.strategies.groups import StrategyOptions
 from engine.model import values
 from engine.model.errors import NotEnoughData, PilewiseError
 from engine.model.progress import Progress
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.pages.groups.tabs import DifferenceTab, NamedTab, PilesTab, RepeatedTab, SharedMapTab
-from ui.session import Session
+from ui.state.session import Session
 from ui.widgets.basics import captioned, choice, fill
 from ui.widgets.messages import Action
 

@@ -10,11 +10,11 @@ from engine.figures.pictures import Heatmap, Scatter
 from engine.model.piles import Array, Piles
 from engine.model.progress import Progress
 from engine.model.tables import Table, square_table
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
 from ui.plots.heatmap import HeatmapView
 from ui.plots.scatter import ScatterView
-from ui.selection import Selection
-from ui.tab import Tab
+from ui.state.selection import Selection
 from ui.tables.data_table import DataTable
 from ui.tables.pair_table import PairTable
 from ui.widgets.basics import choice, column, fill, label, splitter

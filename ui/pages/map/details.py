@@ -20,12 +20,12 @@ from engine.figures.card_map import (
 from engine.figures.map_layers import MapView, map_options
 from engine.model.progress import Progress, stage
 from engine.model.tables import Table
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.base.work_area import WorkArea
 from ui.plots.chart import ChartView
 from ui.tables.data_table import DataTable
 from ui.widgets.basics import button, column, label, splitter
 from ui.widgets.panel import Panel
-from ui.work_area import WorkArea
 
 MOST_PILES = 500
 PILE_TIPS = {"sorts": "How many sorts have this very pile. Its share is theirs together."}

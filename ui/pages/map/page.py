@@ -27,11 +27,11 @@ from engine.figures.map_layers import (
 from engine.model.progress import Progress
 from engine.model.settings import Options
 from engine.model.tables import Table, make_table
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.pages.map.details import DetailTabs
 from ui.pages.map.lambda_control import LambdaControl
 from ui.plots.scatter_pair import ScatterPair
-from ui.session import Session
+from ui.state.session import Session
 from ui.tables.data_table import DataTable
 from ui.widgets.basics import button, captioned, choice, column, fill, splitter, tooltip
 from ui.widgets.flow_layout import FlowLayout

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from engine.analysis.rough.check import ShuffledCheck
 from engine.figures.splits import accuracy_chart
 from engine.model.tables import Table
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.pages.rules.view import SplitView
 from ui.plots.chart import ChartView
 from ui.tables.data_table import DataTable

@@ -13,7 +13,7 @@ from engine.figures.splits import deck_chart
 from engine.model import values
 from engine.model.tables import Table
 from engine.store.study_file import StudyFile
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.pages.rules.view import SplitView
 from ui.plots.chart import ChartView
 from ui.tables.pile_board import PileBoard

@@ -14,13 +14,13 @@ from engine.model.progress import Progress, stage
 from engine.model.settings import Options, with_options
 from engine.model.split import Split
 from engine.model.text import apart
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.pages.rules.accuracy import AccuracyView, BinsView
 from ui.pages.rules.chooser import SplitChooser, tick_by_hand
 from ui.pages.rules.deck import DeckView
 from ui.pages.rules.reduct import ReductView
 from ui.pages.rules.view import Outcome
-from ui.session import Session
+from ui.state.session import Session
 from ui.widgets.basics import button, captioned, splitter
 
 

@@ -7,7 +7,7 @@ from engine.analysis.rough.explanation import Explanation, explain, pair_table
 from engine.figures.reduct import ReductPicture, reduct_picture
 from engine.formats.rses import write_tab
 from engine.model.text import counted
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.pages.rules.view import SplitView
 from ui.tables.data_table import DataTable
 from ui.tables.pair_table import PairTable

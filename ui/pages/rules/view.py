@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from engine.analysis.rough.checked import Checked
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 
 Outcome = Checked | str  # or why there is none
 

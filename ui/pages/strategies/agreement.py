@@ -8,10 +8,10 @@ from engine.figures.pictures import Heatmap
 from engine.figures.strategies import agreement_heatmap
 from engine.model.progress import Progress
 from engine.model.tables import Table
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
 from ui.plots.heatmap import HeatmapView
-from ui.selection import Selection
-from ui.tab import Tab
+from ui.state.selection import Selection
 from ui.widgets.basics import captioned, choice
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons

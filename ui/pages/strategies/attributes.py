@@ -7,10 +7,10 @@ from engine.analysis.people.explanation import Explanation
 from engine.analysis.people.following import READING
 from engine.figures.people import explanation_heatmap
 from engine.model.tables import Table
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
 from ui.plots.heatmap import HeatmapView
-from ui.selection import Selection
-from ui.tab import Tab
+from ui.state.selection import Selection
 from ui.widgets.panel import Panel
 from ui.widgets.zoom import zoom_buttons
 

@@ -1,8 +1,8 @@
 """Why that number of groups is suggested."""
 
 from engine.analysis.strategies.groups import Strategies
-from ui.page import AnalysisPage
-from ui.tab import Tab
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
 from ui.tables.data_table import DataTable
 from ui.widgets.panel import Panel
 

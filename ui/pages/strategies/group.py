@@ -15,11 +15,11 @@ from engine.figures.pile_sheet import consensus_sheet
 from engine.model.progress import Progress, stage
 from engine.model.tables import Table
 from engine.model.text import counted
-from ui.flows import start
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
+from ui.flows.people import analyse_alone
 from ui.plots.scatter import ScatterView
-from ui.selection import Selection
-from ui.tab import Tab
+from ui.state.selection import Selection
 from ui.tables.pair_table import PairTable
 from ui.tables.pile_board import PileBoard
 from ui.widgets.basics import button, choice, column, fill, label, splitter
@@ -122,4 +122,4 @@ class GroupTab(Tab[Strategies]):
 
     def _analyse_alone(self) -> None:
         names, title = self._members()
-        start(self.page.session, "people:analyse_alone", names, f"strategy {title.lower()}")
+        self.page.session.run(analyse_alone, names, f"strategy {title.lower()}")

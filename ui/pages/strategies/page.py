@@ -14,16 +14,16 @@ from engine.analysis.strategies.groups import (
 )
 from engine.model.errors import NotEnoughData
 from engine.model.progress import Progress
-from ui.flows import start
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
+from ui.flows.people import save_groups
 from ui.pages.strategies.agreement import AgreementTab
 from ui.pages.strategies.attributes import AttributesTab
 from ui.pages.strategies.evidence import EvidenceTab
 from ui.pages.strategies.group import GroupTab
 from ui.pages.strategies.participants import ParticipantsTab
-from ui.selection import Selection
-from ui.session import Session
-from ui.tab import Tab
+from ui.state.selection import Selection
+from ui.state.session import Session
 from ui.widgets.basics import button, captioned, choice
 from ui.widgets.messages import Level
 
@@ -125,7 +125,7 @@ class StrategiesPage(AnalysisPage):
             groups = {
                 f"Group {g}": result.names(result.group == g) for g in range(1, result.count + 1)
             }
-            start(self.session, "people:save_groups", "strategy", groups)
+            self.session.run(save_groups, "strategy", groups)
 
     def _check(self) -> None:
         self.document.select(Selection())

@@ -11,10 +11,10 @@ from engine.figures.map_layers import colour_by_value
 from engine.figures.strategies import participant_colours, participant_map
 from engine.model.filters import filter_choices
 from engine.model.piles import Array
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
 from ui.plots.scatter import ScatterView
-from ui.selection import Selection
-from ui.tab import Tab
+from ui.state.selection import Selection
 from ui.tables.data_table import DataTable
 from ui.widgets.basics import choice, fill, splitter
 from ui.widgets.panel import Panel

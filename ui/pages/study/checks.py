@@ -15,10 +15,10 @@ from engine.figures.people import RELIABILITY, reliability_chart
 from engine.figures.pictures import Chart
 from engine.model.progress import Progress
 from engine.model.tables import Table
-from ui.flows import start
-from ui.page import Page
+from ui.base.page import Page
+from ui.base.tab import Tab
+from ui.flows.people import show_sort
 from ui.plots.chart import ChartView
-from ui.tab import Tab
 from ui.tables.data_table import DataTable
 from ui.widgets.basics import button, captioned, choice, column, fill
 from ui.widgets.messages import Message
@@ -82,4 +82,4 @@ class SecondLookTab(Tab[Scope]):
 
     def _open(self, index: QModelIndex | None = None) -> None:
         for name in self._chosen():
-            start(self.page.session, "people:show_sort", name)
+            self.page.session.run(show_sort, name)

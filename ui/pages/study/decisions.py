@@ -9,9 +9,9 @@ from engine.model.errors import PilewiseError
 from engine.model.filters import Filtered
 from engine.model.study import NO_REASON, Study
 from engine.model.text import counted, listed
-from ui.document import Document
 from ui.flows.erasing import clear_backups
-from ui.session import Session
+from ui.state.document import Document
+from ui.state.session import Session
 from ui.widgets import dialogs
 from ui.widgets.basics import label, suggesting
 

@@ -13,7 +13,7 @@ from engine.model.errors import PilewiseError
 from engine.model.filters import Filtered
 from engine.model.study import CONDITION, SortRow
 from engine.model.text import listed
-from ui.session import Session
+from ui.state.session import Session
 from ui.widgets import dialogs
 from ui.widgets.basics import captioned, choice, label
 

@@ -1,7 +1,6 @@
 """What is in the deck, who has sorted, what is missing, and who changed what."""
 
 from dataclasses import replace
-from pkgutil import resolve_name
 from typing import Any
 
 from PySide6.QtCore import QModelIndex
@@ -15,12 +14,13 @@ from engine.model.history import of_those_present, spelled
 from engine.model.moves import moves_table
 from engine.model.tables import make_table
 from engine.model.text import counted, plain
-from ui import preloading
-from ui.filter_bar import FilterBar
-from ui.flows import start
-from ui.page import Page
+from ui.base.filter_bar import FilterBar
+from ui.base.page import Page
+from ui.flows.deck import add_list, add_photo_folder, add_range
+from ui.flows.printing import print_sheets
+from ui.pages.study.checks import EnoughTab, SecondLookTab
 from ui.pages.study.roster import RosterView
-from ui.session import Session
+from ui.state.session import Session
 from ui.tables.card_list import CardList
 from ui.tables.data_table import DataTable
 from ui.widgets import dialogs
@@ -39,7 +39,7 @@ from ui.widgets.panel import Panel
 
 PARTICIPANTS, CARDS, GALLERY, ENOUGH, SECOND_LOOK, HISTORY, MOVES = range(7)
 NAMING = "The attribute that names the cards in every result. Entry and labels keep to the IDs."
-CHECKS = {ENOUGH: "EnoughTab", SECOND_LOOK: "SecondLookTab"}
+CHECKS = {ENOUGH: EnoughTab, SECOND_LOOK: SecondLookTab}
 
 
 class StudyPage(Page):
@@ -104,7 +104,7 @@ class StudyPage(Page):
             "next",
             ready if study.cards and not study.participants else "",
             "good",
-            ("Print labels…", lambda: start(self.session, "printing:print_sheets")),
+            ("Print labels…", lambda: self.session.run(print_sheets)),
             ("Enter a sort", lambda: self.session.go_to("Enter")),
         )
         self._fill_tab()
@@ -119,13 +119,11 @@ class StudyPage(Page):
         ways = (
             button(
                 "From a folder of photos…",
-                lambda: start(self.session, "deck:add_photo_folder"),
+                lambda: self.session.run(add_photo_folder),
                 role="primary",
             ),
-            button("From a list…", lambda: start(self.session, "deck:add_list", "cards")),
-            button(
-                "From a range of numbers…", lambda: start(self.session, "deck:add_range", "cards")
-            ),
+            button("From a list…", lambda: self.session.run(add_list, "cards")),
+            button("From a range of numbers…", lambda: self.session.run(add_range, "cards")),
         )
         self._first_way = ways[0]
         return column(
@@ -187,8 +185,7 @@ class StudyPage(Page):
 
     def _fill_check(self, index: int) -> None:
         if index not in self.checks:
-            preloading.finish()
-            self.checks[index] = resolve_name(f"ui.pages.study.checks:{CHECKS[index]}")(self)
+            self.checks[index] = CHECKS[index](self)
             self.tabs.currentWidget().layout().addWidget(self.checks[index])  # type: ignore[union-attr]
         self.checks[index].area.outdate()
         self.checks[index].fill(scope_of(self.document.piles))

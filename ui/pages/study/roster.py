@@ -13,10 +13,18 @@ from engine.model.errors import PilewiseError
 from engine.model.filters import Filtered
 from engine.model.pasting import pasted_attributes
 from engine.model.text import counted, listed
-from ui.flows import start
+from ui.flows.deck import (
+    add_attributes,
+    add_list,
+    add_pasted,
+    add_photo_folder,
+    add_range,
+    add_words,
+)
+from ui.flows.people import name_group
 from ui.pages.study import decisions, deriving
 from ui.pages.study.roster_model import ID, PHOTO_SIDE, USE, RosterModel
-from ui.session import Session
+from ui.state.session import Session
 from ui.tables.clipboard import copied_forms, put_on_clipboard
 from ui.tables.data_table import WIDEST_COLUMN
 from ui.widgets import dialogs
@@ -119,18 +127,16 @@ class RosterView(QTableView):
 
     def _adding_menu(self, menu: QMenu) -> None:
         if self._roster == "cards":
-            self._offer(
-                menu, "From a folder of &photos…", start, self._session, "deck:add_photo_folder"
-            )
-        self._offer(menu, "From a &list…", start, self._session, "deck:add_list", self._kind)
-        self._offer(menu, "From a &range…", start, self._session, "deck:add_range", self._kind)
+            self._offer(menu, "From a folder of &photos…", self._session.run, add_photo_folder)
+        self._offer(menu, "From a &list…", self._session.run, add_list, self._kind)
+        self._offer(menu, "From a &range…", self._session.run, add_range, self._kind)
 
     def _attribute_menu(self, menu: QMenu) -> None:
         self._offer(menu, "&New attribute…", self._name_attribute, None)
         self._offer(menu, "&Paste from a spreadsheet", self._paste)
-        self._offer(menu, "From a &table…", start, self._session, "deck:add_attributes")
+        self._offer(menu, "From a &table…", self._session.run, add_attributes)
         if self._roster == "cards":
-            self._offer(menu, "&Word counts from a table…", start, self._session, "deck:add_words")
+            self._offer(menu, "&Word counts from a table…", self._session.run, add_words)
         self._offer(menu, "Name the selected as a &group…", self._name_group)
         for text, way in (
             ("From part of the &ID…", deriving.from_part_of_id),
@@ -164,7 +170,7 @@ class RosterView(QTableView):
             action.setEnabled(bool(chosen))
 
     def _name_group(self) -> None:
-        start(self._session, "people:name_group", self._roster, self.selected_ids())
+        self._session.run(name_group, self._roster, self.selected_ids())
 
     def _name_attribute(self, old: str | None) -> None:
         question = "The attribute's name, such as category or age group:"
@@ -192,7 +198,7 @@ class RosterView(QTableView):
     def _paste(self) -> None:
         source, current = self.source, self.currentIndex()
         if not source.every_id:
-            start(self._session, "deck:add_pasted", self._kind, QApplication.clipboard().text())
+            self._session.run(add_pasted, self._kind, QApplication.clipboard().text())
             return
         column = current.column() - source.first_attribute
         values, strangers = pasted_attributes(

@@ -15,7 +15,7 @@ from engine.model.tables import Table, make_table
 from engine.model.text import plain
 from engine.model.values import as_numbers
 from ui.pages.study import decisions
-from ui.session import Session
+from ui.state.session import Session
 from ui.tables.data_table import DECORATION, DISPLAY, HORIZONTAL, TOOLTIP, Index
 from ui.widgets.photos import thumbnail
 

@@ -12,7 +12,7 @@ from engine.model.piles import Piles
 from engine.model.split import Split
 from engine.model.tables import Table
 from engine.model.text import counted
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.plots.chart import ChartView
 from ui.tables.data_table import DataTable
 from ui.tables.pair_table import PairTable

@@ -24,10 +24,10 @@ from engine.model.split import Split
 from engine.model.tables import Table
 from engine.model.text import counted
 from engine.model.text import listed as listed_names
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.pages.vectors.split_tables import LoyaltyTable, SplitTable
 from ui.plots.chart import ChartView
-from ui.selection import Selection
+from ui.state.selection import Selection
 from ui.widgets.basics import (
     STRETCH,
     button,

@@ -12,12 +12,12 @@ from engine.model.progress import Progress
 from engine.model.settings import Options
 from engine.model.tables import Table
 from engine.model.text import counted, listed
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
 from ui.pages.vectors.detail import SplitDetail
 from ui.pages.vectors.every_split import EverySplit
 from ui.pages.vectors.ranked_list import RankedList
-from ui.selection import Selection
-from ui.session import Session
+from ui.state.selection import Selection
+from ui.state.session import Session
 from ui.tables.pair_table import PairTable
 from ui.widgets.basics import button, captioned, choice, column, fill, label, row, splitter
 from ui.widgets.messages import MessageBar

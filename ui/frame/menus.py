@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QMessageBox
 import resources
 from engine import __version__
 from engine.store.folders import data_folder
-from ui import preferences, theme
 from ui.flows import FILE_MENU, start
 from ui.pages import PAGES
-from ui.session import Session
+from ui.state import preferences
+from ui.state.session import Session
+from ui.system import theme
 from ui.widgets.basics import without_mnemonic
 
 Keys = QKeySequence.StandardKey
@@ -73,7 +74,7 @@ class Menus(QObject):
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in preferences.recent_studies():
-            opening = partial(start, self._session, "studies:open_file", path)
+            opening = partial(start, self._session, "opening:open_file", path)
             self._recent.addAction(without_mnemonic(str(path)), opening)
         self._recent.setEnabled(not self._recent.isEmpty())
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 import resources
 from engine import __version__
 from engine.store.folders import data_folder
-from ui import theme
+from ui.system import theme
 
 # How long a worker may keep the UI thread waiting, each time that it needs Python.
 THREAD_SWITCH_SECONDS = 0.0002

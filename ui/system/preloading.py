@@ -13,7 +13,13 @@ WITHOUT_QT = (
     "scipy.optimize", "engine.formats.importing", "engine.report.page",
 )  # fmt: skip
 # PySide builds its classes as they are first named, which is not safe on two threads at once.
-WITH_QT = ("PySide6.QtCore", "PySide6.QtGui", "PySide6.QtWidgets", "pyqtgraph", "ui.inspector")
+WITH_QT = (
+    "PySide6.QtCore",
+    "PySide6.QtGui",
+    "PySide6.QtWidgets",
+    "pyqtgraph",
+    "ui.frame.inspector",
+)
 _loader = threading.Thread(target=lambda: [import_module(name) for name in WITHOUT_QT])
 _waiting: list[str] = []
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject
 
-from ui import sound
-from ui.session import Session
+from ui.state.session import Session
+from ui.system import sound
 from ui.widgets.basics import label
 from ui.widgets.messages import MessageBar
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QIcon, QImage, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 import resources
-from ui import preferences
+from ui.state import preferences
 
 THEMES = ("system", "light", "dark")
 _COLOURS = {  # light, dark

@@ -9,13 +9,13 @@ from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer, QUrl
 from PySide6.QtGui import QAction, QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
-from ui import preferences
 from ui.flows import start
-from ui.menus import Menus
+from ui.frame.menus import Menus
+from ui.frame.sidebar import Sidebar
+from ui.frame.storage_status import StorageStatus
 from ui.pages import PAGES
-from ui.session import Session
-from ui.sidebar import Sidebar
-from ui.storage_status import StorageStatus
+from ui.state import preferences
+from ui.state.session import Session
 from ui.widgets.basics import column, row
 from ui.widgets.messages import Action, MessageBar
 from ui.widgets.tab_order import tab_as_laid_out
@@ -76,17 +76,19 @@ class MainWindow(QMainWindow):
         else:
             self.statusBar().showMessage(message, NOTICE_MS)
 
-    def export(self, deed: str, name: str, content: Callable[[], Any]) -> None:
-        start(self.session, f"panels:{deed}", name, content)
+    def export(self, kind: str, copy: bool, name: str, content: Callable[[], Any]) -> None:
+        from ui.flows.panels import COPYING, SAVING
+
+        self.session.run((COPYING if copy else SAVING)[kind], name, content)
 
     def open_manual(self, name: str = "") -> None:
-        from ui.manual import Manual
+        from ui.frame.manual import Manual
 
         self.manual = self.manual or Manual(self)
         self.manual.open_page(name or self.sidebar.entry.key)
 
     def open_file(self, path: Path) -> None:
-        start(self.session, "studies:open_file", path)
+        start(self.session, "opening:open_file", path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -95,7 +97,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         # Later, or a dialog would freeze the program that the file was dragged from.
-        QTimer.singleShot(0, self, lambda: start(self.session, "importing:take_dropped", paths))
+        QTimer.singleShot(0, self, lambda: start(self.session, "opening:take_dropped", paths))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -147,7 +149,7 @@ class MainWindow(QMainWindow):
             chosen = self.session.document.selection
             wanted = bool(chosen.cards or chosen.participants or (entry.splits and chosen.splits))
         if wanted and not self.inspector:
-            from ui.inspector import Inspector
+            from ui.frame.inspector import Inspector
 
             self.inspector = Inspector(self.session)
             self._splitter.addWidget(self.inspector)

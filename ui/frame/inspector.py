@@ -17,9 +17,9 @@ from engine.model.errors import PilewiseError
 from engine.model.split import Split
 from engine.model.study import SortRow
 from engine.model.text import counted, listed
-from ui.flows import start
-from ui.selection import Selection
-from ui.session import Session
+from ui.flows.people import analyse_alone, name_group, show_sort
+from ui.state.selection import Selection
+from ui.state.session import Session
 from ui.tables.pile_board import PileBoard
 from ui.widgets.basics import button, label, row
 from ui.widgets.photos import CardView
@@ -147,9 +147,7 @@ class Inspector(QScrollArea):
         self._section(
             person.id, f"{counted(sort.placed_count, 'card')} in {counted(len(sort.piles), 'pile')}"
         )
-        self._add(
-            button("See the sort", partial(start, self._session, "people:show_sort", person.id))
-        )
+        self._add(button("See the sort", partial(self._session.run, show_sort, person.id)))
         self._attributes(person.details)
         self._piles(f"The piles of {person.id}", sort_sheet(self._document.study, sort))
 
@@ -164,8 +162,8 @@ class Inspector(QScrollArea):
 
     def _people(self, heading: str, names: Sequence[str], title: str, known: bool = False) -> None:
         self._names(heading, names)
-        name = partial(start, self._session, "people:name_group", "sorts", names, not known)
-        alone = partial(start, self._session, "people:analyse_alone", names, title)
+        name = partial(self._session.run, name_group, "sorts", names, not known)
+        alone = partial(self._session.run, analyse_alone, names, title)
         if names:
             self._add(row(button("Name…", name), button("Analyse alone", alone)))
 

@@ -9,7 +9,7 @@ from engine.analysis.summary import filter_sentence
 from engine.model.filters import Filtered, filter_choices, values_of, with_deck, with_values
 from engine.model.study import Study
 from engine.model.text import counted, listed
-from ui.document import Document
+from ui.state.document import Document
 from ui.widgets.basics import tooltip, without_mnemonic
 from ui.widgets.messages import Message, MessageBar
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from engine.analysis.scope import scope_of
 from engine.model.piles import Piles
-from ui.page import Page
-from ui.selection import Selection
+from ui.base.page import Page
+from ui.state.selection import Selection
 from ui.widgets.basics import STRETCH, column, label, row
 
 Result = TypeVar("Result")

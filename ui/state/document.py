@@ -24,8 +24,8 @@ from engine.model.stamping import stamped
 from engine.model.study import Only, Study
 from engine.model.text import counted
 from engine.store.study_file import SaveFailed, StudyFile
-from ui import preferences
-from ui.selection import Selection
+from ui.state import preferences
+from ui.state.selection import Selection
 
 UNDO_STEPS = 5_000
 SETTINGS_DELAY_MS = 800

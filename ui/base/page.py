@@ -21,13 +21,13 @@ from engine.analysis.scope import scope_of
 from engine.analysis.summary import omissions
 from engine.model.errors import NotEnoughData, PilewiseError
 from engine.model.settings import Options
-from ui.filter_bar import FilterBar
-from ui.session import Session
+from ui.base.filter_bar import FilterBar
+from ui.base.work_area import WorkArea
+from ui.state.session import Session
 from ui.widgets.basics import label, tooltip
 from ui.widgets.busy import BusyIndicator
 from ui.widgets.flow_layout import FlowLayout
 from ui.widgets.messages import Action, Answer, MessageBar
-from ui.work_area import WorkArea
 
 Control = TypeVar("Control", bound=QComboBox | QAbstractButton | QSpinBox | QDoubleSpinBox)
 

@@ -10,8 +10,8 @@ from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, no_progress
 from engine.store.backups import back_up
 from engine.store.study_file import write_study
-from ui.document import Document
-from ui.tasks import Runner
+from ui.state.document import Document
+from ui.system.tasks import Runner
 
 AFTER_AN_EDIT_MS = 10 * 60 * 1000
 WHILE_UNSAVED_MS = 3000

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QWidget
 from engine.model.errors import PilewiseError
 from engine.model.files import SUFFIX
 from engine.model.progress import Cancelled
-from ui import preferences
+from ui.state import preferences
 from ui.widgets import dialogs
 
 if TYPE_CHECKING:  # the first window shows sooner without these
     from engine.model.study import Study
     from engine.store.study_file import StudyFile
-    from ui.backup_keeper import BackupKeeper
-    from ui.document import Document
+    from ui.state.backup_keeper import BackupKeeper
+    from ui.state.document import Document
 
 STUDY_FILES = f"Pilewise study (*{SUFFIX})"
 
@@ -67,10 +67,14 @@ class Session(QObject):
         except Cancelled:
             self.tell("Cancelled.")
 
+    def run(self, flow: Callable[..., object], *arguments: Any) -> None:
+        """Attempt a flow, which is a function of the session."""
+        self.attempt(flow, self, *arguments)
+
     def adopt(self, study: "Study", file: "StudyFile | None" = None) -> bool:
         """Open this study in place of the present one, unless the user keeps that."""
-        from ui.backup_keeper import BackupKeeper
-        from ui.document import Document
+        from ui.state.backup_keeper import BackupKeeper
+        from ui.state.document import Document
 
         if not self._release():
             return False

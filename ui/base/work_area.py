@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress
-from ui.tasks import Runner
+from ui.system.tasks import Runner
 from ui.widgets.basics import STRETCH, button, column, label, row
 from ui.widgets.busy import BusyIndicator
 from ui.widgets.messages import Action, MessageBar

@@ -1,0 +1,1 @@
+"""What the window has open, has selected and remembers."""

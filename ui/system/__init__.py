@@ -1,0 +1,1 @@
+"""The application itself: its look, sound, threads and loading."""
