@@ -17,6 +17,7 @@ from engine.analysis.people.screening import screen
 from engine.analysis.strategies.groups import StrategyOptions, find_strategies
 from engine.analysis.summary import omissions, size_sentence
 from engine.analysis.verdict import Strength, Verdict
+from engine.model import values
 from engine.model.errors import PilewiseError
 from engine.model.piles import Piles
 from engine.model.progress import Progress, no_progress, stage
@@ -92,7 +93,7 @@ def _agreement(study: Study, piles: Piles, progress: Progress) -> Verdict:
     between = adjusted_rand(piles, progress=stage(progress, 0.5, 1)).between_people
     size = (
         f" On a scale from 0 (chance) to 1 (the same piles), two people agree at "
-        f"{np.mean(between):z.2f} on average (adjusted Rand)."
+        f"{np.mean(between):z.2f} on average (adjusted Rand). Free sorts mostly give 0.05 to 0.4."
         if len(between)
         else ""
     )
@@ -105,7 +106,8 @@ def _enough(study: Study, piles: Piles, progress: Progress) -> Verdict:
 
 def _clusters(study: Study, piles: Piles, progress: Progress) -> Verdict:
     options = options_of(study, ClusterOptions)
-    return consensus_piles(piles, options, True, study.merged_labels, progress=progress).finding
+    found = consensus_piles(piles, options, True, study.merged_labels, progress=progress)
+    return found.finding(values.known_of_cards(study, piles))
 
 
 def _strategies(study: Study, piles: Piles, progress: Progress) -> Verdict:

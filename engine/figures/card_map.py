@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 
 from engine.analysis.maps.chosen import MapDetails
-from engine.analysis.maps.ellipses import Ellipses
+from engine.analysis.maps.ellipses import ELLIPSES, Ellipses
 from engine.analysis.maps.loadings import RarePiles
 from engine.analysis.maps.mca import CardMap, LambdaCurves
 from engine.analysis.maps.suggest_lambda import LambdaSuggestion
@@ -54,7 +54,7 @@ def map_scatter(
         extras=extras,
         extra_points=places,
         spokes=spokes,
-        note=" ".join(filter(None, [result.fit_note, *layers.notes])),
+        note=" ".join(filter(None, [result.fit_note, *layers.notes, ELLIPSES * bool(ellipses)])),
     )
 
 

@@ -16,6 +16,11 @@ VIRIDIS = (
 )  # fmt: skip
 BLUES = ("#ffffff", "#c4dcef", "#7db4dc", "#3584bf", "#0a4a7a")
 DIVERGING = ("#0a4a7a", "#56a0d3", "#f7f7f7", "#f0a04b", "#a63c00")
+# On a dark screen, nought is dark too.
+IN_THE_DARK: dict[tuple[str, ...], tuple[str, ...]] = {
+    BLUES: ("#22262b", "#1f4a6e", "#2f76ad", "#6fb0de", "#cfe7f8"),
+    DIVERGING[::-1]: ("#ffb570", "#b0601c", "#22262b", "#2f76ad", "#9fd0f5"),
+}
 APART, DISPUTED, TOGETHER = VIRIDIS[0], VIRIDIS[4], VIRIDIS[-1]
 
 

@@ -35,6 +35,7 @@ class FigureOptions(Options):
     photos: bool = False  # faces are personal
     font_size: float = 8  # in points; crowded names may be smaller
     greyscale: bool = False
+    name_key: bool = True  # where numbers stand for names
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def difference_heatmap(found: Comparison, difference: Array, group: int) -> Heat
     """The scale is fixed, so that noise looks faint."""
     titles = found.titles
     other = titles[1 - group] if len(titles) == 2 else "the others"
-    scale = Scale(f"Similarity: {titles[group]} less {other}", -1, 1, DIVERGING[::-1])
+    scale = Scale(f"Similarity: {titles[group]} minus {other}", -1, 1, DIVERGING[::-1])
     piles = found.piles
     return Heatmap.of(piles.cards, difference, clustered_order(piles), scale, tags=piles.tags)
 

@@ -1,6 +1,6 @@
 """Fitting names into their room, and placing them, quickly enough for every frame of a drag."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
@@ -90,12 +90,12 @@ def place_labels(
     area: tuple[float, float],
     radii: Array,
     order: Iterable[int],
-    centred: Collection[int] = (),
+    centred: Mapping[int, int],
     patient: bool = False,
 ) -> list[Label]:
     """Label as many of the points in `order` as there is room for. No label covers a point.
 
-    A `centred` label lies on its point, and is placed even if it must cover something. If
+    A `centred` label, of so many lines, lies on its point even if it must cover something. If
     `patient`, a label that has no room beside its point stands further off, with a line.
     y grows downwards. Each row of the area is one whole number whose bits mark the taken cells.
     """
@@ -112,10 +112,11 @@ def place_labels(
     near = _NEAR + _CORNERS if patient else _NEAR
     beside = near + _FAR if patient else near
     places, sizes, gaps = points.tolist(), (widths * visible).tolist(), (radii + CELL).tolist()
-    labels, tall, named = [], int(height / CELL) + 1, [0] * (rows + 1)
+    labels, line, named = [], height, [0] * (rows + 1)
     for point in dict.fromkeys(order):
         (x, y), width, gap = places[point], sizes[point], gaps[point]
-        wide = int(width / CELL) + 2
+        height = line * centred.get(point, 1)
+        wide, tall = int(width / CELL) + 2, int(height / CELL) + 1
         tries = [(_CENTRED, taken), (_CENTRED, named)] if point in centred else [(beside, taken)]
         spots = ((spot, obstacles) for own, obstacles in tries for spot in own if width)
         for number, ((fx, fy, dx, dy), obstacles) in enumerate(spots):

@@ -10,6 +10,7 @@ from engine.figures.pictures import Extra
 from engine.model.piles import Array
 
 MOST_ARROWS = 12
+PLAIN_HULL = "#7189a8"  # where colour already says something else
 PADDING = 0.022  # around a hull's cards, as a share of the map's extent
 _TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
@@ -34,7 +35,10 @@ def extras_among(
             if len(own := points[drawn & (groups.pile == group)]):
                 around = (own[:, None] + padding).reshape(-1, 2)
                 ring = around[ConvexHull(around).vertices]
-                extras.append(Extra("hull", name, category_colour(group), ring))
+                tint = PLAIN_HULL if layers.legend else category_colour(group)
+                extras.append(
+                    Extra("hull", name + _rating(layers, groups.pile == group), tint, ring)
+                )
                 places.append(own.mean(axis=0))
     if layers.amounts:
         reach = np.linalg.norm(points, axis=1).max()
@@ -43,6 +47,12 @@ def extras_among(
             extras.append(Extra("arrow", f"{arrow.name} (R² {arrow.r_squared:.2f})"))
             places.append(arrow.direction * reach * arrow.r_squared**0.5)
     return tuple(extras), np.vstack(places), spokes
+
+
+def _rating(layers: Layers, members: Array) -> str:
+    if layers.rated is None or np.isnan(own := layers.rated[members]).all():
+        return ""
+    return f" ({np.nanmean(own):z,.2f})"
 
 
 def arrow_head(tail: Array, tip: Array, size: float) -> Array:

@@ -27,7 +27,8 @@ from engine.model.study import Study
 ATTRIBUTE, PARTICIPANT = "attribute:", "participant:"  # followed by its name, or the sort's key
 MOST_WORDS = 30
 MOST_IN_A_RAMP, RAMP_STEPS = 7, 5  # a key lists so many numbers, or else so many steps
-RAMP = ("#fdc527", "#5ec962", "#21918c", "#3b6fb0", "#7a3fa0")  # it shows on white and on black
+# Ever lighter, as in the heatmap, and it shows on white and on black.
+RAMP = ("#63279b", "#3163b5", "#1f9e9a", "#6ccd5a", "#fdd027")
 WORDS = "A word lies at the mean of the cards that it described, weighted by how often."
 ARROWS = "An arrow points to where its number rises. R² is the share of it that the map shows."
 
@@ -71,6 +72,7 @@ class Overlay:
     members: sparse.csr_array  # piles by cards; each pile stands at the weighted mean of its cards
     spokes: bool = False  # whether lines join a pile to its cards
     mark: Mark = "pile"
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +86,7 @@ class Layers:
     photos: tuple[bytes | None, ...] = ()
     overlay: Overlay | None = None
     hulls: Structure | None = None
+    rated: Array | None = None  # the numbers that colour the cards
     amounts: dict[str, Array] = field(default_factory=dict)  # to be drawn as arrows
     notes: tuple[str, ...] = ()  # how to read them
 
@@ -123,16 +126,18 @@ def map_layers(study: Study, piles: Piles, *, progress: Progress = no_progress) 
     layers = plain_layers(study, piles) if view.photos else Layers(tags=piles.tags)
     hulls = _grouping(study, piles, view.hulls, progress)
     tints: tuple[tuple[str, ...], Key] = (), ()
-    title = view.colour.removeprefix(ATTRIBUTE)
+    title, rated = view.colour.removeprefix(ATTRIBUTE), None
     if groups := _grouping(study, piles, view.colour, progress):
         tints, title = _by_group(groups), GROUPINGS[view.colour]
     elif view.colour.startswith(ATTRIBUTE) and title in attributes:
-        tints = colour_by_value(attributes[title])
+        tints, rated = colour_by_value(attributes[title]), values.as_quantity(attributes[title])
     elif hulls:  # they carry their own names
         tints = _by_group(hulls)[0], ()
     overlay = _overlay(study, piles, view.overlay, progress)
     amounts = amounts_of(study, piles) if view.arrows else {}
-    notes = [WORDS if overlay and overlay.mark == "word" else "", ARROWS if amounts else ""]
+    notes = [overlay.note if overlay else "", ARROWS if amounts else ""]
+    if hulls and rated is not None:
+        notes.append(f"Each outline has its cards' mean {title}.")
     return replace(
         layers,
         colours=tints[0],
@@ -140,6 +145,7 @@ def map_layers(study: Study, piles: Piles, *, progress: Progress = no_progress) 
         legend_title=title if tints[1] else "",
         overlay=overlay,
         hulls=hulls,
+        rated=rated,
         amounts=amounts,
         notes=tuple(filter(None, notes)),
     )
@@ -177,10 +183,11 @@ def colour_by_value(texts: Sequence[str]) -> tuple[tuple[str, ...], Key]:
     if numbers is not None and len(steps := np.unique(numbers[~np.isnan(numbers)])) > 2:
         scale = Scale("", steps[0], steps[-1], RAMP)
         if len(steps) > MOST_IN_A_RAMP:
-            steps = np.linspace(scale.low, scale.high, RAMP_STEPS)
+            digits = 1 - int(np.floor(np.log10(scale.high - scale.low)))
+            steps = np.linspace(scale.low, scale.high, RAMP_STEPS).round(digits)
         palette = [*(f"#{bytes(rgb).hex()}" for rgb in scale.palette()[:-1]), colours.NO_VALUE]
         tints = [palette[shade] for shade in scale.shades(numbers)]
-        legend = [(f"{step:.4g}", palette[scale.shades(step[None])[0]]) for step in steps]
+        legend = [(f"{step:zg}", palette[scale.shades(step[None])[0]]) for step in steps]
     else:
         palette = [*map(colours.category_colour, range(len(names))), colours.NO_VALUE]
         tints, legend = [palette[code] for code in codes], list(zip(names, palette, strict=False))
@@ -206,7 +213,10 @@ def _overlay(study: Study, piles: Piles, choice: str, progress: Progress) -> Ove
         words = (word_counts if choice == "words" else label_counts)(study, piles)
         if words.names:
             counts = sparse.csr_array(words.counts[:MOST_WORDS])
-            return Overlay(words.names[:MOST_WORDS], counts, mark="word")
+            most = "most often counted" if choice == "words" else "that the most people used"
+            few = f" Of {len(words.names):,} words, these are the {MOST_WORDS} {most}."
+            note = WORDS + few * (len(words.names) > MOST_WORDS)
+            return Overlay(words.names[:MOST_WORDS], counts, mark="word", note=note)
     return None
 
 

@@ -87,6 +87,11 @@ def tags_or_numbers(tags: Sequence[str], count: int) -> Sequence[str]:
     return tags or [str(number) for number in range(1, count + 1)]
 
 
+def untagged(name: str, tag: str) -> str:
+    """For beside its tag: cards of one name are told apart by their IDs."""
+    return name.removesuffix(f" ({tag})")
+
+
 @dataclass(frozen=True, eq=False)
 class Heatmap(Picture):
     names: tuple[str, ...]  # of the rows
@@ -138,15 +143,18 @@ class Heatmap(Picture):
         if self.columns or max(map(len, self.names)) <= LONGEST_HEADING:
             return self.names, self.column_names
         tags = tags_or_numbers(self.tags, len(self.names))
-        return [f"{name} [{tag}]" for name, tag in zip(self.names, tags, strict=True)], tags
+        pairs = zip(self.names, tags, strict=True)
+        return [f"{untagged(name, tag)} [{tag}]" for name, tag in pairs], tags
 
     def number(self, row: int, column: int) -> str:
-        """For a cell that has room. Nought, and a card's likeness to itself, say nothing."""
+        """For a cell that has room. A card's likeness to itself says nothing."""
         value = self.values[self.order[row], column if self.columns else self.order[column]]
         if self.scale.categories or np.isnan(value) or (row == column and not self.columns):
             return ""
         text = f"{value:z.{self.scale.decimals}f}".replace("-", "−")
-        return text.replace("0.", ".", 1).removesuffix(".00") if value else ""
+        if not value:  # most cells of a table of categories are
+            return "" if self.columns else "0"
+        return text.replace("0.", ".", 1).removesuffix(".00") or "0"
 
 
 @dataclass(frozen=True, eq=False)
@@ -236,6 +244,7 @@ class Scatter(Picture):
         marked: Sequence[int] = (),
         pictured: Sequence[int] = (),
         patient: bool = False,
+        lines: Sequence[int] = (),  # of each extra's name
     ) -> list[Label]:
         """Like `place_labels`, for `all_points`. In a crowd, only the marked cards are named."""
         count = len(self.names)
@@ -253,7 +262,8 @@ class Scatter(Picture):
         outward = cards[np.argsort(-(self.points[cards] ** 2).sum(axis=1), kind="stable")]
         order = [*hulls, *arrows, *marked, *outward.tolist(), *others]
         patient |= len(order) <= MOST_WITH_LEADERS
-        return place_labels(places, widths, height, area, radii, order, set(hulls), patient)
+        centred = {place: lines[place - count] if lines else 1 for place in hulls}
+        return place_labels(places, widths, height, area, radii, order, centred, patient)
 
 
 @dataclass(frozen=True, eq=False)

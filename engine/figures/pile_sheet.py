@@ -11,7 +11,8 @@ from engine.model.study import Sort, Study
 from engine.model.text import counted
 
 NO_PILE = "In no pile"
-FLAGGED = f"A dashed card has {NO_HOME}."
+FLAGGED = f"A dashed card has {NO_HOME}, or is torn between piles."
+TORN = "It is backed about as well, or better, in {}."
 
 
 @dataclass(frozen=True)
@@ -77,38 +78,47 @@ def sort_sheet(study: Study, sort: Sort) -> PileSheet:
 
 def consensus_sheet(study: Study, found: ConsensusPiles) -> PileSheet:
     rows = {card: row for row, card in enumerate(found.consensus.cards)}
-    homeless, piles = found.structure.homeless, []
+    doubts, piles = _doubts(found.structure), []
     for pile, name in enumerate(found.structure.names):
         cards = []
         for card in found.members(pile):
-            tip = f"It has {NO_HOME}." if homeless[rows[card]] else ""
+            tip = doubt = doubts.get(rows[card], "")
             if found.stability and not found.homeless[pile]:
                 tip += f" It stays here in {found.stability.cards[rows[card]]:.0%} of resamples."
             photo = study.card_called[card].photo
-            cards.append(ShownCard(card, photo, "", bool(homeless[rows[card]]), tip.strip()))
+            cards.append(ShownCard(card, photo, "", bool(doubt), tip.strip()))
         title = name if name == f"Pile {pile + 1}" else _titled(pile + 1, name)
         tip = labels_text(found.labels[pile], 30)
         piles.append(ShownPile(title, found.state(pile), tuple(cards), tip and f"Called: {tip}"))
-    return PileSheet(tuple(piles), FLAGGED if homeless.any() else "")
+    return PileSheet(tuple(piles), FLAGGED if doubts else "")
 
 
 def structure_sheet(study: Study, found: Structure) -> PileSheet:
     """Each card has its backing, and its runner-up with the backing there."""
-    homeless, own, second = found.homeless, found.own_backing, found.runner_up
+    doubts, own, second = _doubts(found), found.own_backing, found.runner_up
 
     def shown(row: int) -> ShownCard:
         name, notes = found.cards[row], [f"{own[row]:.0%}"] if found.pile[row] >= 0 else []
         if second[row] >= 0:
             notes.append(f"{found.backing[row, second[row]]:.0%} {found.names[second[row]]}")
-        tip = f"It has {NO_HOME}. {BACKING}" if homeless[row] else BACKING
+        tip = f"{doubts.get(row, '')} {BACKING}".strip()
         photo = study.card_called[name].photo
-        return ShownCard(name, photo, " → ".join(notes), bool(homeless[row]), tip)
+        return ShownCard(name, photo, " → ".join(notes), row in doubts, tip)
 
     piles = []
     for pile, title in [*enumerate(found.names), (-1, NO_PILE)]:
         if rows := found.members(pile):
             piles.append(ShownPile(title, counted(len(rows), "card"), tuple(map(shown, rows))))
-    return PileSheet(tuple(piles), FLAGGED if homeless.any() else "")
+    return PileSheet(tuple(piles), FLAGGED if doubts else "")
+
+
+def _doubts(found: Structure) -> dict[int, str]:
+    """By row, for the cards whose place is in doubt."""
+    second, doubts = found.runner_up, {}
+    for row, (homeless, torn) in enumerate(zip(found.homeless, found.torn, strict=True)):
+        if homeless or torn:
+            doubts[row] = TORN.format(found.names[second[row]]) if torn else f"It has {NO_HOME}."
+    return doubts
 
 
 def _titled(number: int, label: str) -> str:

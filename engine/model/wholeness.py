@@ -24,7 +24,7 @@ def check_whole(study: Study) -> None:
 def check_names(names: list[str], kind: str, wanted: int) -> None:
     if len(names) != wanted:
         raise PilewiseError(f"There are {len(names)} names for {wanted} {kind}s.")
-    if not all(name.strip() for name in names):
+    if "" in names:
         raise PilewiseError(f"Every {kind} needs a name.")
     if len(set(names)) < len(names):
         raise PilewiseError(f"Two {kind}s are called “{_commonest(names)}”.")

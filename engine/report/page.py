@@ -34,7 +34,7 @@ PIXELS_PER_CM = 96 / 2.54
 PHOTO_PIXELS = 40
 LONGEST_CELL = 2_000
 LETTERS_ACROSS = 110
-_NAMES = {"lam": "λ", "standardized": "standardised", "beside": "next two axes"}
+_NAMES = {"lam": "λ", "standardized": "standardised", "beside": "next two axes", "hulls": "outline"}
 _ZERO_IS_AUTOMATIC = ("clusters", "smallest_class")
 
 
@@ -172,7 +172,8 @@ def _settings(job: Job) -> Iterator[tuple[str, list[tuple[str, str]]]]:
         values = vars(options).items()
         shown = ((name, None if name in _ZERO_IS_AUTOMATIC and not v else v) for name, v in values)
         texts = ((name, spelled(_setting(value, job.study), job.study)) for name, value in shown)
-        yield key, [(_NAMES.get(name, name.replace("_", " ")), text) for name, text in texts]
+        if used := [(_NAMES.get(n, n.replace("_", " ")), text) for n, text in texts if text]:
+            yield key, used
 
 
 def _setting(value: object, study: Study) -> str:
@@ -183,8 +184,6 @@ def _setting(value: object, study: Study) -> str:
             return "yes" if value else "no"
         case None:
             return "automatic"
-        case "" | ():
-            return "none"
         case tuple():
             return ", ".join(map(str, value))
     return str(value)

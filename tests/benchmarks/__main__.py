@@ -23,12 +23,13 @@ def line(row):
     ratio = row.peer_seconds / row.seconds if row.peer_seconds else None
     target, met = "", True
     if row.at_least:
-        target, met = f"{row.at_least:g}×", ratio is not None and ratio >= row.at_least
+        target, met = f"{row.at_least:g}×", ratio is None or ratio >= row.at_least
     elif row.under_seconds:
         target, met = f"under {duration(row.under_seconds)}", row.seconds < row.under_seconds
-    peer = f"{row.peer} {duration(row.peer_seconds) or 'did not run'}" if row.peer else ""
+    spell = duration if row.unit == "s" else lambda amount: f"{amount:,.0f} {row.unit}"
+    peer = f"{row.peer} {spell(row.peer_seconds) or 'could not run here'}" if row.peer else ""
     speed = f"{ratio:,.{2 if ratio < 2 else 1 if ratio < 100 else 0}f}×" if ratio else ""
-    cells = (row.job, row.size, duration(row.seconds), peer, speed, target + " MISSED" * (not met))
+    cells = (row.job, row.size, spell(row.seconds), peer, speed, target + " MISSED" * (not met))
     return "| " + " | ".join(cells) + " |"
 
 

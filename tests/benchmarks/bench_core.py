@@ -20,10 +20,12 @@ from tests.benchmarks.harness import (
     fresh,
     peer_command,
     peer_time,
+    r_numbers,
     simulated,
     write_clean_table,
 )
 
+FACTOMINER = "x[] <- lapply(x, factor); cat(best(function() FactoMineR::MCA(x, 2, graph = FALSE)))"
 SLIDER = np.linspace(0.05, 1, 20)
 
 
@@ -32,6 +34,9 @@ def measure(seed):
         piles, size = simulated(*shape, seed), "{:,} by {:,}".format(*shape)
         prince = ("prince", peer_time("prince_mca.py", piles))
         yield Row("plain MCA from piles", size, best_time(map_cards, fresh(piles), 9), *prince, 2)
+        (factominer,) = r_numbers(FACTOMINER, piles.codes) or (None,)
+        ours = best_time(map_cards, fresh(piles), 9)
+        yield Row("plain MCA from piles", size, ours, "FactoMineR", factominer, 2)
         continuum_of(piles, False)
         drag = best_time(lambda p=piles: [map_cards(p, MapOptions(lam)) for lam in SLIDER])
         yield Row("a step of the λ slider", size, drag / len(SLIDER), *prince, 5)
@@ -46,11 +51,11 @@ def whole_process(piles, size):
         return best_time(lambda: subprocess.run(command, check=True, capture_output=True), budget=6)
 
     asking = [*peer_command("prince_mca.py", "3.11"), "--interpreter"]
-    python = subprocess.run(asking, capture_output=True, text=True, check=True).stdout.strip()
+    python = subprocess.run(asking, capture_output=True, text=True).stdout.strip()
     with tempfile.TemporaryDirectory() as folder:
         table = write_clean_table(piles, Path(folder))
         ours = run(sys.executable, "-m", "app", "map", table, "--json")
-        theirs = run(python, PEERS / "prince_mca.py", table)
+        theirs = run(python, PEERS / "prince_mca.py", table) if python else None
     return Row("`pilewise map`, the whole process", size, ours, "a prince script", theirs, 2)
 
 

@@ -21,8 +21,8 @@ from tests.support.driver import LEFT, PLAIN, Driver
 FRAME = 1 / 60
 WAIT = QEventLoop.ProcessEventsFlag.WaitForMoreEvents
 VIEWS = {
-    "plain": MapView(),
-    "colours and piles": MapView(colour="consensus", overlay="consensus"),
+    "plain": MapView(photos=False),
+    "colours and piles": MapView(colour="consensus", overlay="consensus", photos=False),
     "photos": MapView(photos=True),
 }
 
@@ -58,7 +58,7 @@ def measure(seed):
                 min(frame_time(app) for _ in range(3)),
                 under_seconds=FRAME,
             )
-        view = app.visit("Clusters").tree_view
+        view = app.show_tab(app.visit("Clusters").tree).view
 
         def draw(piles):
             view.set_picture(tree_picture(dendrogram(piles)))

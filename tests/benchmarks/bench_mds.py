@@ -1,9 +1,5 @@
 """Non-metric MDS: against vegan, and how far sub-decks bend each map"""
 
-import subprocess
-import tempfile
-from pathlib import Path
-
 import numpy as np
 from scipy.spatial import procrustes
 
@@ -14,12 +10,12 @@ from engine.analysis.maps.methods import METHODS
 from engine.analysis.pairs import count_pairs
 from engine.model.piles import Piles
 from tests.benchmarks.bench_people import real_studies
-from tests.benchmarks.harness import Row, best_time, fresh, simulated
+from tests.benchmarks.harness import Row, best_time, fresh, r_numbers, simulated
 
 # From the same classical start, which is not timed.
 MONO_MDS = """
-d <- as.dist(as.matrix(read.table(commandArgs(TRUE)[1]))); y <- cmdscale(sqrt(d))
-cat(min(replicate(3, system.time(fit <<- vegan::monoMDS(d, y))[["elapsed"]])), fit$stress)
+d <- as.dist(as.matrix(x)); y <- cmdscale(sqrt(d))
+cat(best(function() fit <<- vegan::monoMDS(d, y)), fit$stress)
 """
 
 
@@ -42,19 +38,9 @@ def report(seed):
     print()
 
 
-def _vegan(piles):
-    with tempfile.TemporaryDirectory() as folder:
-        np.savetxt(path := Path(folder) / "d.txt", 1 - count_pairs(piles).similarity)
-        try:
-            printed = subprocess.check_output(["Rscript", "-e", MONO_MDS, path], text=True)
-        except (OSError, subprocess.CalledProcessError):
-            return None, np.nan
-    return tuple(map(float, printed.split()))
-
-
 def measure(seed):
     for cards, people in ((356, 25), (1000, 100)):
         piles = simulated(cards, people, seed)
-        seconds, stress = _vegan(piles)
+        seconds, stress = r_numbers(MONO_MDS, 1 - count_pairs(piles).similarity) or (None, np.nan)
         job = f"MDS (stress {mds(piles).stress:.4f}; the peer's {stress:.4f})"
         yield Row(job, f"{cards} by {people}", best_time(mds, fresh(piles)), "monoMDS", seconds, 2)

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.examples.simulation import simulate
+from engine.model import edits
 
 PEERS = Path(__file__).with_name("peers")
 
@@ -24,6 +25,7 @@ class Row:
     peer_seconds: float | None = None
     at_least: float | None = None  # the target, as peer's time over ours
     under_seconds: float | None = None  # or as a time
+    unit: str = "s"
 
 
 def best_time(work, prepare=lambda: (), repeats=5, budget=3.0):
@@ -63,6 +65,31 @@ def peer_time(script, piles, *arguments, python="3.11"):
         print(f"{script} did not run: {done.stderr.strip()[-300:]}", file=sys.stderr)
         return None
     return json.loads(done.stdout.splitlines()[-1])
+
+
+def r_numbers(code, matrix):
+    """What R prints for a matrix `x`, or None where R or a package is missing."""
+    with tempfile.TemporaryDirectory() as folder:
+        np.savetxt(path := Path(folder) / "x.txt", matrix)
+        best = 'best <- function(f) min(replicate(5, system.time(f())[["elapsed"]]))'
+        script = f"x <- read.table(commandArgs(TRUE)[1]); {best}; {code}"
+        try:
+            printed = subprocess.check_output(["Rscript", "-e", script, path], text=True)
+        except (OSError, subprocess.CalledProcessError):
+            return None
+    return [float(word) for word in printed.split()]
+
+
+def described(piles, seed):
+    """As a study with labels, and with attributes of its cards and its people."""
+    random = np.random.default_rng(seed)
+    labels = [[f"word {k}" for k in random.integers(500, size=len(own))] for own in piles.labels]
+    study = replace(piles, labels=labels).to_study()
+    for roster in ("cards", "participants"):
+        for name in ("first", "second"):
+            texts = {each.id: "ab"[random.integers(2)] for each in edits.members(study, roster)}
+            study = edits.with_attribute(study, roster, name, texts)
+    return study
 
 
 def write_clean_table(piles, folder):

@@ -52,7 +52,7 @@ def test_names_may_be_arrays_and_the_codes_are_left_alone():
     [
         (([[0], [1]], ["a"]), "1 names for 2 cards"),
         (([[0], [1]], ["a", "a"]), "Two cards are called “a”"),
-        (([[0], [1]], ["a", " "]), "Every card needs a name"),
+        (([[0], [1]], ["a", ""]), "Every card needs a name"),
         ((pd.DataFrame([[0, 1]], columns=["p", "p"]),), "Two participants"),
         ((pd.DataFrame({"card": ["a", "b"], "p": [0, 1]}),), "whole pile numbers"),
         (([[0.5], [1]],), "whole pile numbers"),

@@ -8,9 +8,11 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from engine.model.entry import leftovers
+from engine.model.procedure import Procedure
 from engine.model.study import Card, Participant, Study
 from engine.store.study_file import StudyFile
 
@@ -31,15 +33,42 @@ def enter_until_killed(path):
     time.sleep(60)
 
 
-def kill_repeatedly(folder, times, seed):
+def sort_until_killed(path):
+    """The same for a participant at the screen, where a card is saved once the next one shows."""
+    from engine.model.moves import NEW_PILE
+    from tests.support.driver import Driver
+    from tests.support.sorter import tap
+
+    def participant(screen):
+        app.click(screen.go_on)
+        while screen.board.held:
+            (card,), place = screen.board.held, screen.sort.placed_count // 10
+            tap(screen.board, place if place < screen.sort.pile_count else NEW_PILE)
+            assert card not in screen.board.held
+            print(card, flush=True)
+        time.sleep(60)
+
+    app = Driver()
+    app.window.open_file(path)
+    app.visit("Enter")
+    app.on_dialog(lambda box: box.defaultButton().click(), participant)
+    app.press("Sort on screen…")
+
+
+WAYS = {"desk": enter_until_killed, "screen": sort_until_killed}
+
+
+def kill_repeatedly(folder, times, seed, way="desk"):
     """Gives how many cards were acknowledged, and how many kills fell inside a transaction."""
     chance, path = random.Random(seed), folder / "killed.pilewise"
     environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen", "PILEWISE_HOME": str(folder)}
-    command = [sys.executable, "-m", "tests.support.kills", "--child", str(path)]
+    command = [sys.executable, "-m", "tests.support.kills", way, str(path)]
     stored, acknowledged, interrupted = DECK, 0, 0
     for _ in range(times):
         if len(stored) > 300:
-            StudyFile.create(path, Study("", tuple(map(Card, DECK)), (Participant("P01"),)))
+            study = Study("", tuple(map(Card, DECK)), (Participant("P01"),))
+            procedure = Procedure("one at a time") if way == "screen" else None
+            StudyFile.create(path, replace(study, procedure=procedure))
         root = Path(__file__).parents[2]
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, text=True, env=environment, cwd=root
@@ -53,8 +82,11 @@ def kill_repeatedly(folder, times, seed):
         stored = list(sort.placed())
         assert seen
         assert set(seen) <= set(stored)
-        assert stored == DECK[: len(stored)]
-        assert all(sort.pile_of(card) == int(card) // 10 for card in stored)
+        order = list(sort.dealt or DECK)[: len(stored)]
+        assert stored == order
+        tens = enumerate(order, way == "desk")
+        assert all(sort.pile_of(card) == place // 10 for place, card in tens)
+        assert [move.card for move in sort.moves] == order * (way == "screen")
         with closing(sqlite3.connect(path)) as database:
             assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         acknowledged += len(seen)
@@ -62,10 +94,11 @@ def kill_repeatedly(folder, times, seed):
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--child"]:
-        enter_until_killed(Path(sys.argv[2]))
+    if sys.argv[2:]:
+        WAYS[sys.argv[1]](Path(sys.argv[2]))
     else:
         kills = int(sys.argv[1]) if sys.argv[1:] else 200
-        with tempfile.TemporaryDirectory() as scratch:
-            cards, midway = kill_repeatedly(Path(scratch), kills, None)
-        print(f"{kills} kills, {midway} inside a transaction: all {cards} acknowledged cards kept")
+        for way in WAYS:
+            with tempfile.TemporaryDirectory() as scratch:
+                cards, midway = kill_repeatedly(Path(scratch), kills, None, way)
+            print(f"{way}: {kills} kills, {midway} in a transaction; all {cards} cards were kept")

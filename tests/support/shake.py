@@ -36,15 +36,22 @@ from engine.examples.simulation import simulate
 from engine.formats.layouts import grid
 from engine.formats.spreadsheet import write_rows
 from engine.model import edits
+from engine.model.moves import NEW_PILE
 from engine.model.piles import Piles
+from engine.model.procedure import Procedure
+from engine.model.proposal import PROPOSED
 from engine.model.study import Card
 from tests.support.driver import CTRL, LEFT, PLAIN, Driver
+from tests.support.sorter import tap
 from ui.flows import start
 from ui.flows.importing.dialog import ADD
 from ui.pages import PAGES
+from ui.pages.categories.merging import MergeTab
 from ui.plots.plot import PlotView
+from ui.tables.pile_board import PileBoard
 
 Key = Qt.Key
+LABELS = ["", "Fruit", "fruits", "<u>=1", "苹果", "Tools"]
 
 
 def visible(page, *kinds):
@@ -72,7 +79,7 @@ def equal(one, other):
 
 
 def shown(page):
-    parts = [("picture", plain(view.picture)) for view in visible(page, PlotView)]
+    parts = [("picture", plain(view.picture)) for view in visible(page, PlotView, PileBoard)]
     for view in visible(page, QAbstractItemView):
         model = view.model()
         columns = model.columnCount() if hasattr(view, "horizontalHeader") else 1
@@ -90,13 +97,16 @@ class Shaker:
         self.random, self.log = random.Random(seed), []
         self.app, self.witness = Driver(folder), Driver(folder)
         simulation = simulate(self.random.choice([6, 14, 40]), 9, unrecorded=3, seed=seed)
-        study = simulation.piles.to_study()
+        labels = [self.random.sample(LABELS * 10, 40) for _ in range(9)]
+        study = Piles.from_codes(simulation.piles.codes, labels=labels).to_study()
+        study = replace(study, procedure=Procedure("one at a time"))
         cards = zip(study.cards, simulation.traits, strict=True)
         deck = (Card(c.id, {"kind": "<b>$"[int(t[0] > 0)]}, "", draw_face(t)) for c, t in cards)
         self.app.open(replace(study, cards=tuple(deck)))
 
     def run(self, steps):
         actions = [self.edit, self.travel, self.enter, self.import_table, self.reopen]
+        actions += [self.sort_on_screen, self.restructure, self.merge_labels]
         actions += [self.turn_page, self.edit, self.drag] * 2 + [self.twiddle, self.click] * 4
         for _ in range(steps):
             for action in self.random.choices(actions, k=self.random.randint(1, 4)):
@@ -130,6 +140,7 @@ class Shaker:
                 ("remove", edits.remove(study, roster, [item.id] * (len(items) > 2))),
                 ("describe", edits.set_attributes(study, roster, {item.id: {"kind": new}})),
                 ("photo", edits.attach_photos(study, {item.id: None})),
+                ("call by", replace(study, naming="" if study.naming else "kind")),
                 ("add", edits.add_cards(study, [Card(new)])),
             ]
         )
@@ -155,6 +166,48 @@ class Shaker:
             self.app.type(*(card.id for card in page.desk.leftovers()))
             for _ in range(2):
                 QTest.keyClick(page.line, Key.Key_Return, CTRL)
+
+    def sort_on_screen(self):
+        """Perhaps only a part, which is taken up again or typed to its end later."""
+
+        def participant(screen):
+            self.app.click(screen.go_on)
+            for _ in range(self.random.choice([2, 99])):
+                if screen.board.held and screen.board.isVisible():
+                    tap(
+                        screen.board, self.random.choice([NEW_PILE, *range(screen.sort.pile_count)])
+                    )
+            screen.accept()
+
+        self.app.session.go_to("Enter")
+        if self.app.page.desk.sort.finished:
+            self.app.page.add_participant(f"seated {len(self.log)}")
+            self.app.on_dialog(lambda box: box.defaultButton().click(), participant)
+            self.app.press("Sort on screen…")
+
+    def restructure(self):
+        self.app.session.go_to("Clusters", PROPOSED)
+        self.app.settle()
+        board = self.app.page.structure.board
+        if board.isVisible() and board.picture:
+            spots = [board.spot_of(c.name) for pile in board.picture.piles for c in pile.cards]
+            start, end = (board.rect_of(self.random.choice(spots)).center().toPoint() for _ in "ab")
+            QTest.mousePress(board.viewport(), LEFT, PLAIN, start)
+            QTest.mouseMove(board.viewport(), end)
+            QTest.mouseRelease(board.viewport(), LEFT, PLAIN, end)
+        elif self.app.page.structure.isVisible():
+            self.app.on_dialog(lambda dialog: dialog.ok.click())
+            self.app.press("Start a structure…")
+
+    def merge_labels(self):
+        self.app.session.go_to("Categories")
+        self.app.settle()
+        if self.app.page.showing_content:
+            tab = self.app.show_tab(self.app.page.findChild(MergeTab))
+            for row in self.random.sample(range(len(tab.labels)), min(2, len(tab.labels))):
+                self.app.click_row(tab.table, row, modifier=CTRL)
+            self.app.click(self.random.choice([tab.merge, tab.merge, tab.separate]))
+            tab.table.clearSelection()
 
     def import_table(self):
         cards = list(self.app.document.study.card)
@@ -204,7 +257,7 @@ class Shaker:
             return f"{type(control).__name__} {control.accessibleName()}"
 
     def click(self):
-        views = visible(self.app.page, PlotView, QAbstractItemView)
+        views = visible(self.app.page, PlotView, PileBoard, QAbstractItemView)
         if views := [view for view in views if not view.inherits("QHeaderView")]:
             area = (view := self.random.choice(views)).viewport()
             place = QPoint(self.random.randrange(area.width()), self.random.randrange(90))

@@ -140,7 +140,7 @@ def test_a_real_study_shows_the_numbers_of_r(app, name):
     app.choose(pairs.order, "Deck")
     picture, counts = pairs.heatmap.picture, np.array(results["cooccurrence"])
     assert np.abs(picture.shades - np.minimum(1, counts / picture.scale.high) * 254).max() <= 0.501
-    assert picture.number(0, 2) == (str(counts[0, 2]) if counts[0, 2] else "")
+    assert picture.number(0, 2) == str(counts[0, 2])
     assert app.visit("Vectors").list.table().equals(rank_vectors(piles).table())
     expected = np.array(results["mca"]["row_coordinates"])[:, :2]
     assert np.abs(app.visit("Map").scatter.picture.points) == pytest.approx(

@@ -35,6 +35,7 @@ class FigureDialog(Dialog):
         self.font_size = DecimalBox(minimum=5, maximum=24, decimals=1, suffix=" pt")
         self.dpi = QSpinBox(minimum=72, maximum=1200, singleStep=50, suffix=" dpi")
         self.greyscale, self.photos = QCheckBox("&Greyscale"), QCheckBox("Include the &photos")
+        self.name_key = QCheckBox("&Key to numbered cards")
         self.preview, self.notes = QLabel(), label(role="muted")
         self.preview.setAccessibleName("Preview")
         self.preview.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
@@ -51,7 +52,11 @@ class FigureDialog(Dialog):
             box.setProperty("value", value)
             box.valueChanged.connect(self._changed)
             form.addRow(caption, box)
-        for tick, state in ((self.greyscale, options.greyscale), (self.photos, options.photos)):
+        for tick, state in (
+            (self.greyscale, options.greyscale),
+            (self.name_key, True),
+            (self.photos, options.photos),
+        ):
             tick.setChecked(state)
             tick.toggled.connect(self._changed)
             form.addRow("", tick)
@@ -79,6 +84,7 @@ class FigureDialog(Dialog):
             self.photos.isChecked(),
             self.font_size.value(),
             self.greyscale.isChecked(),
+            self.name_key.isChecked(),
         )
 
     def _changed(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import (
     QApplication,
 )
 
-from engine.figures.export import Drawing, FigureOptions, drawing_of
+from engine.figures.export import FIGURE_FORMATS, Drawing, FigureOptions, drawing_of
 from engine.figures.pictures import Picture
 from engine.formats.spreadsheet import write_csv
 from engine.model.errors import PilewiseError
@@ -55,11 +55,13 @@ def save_picture(session: Session, name: str, content: Content) -> None:
     if not dialog.ask():
         return
     options, title = dialog.options, dialog.title.text().strip()
-    session.document.set_options(options)
+    session.document.set_options(replace(options, name_key=True))  # asked anew for each picture
     file_name = f"{session.document.name} - {name}.{options.format}"
     kinds = f"{options.format.upper()} picture (*.{options.format})"
-    if path := dialogs.ask_save_path(session.window, "Save picture", file_name, kinds):
-        drawn = _drawn(session, picture, options, title)
+    if path := dialogs.ask_save_path(
+        session.window, "Save picture", file_name, kinds, FIGURE_FORMATS
+    ):
+        drawn = _drawn(session, picture, replace(options, format=path.suffix[1:].lower()), title)
         with replacing(path) as draft:
             draft.write_bytes(drawn.content)
         session.tell_saved(path, *drawn.notes)

@@ -33,6 +33,7 @@ class ChartView(PlotView):
             plot.clear()
         for plot, chart in zip(self.plots, self._charts(), strict=False):
             plot.legend.setLabelTextColor(theme.colour("text"))
+            plot.legend.setBrush(theme.colour("base") if chart.series[0].name else None)
             name_axes(plot, chart.x_label, chart.y_label)
             for series in chart.series:
                 _add_series(plot, series)

@@ -1,5 +1,6 @@
 """A heatmap with names, a colour bar, zoom, and a cursor for the keyboard."""
 
+from dataclasses import replace
 from typing import Any
 
 import pyqtgraph as pg
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsRectItem
 
 from engine.figures import colours
 from engine.figures.labels import fitted
-from engine.figures.pictures import Heatmap, bands_with_room
+from engine.figures.pictures import Heatmap, Scale, bands_with_room
 from ui.plots.key import paint_key
 from ui.plots.name_axis import ColumnAxis
 from ui.plots.plot import pen
@@ -58,7 +59,7 @@ class HeatmapView(RowsView):
         self._columns = {name: index for index, name in enumerate(picture.column_names)}
         self._has_unrecorded = picture.has_unrecorded
         self._image.setImage(
-            picture.shades, lut=picture.scale.palette(), levels=None, autoLevels=False
+            picture.shades, lut=self._scale.palette(), levels=None, autoLevels=False
         )
         rows, self.headings.names = picture.headings()
         self.plot.setMouseEnabled(x=not picture.columns)
@@ -70,6 +71,13 @@ class HeatmapView(RowsView):
         self.set_rows(rows)
         self.mark(*self.marked)
         self.viewport().update()
+
+    @property
+    def _scale(self) -> Scale:
+        assert self.picture
+        scale = self.picture.scale
+        dark = colours.IN_THE_DARK.get(scale.stops) if theme.is_dark() else None
+        return replace(scale, stops=dark) if dark else scale
 
     @property
     def scrolls(self) -> bool:
@@ -135,7 +143,7 @@ class HeatmapView(RowsView):
             return
         inks = [
             QColor("black" if colours.lightness(rgb) > 128 else "white")
-            for rgb in picture.scale.palette().tolist()
+            for rgb in self._scale.palette().tolist()
         ]
         (left, right), (top, bottom) = self.plot.vb.viewRange()
         painter.setClipRect(frame)
@@ -174,7 +182,7 @@ class HeatmapView(RowsView):
 
     def _paint_bar(self, painter: QPainter, bar: QRectF) -> None:
         assert self.picture
-        scale, ramp = self.picture.scale, QLinearGradient(bar.bottomLeft(), bar.topLeft())
+        scale, ramp = self._scale, QLinearGradient(bar.bottomLeft(), bar.topLeft())
         for number, stop in enumerate(scale.stops):
             ramp.setColorAt(number / (len(scale.stops) - 1), QColor(stop))
         painter.fillRect(bar, ramp)

@@ -15,11 +15,12 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.model.piles import Array
 from engine.model.tables import Table, cell_text
+from ui.system import theme
 from ui.tables.clipboard import DECIMALS, copied_forms, put_on_clipboard
 from ui.widgets.basics import tooltip
 from ui.widgets.photos import photo_side
@@ -184,6 +185,13 @@ class DataTable(QTableView):
         height = max(side + 4, lines * self.fontMetrics().height() + 8)
         self.verticalHeader().setDefaultSectionSize(height)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._table is not None and not len(self._table):
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(theme.colour("muted"))
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, "None")
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if abs(self.width() - self._fitted_to) > 40:
@@ -232,7 +240,7 @@ class DataTable(QTableView):
             beside = max(16, self.iconSize().width()) + 8 if name in source.pictures else 0
             heading = max(map(measure, name.split("\n"))) + 8 - beside
             texts.append(max(heading, *widths, 0) if name not in self.widths else self.widths[name])
-            others.append(beside + 14)
+            others.append(beside + 16)
         # The long texts share what the short ones leave.
         wide = [width for width in texts if width > NARROW_COLUMN]
         spare = self.width() - 24 - sum(others) - sum(texts) + sum(wide)

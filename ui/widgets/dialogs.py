@@ -100,11 +100,13 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
     return _remember(QFileDialog.getExistingDirectory(parent, title, str(_folder())))
 
 
-def ask_save_path(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
-    """The path always ends as `name` does, and the user has agreed to replace what is there."""
+def ask_save_path(
+    parent: QWidget, title: str, name: str, kinds: str, others: tuple[str, ...] = ()
+) -> Path | None:
+    """It ends as `name` does, or in one of `others`. The user agreed to replace what is there."""
     suggested = _folder() / re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name)
     path = _remember(QFileDialog.getSaveFileName(parent, title, str(suggested), kinds)[0])
-    if path and path.suffix.lower() != suggested.suffix:
+    if path and path.suffix[1:].lower() not in (suggested.suffix[1:], *others):
         path = path.with_name(path.name + suggested.suffix)
         if path.exists() and choose(parent, f"{path.name} already exists.", "Replace it") is None:
             return None

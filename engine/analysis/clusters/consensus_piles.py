@@ -1,6 +1,7 @@
 """The consensus sort as it is shown: each pile's cards, stability and labels."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,19 +16,26 @@ from engine.analysis.clusters.consensus import (
     stability,
 )
 from engine.analysis.clusters.pile_labels import labels_of_groups, labels_text
-from engine.analysis.clusters.structure import NO_HOME, Structure, suggested_structure
+from engine.analysis.clusters.structure import (
+    MOST_TOLD,
+    NO_HOME,
+    Structure,
+    some_cards,
+    suggested_structure,
+)
 from engine.analysis.clusters.tree import ClusterOptions
 from engine.analysis.verdict import Strength, Verdict
 from engine.model.piles import Array, Piles
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.study import Merges
 from engine.model.tables import Table, make_table
-from engine.model.text import counted, listed, quoted
+from engine.model.text import counted, quoted
+from engine.model.values import Texts, as_levels
 
 # Hennig's rules of thumb for the mean Jaccard index.
 VERDICTS = ((0.75, "stable"), (0.6, "doubtful"), (0, "unstable"))
 BY_CHANCE = "perhaps chance"
-MOST_TOLD, SHORT_NAME = 4, 24
+LETTERS_TOLD, NEARLY_ALL, NOT_ALL = 60, 0.9, 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,13 +90,13 @@ class ConsensusPiles:
         if not (words["stable"] or words["doubtful"]):
             return Verdict("none", "No pile is stable: other participants would give other piles.")
         tally = ", ".join(f"{words[word]} {word}" for _, word in VERDICTS if words[word])
+        tally += f", {words[NO_HOME]} of a lone card" * bool(words[NO_HOME])
         if words["stable"]:
             return Verdict("clear", f"Piles under resampling: {tally}.")
         return Verdict("weak", f"No pile is clearly stable: {tally}.")
 
-    @property
-    def finding(self) -> Verdict:
-        """The verdict, with the piles and the cards that it is about."""
+    def finding(self, attributes: Mapping[str, Texts]) -> Verdict:
+        """The verdict, with the piles that it is about, told by the cards' `attributes`."""
         verdict, count = self.verdict, self.consensus.count
         if not self.chance.is_clear:
             return verdict
@@ -97,24 +105,47 @@ class ConsensusPiles:
         firm = "stable" if "stable" in words else "doubtful"
         if own := [pile for pile in range(count) if words[pile] == firm]:
             own.sort(key=lambda pile: -len(self.members(pile)))
-            how = "would come back" if firm == "stable" else "might come back"
-            told = list(map(self._described, own if len(own) <= MOST_TOLD + 1 else own[:MOST_TOLD]))
+            named = own if len(own) <= MOST_TOLD + 1 else own[:MOST_TOLD]
+            told = [self._described(pile, attributes) for pile in named]
             more = f"; and {len(own) - len(told)} more" if len(own) > len(told) else ""
-            which = "All" if len(own) == count > 1 else f"Of these, {len(own)}"
-            text += f" {which} {how} with other people: {'; '.join(told)}{more}."
+            which = "all of them" if len(own) == count > 1 else f"{len(own)} of them"
+            how = "would" if firm == "stable" else "might"
+            text += f" Other people {how} give {which} again: {'; '.join(told)}{more}."
         else:
             text += f" {self._stability_verdict().text}"
-        if strays := [self.structure.cards[row] for row in np.flatnonzero(self.structure.homeless)]:
-            text += f" With {NO_HOME}: {_some(strays)}."
+        found = self.structure
+        for flags, state in (
+            (found.torn, "Torn between piles"),
+            (found.homeless, f"With {NO_HOME}"),
+        ):
+            text += f" {state}: {found.named(flags)}." if flags.any() else ""
         return Verdict(verdict.evidence, text)
 
-    def _described(self, pile: int) -> str:
+    def _described(self, pile: int, attributes: Mapping[str, Texts]) -> str:
         members, name = self.members(pile), self.structure.names[pile]
         if name != f"Pile {pile + 1}":
             return f"{quoted(name)} ({counted(len(members), 'card')})"
-        if len(members) > 2 * MOST_TOLD:
-            return f"{len(members):,} cards like {quoted(members[0])}"
-        return _some(members) if len(members) > 1 else f"{quoted(members[0])} alone"
+        if len(members) == 1:
+            return f"{quoted(members[0])} alone"
+        if len(members) > MOST_TOLD and (traits := [*self._traits(pile, attributes)][:2]):
+            return f"{len(members):,} cards ({', '.join(traits)})"
+        if len(", ".join(members)) <= LETTERS_TOLD:
+            return some_cards(members, len(members))
+        return some_cards(members, 3)
+
+    def _traits(self, pile: int, attributes: Mapping[str, Texts]) -> Iterator[str]:
+        """Values that nearly all its cards have, and the deck as a whole does not."""
+        for name, texts in attributes.items():
+            codes, levels = as_levels(texts)
+            own = codes[self.consensus.pile == pile]
+            for code in np.unique(own[own >= 0]).tolist():
+                if (
+                    (share := (own == code).mean())
+                    >= NEARLY_ALL
+                    > NOT_ALL
+                    >= (codes == code).mean()
+                ):
+                    yield f"{'all' if share == 1 else 'nearly all'} {name} {quoted(levels[code])}"
 
     @property
     def sentence(self) -> str:
@@ -186,10 +217,3 @@ def consensus_piles(
     labels = labels_of_groups(piles, found.pile, merged_labels)
     structure = suggested_structure(piles, found.pile, merged_labels, "Pile")
     return ConsensusPiles(found, labels, structure, steady, resample)
-
-
-def _some(cards: list[str]) -> str:
-    """Long names would drown the sentence, so one stands for them."""
-    if max(map(len, cards[:MOST_TOLD])) <= SHORT_NAME:
-        return listed(cards, MOST_TOLD)
-    return listed([*map(quoted, cards)], 1)

@@ -109,7 +109,9 @@ def names_of_groups(piles: Piles, groups: Array, merges: Merges = ()) -> list[st
     names = [""] * (groups.max() + 1)
     if labels := pile_labels(piles, merges):
         fits = _fits(piles, groups)
-        scores = (label_members(labels, len(fits)) @ (fits * (fits >= LEAST_FIT))).round(4)
+        lone = np.bincount(groups[groups >= 0]) == 1  # any small pile that has the card would fit
+        fits *= fits >= np.where(lone, 1, LEAST_FIT)
+        scores = (label_members(labels, len(fits)) @ fits).round(4)
         places, own = scores.nonzero()
         taken = set()
         for best in np.argsort(-scores[places, own], kind="stable").tolist():

@@ -16,7 +16,7 @@ from engine.model.piles import Array, Piles, remembered
 from engine.model.proposal import PROPOSED
 from engine.model.study import Merges, Study
 from engine.model.tables import Table, make_table
-from engine.model.text import counted, plain
+from engine.model.text import counted, listed, plain, quoted
 
 NO_HOME = "no agreed home"
 NO_STRUCTURE = "No structure is proposed yet."
@@ -25,7 +25,8 @@ BACKING = (
     "pile, or most of this pile in theirs."
 )
 LEAST_BACKING = 1 / 3  # under this, as for about a quarter of the cards in real open sorts
-CLEAR_LEAD = 0.2
+CLEAR_LEAD, NARROW_LEAD = 0.2, 0.1
+MOST_TOLD, SHORT_NAME = 4, 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +46,14 @@ class Structure:
 
     @property
     def runner_up(self) -> Array:
-        """Each card's best other pile, or -1 if nobody backs any."""
-        others = np.where(self.pile[:, None] == np.arange(len(self.names)), 0, self.backing)
+        """Each card's best other pile, or -1 if nobody backs any.
+
+        A lone card would be the runner-up of all its old neighbours, so it must lead to count.
+        """
+        lone = np.bincount(self.pile + 1, minlength=len(self.names) + 1)[1:] == 1
+        passed = lone & (self.backing < self.own_backing[:, None] + CLEAR_LEAD)
+        passed |= self.pile[:, None] == np.arange(len(self.names))
+        others = np.where(passed, 0, self.backing)
         return np.where(others.any(axis=1), others.argmax(axis=1), -1)
 
     @property
@@ -61,6 +68,21 @@ class Structure:
         """Cards that many more would have in another pile."""
         lead = self.backing.max(axis=1) - self.own_backing
         return (lead >= CLEAR_LEAD) & ~self.homeless & self.chance.is_clear
+
+    @property
+    def torn(self) -> Array:
+        """Cards that about as many, or more, would have in the runner-up."""
+        second = self.runner_up
+        lead = self.own_backing - self.backing[np.arange(len(second)), second]
+        return (second >= 0) & (lead.round(6) < NARROW_LEAD) & ~self.homeless & self.chance.is_clear
+
+    def places(self, piles: Piles) -> dict[str, str]:
+        """By each card's ID, its pile's name."""
+        names = [*self.names, ""]
+        return dict(zip(piles.ids, (names[pile] for pile in self.pile), strict=True))
+
+    def named(self, flags: Array) -> str:
+        return some_cards([self.cards[row] for row in np.flatnonzero(flags)])
 
     def members(self, pile: int) -> list[int]:
         """Their rows, the best backed first."""
@@ -84,7 +106,7 @@ class Structure:
             (self.pile < 0, "In no pile"),
         ):
             if flags.any():
-                text += f" {words}: {counted(int(flags.sum()), 'card')}."
+                text += f" {words}: {self.named(flags)}."
         return text
 
     def table(self) -> Table:
@@ -112,6 +134,13 @@ class Structure:
                     f"    - {self.cards[r]}{f' ({NO_HOME})' if homeless[r] else ''}" for r in rows
                 ]
         return "\n".join(lines) + "\n"
+
+
+def some_cards(cards: Sequence[str], most: int = MOST_TOLD) -> str:
+    """Long names would drown the sentence, so one stands for them."""
+    if max(map(len, cards[:most])) <= SHORT_NAME:
+        return listed(cards, most)
+    return listed([*map(quoted, cards)], 1)
 
 
 def proposed_structure(study: Study, piles: Piles) -> Structure:

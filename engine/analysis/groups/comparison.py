@@ -22,7 +22,7 @@ from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import DEFAULT_SEED, Options
 from engine.model.study import Study
 from engine.model.tables import Table, make_table
-from engine.model.text import counted, listed
+from engine.model.text import counted, listed, quoted
 
 PERMUTATIONS = 999
 SMALL_GROUP = 10  # with fewer people, real differences are often missed
@@ -242,7 +242,10 @@ def strength_of(p: float) -> Strength:
 
 
 def _kinds(design: Design) -> str:
-    return " against ".join(design.names) if len(design.names) == 2 else listed(design.names, 5)
+    names = design.names
+    if any(" " in name for name in names):  # or it is unclear where one ends
+        names = [*map(quoted, names)]
+    return " against ".join(names) if len(names) == 2 else listed(names, 5)
 
 
 def _subject(by: str, design: Design) -> str:

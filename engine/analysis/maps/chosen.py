@@ -46,7 +46,7 @@ def pull_of_one_card(found: CardMap, options: MapOptions, shown: Iterable[int]) 
     """Empty unless a card takes over half of a shown axis."""
     sentence = found.dominated(shown)
     if sentence and can_raise_lambda(options):
-        return f"{sentence} λ = 1 may lessen its pull."
+        return f"{sentence} Raising λ to 1 may give the other cards more room."
     return sentence
 
 

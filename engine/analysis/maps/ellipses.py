@@ -24,6 +24,7 @@ LEVEL = 0.95
 FEWEST_PARTICIPANTS = 5
 POOLED_PARTICIPANTS = 3  # without them, coverage in small simulated studies is near 90%
 OUTLINE_POINTS = 49
+ELLIPSES = f"An ellipse, in its card's colour, is a {LEVEL:.0%} confidence region for its place."
 HOW_TO_READ = (
     "Ellipses that do not touch are evidence about that one pair, if you chose it beforehand. "
     "Among all pairs, some lie apart by chance."

@@ -29,7 +29,9 @@ class Explanation:
 
     @property
     def order(self) -> Array:
-        return self.strategies.order if self.strategies else np.arange(self.piles.m)
+        if self.strategies and self.strategies.count > 1:
+            return self.strategies.order
+        return np.argsort(-np.nan_to_num(self.following.score).max(axis=1), kind="stable")
 
     def table(self) -> Table:
         table = make_table({"participant": self.piles.participants})
@@ -96,7 +98,7 @@ class _Use:
             own = self.clear & ~shared
             text = f"{who} sorted on {self._named(own if own.any() else shared)}"
             if own.any() and shared.any():
-                text += f", and like the others on {self._named(shared)}"
+                text += f", and also on {self._named(shared)}, as every group did"
             also = f" Possibly also on {self._named(self.weak)}." if self.weak.any() else ""
             return Verdict("clear", f"{text}.{also}")
         if self.weak.any():

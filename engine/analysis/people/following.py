@@ -18,7 +18,9 @@ PERMUTATIONS = 999
 BATCHES, SETTLED = (0, 49, 199, PERMUTATIONS), 10  # after so many matches, p is plainly large
 MOST_ATTRIBUTES, MOST_KINDS = 50, 100
 READING = "0 is chance, and 1 means that no pile mixes an attribute's values."
-NO_ATTRIBUTES = "The cards have no attributes. Add some on Study, under Cards."
+NO_ATTRIBUTES = (
+    "The cards have no attributes. Add some on Study, under Cards, and then see Strategies."
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,7 @@ from engine.model.text import counted, listed
 
 IN_ONE_PILE, ALONE = 0.8, 0.75  # shares of the recorded cards
 MOST_COPIES = 2  # a sort that more others share is plain agreement
+EASY_SORT = 0.1  # where more of the sorts agree so, two alike are no surprise
 NEAR_COPY, USUAL_BEST_MATCH = 0.95, 0.7
 IN_ORDER, ORDINARY_ORDER = 0.9, 0.6
 SHORT_TIME = 0.25  # of the median
@@ -103,10 +104,13 @@ def _copies(piles: Piles) -> Iterator[Flag]:
     np.fill_diagonal(alike, 0)
     exact = 1 - 1e-9
     least = NEAR_COPY if np.median(alike.max(axis=1)) < USUAL_BEST_MATCH else exact
-    for column, row in enumerate(alike):
-        twins = np.flatnonzero(row >= least)
-        if len(twins) and len(np.unique(piles.persons[twins])) <= MOST_COPIES:
-            how = "the same" if row[twins].min() >= exact else "nearly the same"
+    matches = [np.flatnonzero(row >= least) for row in alike]
+    sharers = np.array([len(np.unique(piles.persons[twins])) for twins in matches])
+    if (sharers > MOST_COPIES).mean() > EASY_SORT:
+        return
+    for column, twins in enumerate(matches):
+        if 0 < sharers[column] <= MOST_COPIES:
+            how = "the same" if alike[column, twins].min() >= exact else "nearly the same"
             yield column, f"{how} piles as {listed([piles.participants[twin] for twin in twins])}"
 
 

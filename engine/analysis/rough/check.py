@@ -120,12 +120,12 @@ class Check:
         papers = mean_of([trial.accuracy for bin in self.bins for trial in bin.trials])
         held_out = mean_of([trial.accuracy for bin in self.bins for trial in bin.held_out])
         scores = {
-            "of the people if everyone helps to pick the pairs": papers,
-            "of those who are held out of that too, as new people would be": held_out,
+            "of new people rightly": held_out,
+            "of those whose sorts helped to choose the pairs": papers,
         }
         means = ", and ".join(f"{v:.0%} {way}" for way, v in scores.items() if v is not None)
         return (
-            f"The classes have {len(self.bits) - ones} and {ones}. "
+            f"It divides the sorts {len(self.bits) - ones} to {ones}. "
             + (f"Rules from a few pairs place {means}. " if means else "")
             + f"Always guessing the larger class places {self.baseline:.0%}."
         )
@@ -136,6 +136,8 @@ class Check:
         notes = []
         if not self.filled_bins:
             notes.append("No other vector reaches a Dcoeff of 0.5 with this split.")
+        if any(bin.held_out and not len(bin.attributes) for bin in self.bins):
+            notes.append("A bin that is empty for everyone can be filled for half of the people.")
         if abs(2 * self.bits.sum() - len(self.bits)) > 1:
             notes.append("The classes are uneven, so Dcoeff is scaled to make the split itself 1.")
         if self.has_unknowns:

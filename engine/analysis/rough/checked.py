@@ -30,7 +30,7 @@ from engine.model.settings import options_of
 from engine.model.split import Split
 from engine.model.study import Study
 from engine.model.tables import Table
-from engine.model.text import counted, listed
+from engine.model.text import counted, listed, quoted
 
 FOUND_HERE = "This split was found in these same sorts, so its accuracy is no evidence of groups."
 GIVEN = "The held-out figure is fair only if you chose this split without looking at the sorts."
@@ -94,7 +94,9 @@ class Checked:
         rows = [self.check.piles.row[card] for card in deck.cards]
         for name, texts in self.balance.items():
             codes, levels = values.as_levels(texts)
-            tally = [f"{level} {(codes[rows] == k).sum()}" for k, level in enumerate(levels)]
+            tally = [
+                f"{(codes[rows] == k).sum()} {quoted(level)}" for k, level in enumerate(levels)
+            ]
             yield f"By {name}: {listed(tally, 12)}."
 
 

@@ -23,6 +23,7 @@ MAX_EXACT, MAX_QUICKLY_EXACT = 32, 22  # participants
 MAX_LISTED_BITS = 5_000_000  # splits times participants
 FINE_BINS = 2**14  # between a support of 0 and of 1
 SAMPLE = 10_000
+STEADY = 0.9  # the next best splits must each move somebody, so few keep their side in all
 TURNED = "The list has its classes the other way round, since it starts every split with class 0."
 NO_EVIDENCE = "Any sorts have a best split, shuffled ones too, so this is no evidence of groups."
 
@@ -165,7 +166,7 @@ class SplitList:
                 "participant": np.array(self.piles.participants, object)[order],
                 "class": self.bits[0, order].astype(int),
                 "keeps side": loyalty[order],
-                "verdict": np.where(loyalty[order] == 1, "steady", "wavers"),
+                "verdict": np.where(loyalty[order] >= STEADY, "steady", "wavers"),
             }
         )
 

@@ -53,7 +53,7 @@ class Evidence:
         if self.separation < max(LEAST_SEPARATION, _chance_share(m, self.chance, False)):
             return "people shade into each other, with no clear gap between the groups"
         if self.prominence < _chance_share(m, self.chance, True):
-            return "people differ as much in other ways as the groups do"
+            return "the divide is no sharper than other differences between people"
         return ""
 
 

@@ -72,7 +72,9 @@ class Suggestion:
                 "sometimes looks like this, so confirm them with new participants. To see them, "
                 "ask for 2 groups.",
             )
-        text = f"The data gives no good reason for more than one group: {self.doubt(2)}."
+        text = (
+            f"The data gives no good reason for more than one group. Split in two, {self.doubt(2)}."
+        )
         enough_of_each = self.people >= ENOUGH_PEOPLE and self.cards >= ENOUGH_CARDS
         if enough_of_each and self.people * self.cards >= ENOUGH_OF_BOTH:
             return Verdict("none", text)
@@ -145,7 +147,7 @@ class Strategies:
         elif self.count != self.suggestion.count:
             notes.append(f"You asked for {counted(self.count, 'group')}, so read them with care.")
         if odd := self.names(self.grouping.atypical):
-            fate = "placed in the nearest group" if self.asked else "set apart"
+            fate = "placed in the nearest group" if self.asked else "so in no group"
             notes.append(f"Atypical, and {fate}: {counted(len(odd), self.noun)} ({listed(odd)}).")
         return notes
 

@@ -103,8 +103,11 @@ class Ranking:
         if not len(self):
             return ""
         top, apart = self.table_with_pairs(slice(1)).iloc[0], int(self.bits(0).sum())
+        ones = self.vectors.ones[self.rows]
+        least = int(np.minimum(ones, self.vectors.m - ones).min())
         return (
-            f"The best supported pair is {quoted(top['card'])} and {quoted(top['with'])}: "
+            f"Of the pairs with at least {least:,} on each side, the best supported is "
+            f"{quoted(top['card'])} and {quoted(top['with'])}: "
             f"{self.vectors.m - apart:,} put them together and {apart:,} apart (support "
             f"{self.support[0]:.3f}). Any sorts have a best pair, so it is no evidence of groups."
         )

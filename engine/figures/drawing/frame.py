@@ -56,7 +56,7 @@ class Frame:
 
     def _ticks(self, axis: int, room: float, whole_numbers: bool) -> list[tuple[float, str]]:
         low, high, most = self.low[axis], self.high[axis], int(np.clip(room, 2, 8))
-        locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole_numbers, min_n_ticks=1)
+        locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole_numbers, min_n_ticks=2)
         values = [round(v, 10) for v in locator.tick_values(low, high) if low <= v <= high]
         return [(value, _spelled(value)) for value in values]
 

@@ -9,7 +9,7 @@ from natsort import natsorted
 
 from engine.figures.drawing.paper import Paper
 from engine.figures.labels import every_nth
-from engine.figures.pictures import tags_or_numbers
+from engine.figures.pictures import tags_or_numbers, untagged
 from engine.figures.pile_layout import BOLD, Box
 
 SMALLEST = 5  # points; names shrink to this before numbers replace them
@@ -51,7 +51,10 @@ def colour_key(paper: Paper, entries: Sequence[tuple[str, str, Swatch]], title: 
 
 def name_key(paper: Paper, entries: Sequence[tuple[str, str]]) -> None:
     """Each entry is a number and the name for which it stands. They run down in columns."""
-    entries = [(tag, name) for tag, name in entries if tag != name]
+    entries = [(tag, untagged(name, tag)) for tag, name in entries if tag != name]
+    if entries and not paper.name_key:
+        paper.paragraph("The numbers stand for names, which are listed separately.")
+        return
     if len(entries) > MOST_NAMES:
         paper.paragraph(f"The {len(entries):,} names are too many for a key. The table has them.")
     if not 0 < len(entries) <= MOST_NAMES:
@@ -103,7 +106,8 @@ def names_down(
     paper: Paper, names: Sequence[str], tags: Sequence[str], across: float, taken: float
 ) -> tuple[RowNames, float]:
     """With the height that they may fill, besides `taken`. A key is longer than wrapped names."""
-    for height in (paper.room,) if paper.room else (TALLEST, 1.6 * TALLEST, TALLEST):
+    heights = (TALLEST, 1.6 * TALLEST, TALLEST) if paper.name_key else (TALLEST,)
+    for height in (paper.room,) if paper.room else heights:
         room = max(20, height - taken)
         rows = row_names(paper, names, names, tags, across, lambda _, left=room: left)  # type: ignore[misc]
         if not rows.key:
@@ -130,7 +134,8 @@ def row_names(
             for room in (across, 0.6 * across):
                 lines = [paper.wrapped(text, room, size) for text in own]
                 width = max(paper.measure(line, size) for each in lines for line in each)
-                pitch = 1.15 * size * max(map(len, lines))
+                most = max(map(len, lines))
+                pitch = (1.15 * most + 0.35 * (most > 1)) * size
                 if 0.92 * pitch * count <= down(width):
                     key = [] if own is texts else list(zip(tags, names, strict=True))
                     return RowNames(lines, size, width, pitch, key)

@@ -69,7 +69,7 @@ class Paper:
         self.room = room  # the height for the picture itself; 0 for as much as it needs
         self.size = options.font_size
         self.small = 7 / 8 * self.size  # for names, ticks and keys
-        self.photos, self.grey = options.photos, options.greyscale
+        self.photos, self.grey, self.name_key = options.photos, options.greyscale, options.name_key
         corner = ScaledTranslation(0, 1, self.figure.transFigure)  # type: ignore[arg-type]
         self._place = Affine2D().scale(1 / 72, -1 / 72) + self.figure.dpi_scale_trans + corner
         self._letters = _letter_widths(tuple(matplotlib.rcParams["font.family"]))

@@ -16,7 +16,7 @@ from engine.model.piles import Array
 from engine.model.text import listed
 
 PILE_TAG, WORD = "#fdf0cf", "#9c3d00"
-LONGEST_EXTRA = 40
+LONGEST_EXTRA, HULL_NAME = 40, 11  # in letters, and in ems
 
 
 @draw.register
@@ -28,7 +28,7 @@ def _scatter(picture: Scatter, paper: Paper) -> None:
 def _scatters(picture: Scatters, paper: Paper) -> None:
     first, width = picture.scatters[0], paper.width / len(picture.scatters)
     low, high = first.bounds()
-    shape = np.clip((high - low)[1] / (high - low)[0], 0.6, 0.9)
+    shape = np.clip((high - low)[1] / (high - low)[0], 0.6, 1.2)
     height = paper.room or (width - 4 * paper.size) * shape + 3.5 * paper.size
     panels = [
         _Panel(scatter, paper, Box(paper.left + number * width, paper.y, width, height))
@@ -93,13 +93,21 @@ class _Panel:
         self.pictured = (
             picture.pictured(self._within, 2 * self.radius + 1, self.area) if photos else []
         )
-        self._extras = [shortened(extra.name, LONGEST_EXTRA) for extra in picture.extras]
+        self._extras = [  # the lines of each name
+            paper.wrapped(extra.name, HULL_NAME * paper.small)
+            if extra.mark == "hull"
+            else [shortened(extra.name, LONGEST_EXTRA)]
+            for extra in picture.extras
+        ]
 
     def labels(self, texts: Sequence[str], size: float) -> list[Label]:
-        widths = np.array([self.paper.measure(text, size) for text in (*texts, *self._extras)])
+        widest = [max(lines, key=self.paper.measure) for lines in self._extras]
+        widths = np.array([self.paper.measure(text, size) for text in (*texts, *widest)])
         widths[self.picture.marked_as("hull")] *= BOLD
         arguments = self._within, widths, 1.1 * size, self.area, self.radius
-        return self.picture.labels(*arguments, pictured=self.pictured, patient=True)
+        return self.picture.labels(
+            *arguments, pictured=self.pictured, patient=True, lines=[*map(len, self._extras)]
+        )
 
     def draw(self, texts: Sequence[str], size: float, labels: list[Label]) -> None:
         picture, paper, (left, top, width, height) = self.picture, self.paper, self.frame.box
@@ -119,12 +127,13 @@ class _Panel:
             room = Box(x, y, 2 * self.radius, 2 * self.radius)
             box = paper.photo(picture.photos[point] or b"", room)
             paper.boxes([box], edge=tints[point], width=1)
-        names, corner = [*texts, *self._extras], np.array([left, top])
+        names, corner = [*([text] for text in texts), *self._extras], np.array([left, top])
         leaders = ([self.places[e.point], corner + e.leader] for e in labels if e.leader)
         paper.lines(leaders, MUTED, 0.3)
         for label in labels:
-            place = left + label.left, top + label.top + 0.65 * size
-            paper.text(*place, names[label.point], size, **self._style(label.point))
+            for number, line in enumerate(names[label.point]):
+                place = left + label.left, top + label.top + (0.65 + 1.1 * number) * size
+                paper.text(*place, line, size, **self._style(label.point))
         self.frame.draw_axes()
 
     def _extra_marks(self, origin: Array) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from engine.figures import colours
 from engine.figures.card_tree import Tree
 from engine.figures.drawing.frame import Frame
-from engine.figures.drawing.keys import name_key, names_down
+from engine.figures.drawing.keys import SMALLEST, name_key, names_down
 from engine.figures.drawing.paper import MUTED, Paper, draw
 from engine.figures.pictures import bands_with_room
 from engine.figures.pile_layout import Box
@@ -39,7 +39,11 @@ def _tree(picture: Tree, paper: Paper) -> None:
     for band in named:
         lines = max(1, int((band.stop - band.start) * pitch / (1.15 * size)))
         y = top + (band.start + band.stop) / 2 * pitch
-        paper.text_lines(x + 1.5 * GAP, y, paper.wrapped(band.name, beside, size, lines), size)
+        crowded = lines == 1 and paper.measure(band.name, size) > beside
+        own = (
+            max(SMALLEST, size * beside / paper.measure(band.name, size) - 0.1) if crowded else size
+        )
+        paper.text_lines(x + 1.5 * GAP, y, paper.wrapped(band.name, beside, own, lines), own)
     frame.draw_axes()
     paper.y += height + below
     if len(named) < len(picture.bands):

@@ -43,6 +43,7 @@ def comparison(job: Job) -> Iterator[Part]:
         caption = f"The sorts of each strategy group, by {found.by}."
         yield Listing("Strategies by group", found.strategy_table(strategies), caption)
     if not found.differs:
+        yield Text("No picture of the differences is given, since it might be only noise.", "note")
         return
     named = differences(found, progress=job.step(0.3, 0.9))
     yield Text(named.sentence)

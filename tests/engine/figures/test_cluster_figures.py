@@ -29,7 +29,7 @@ def test_many_numbers_get_a_ramp_and_a_blank_gets_its_own_colour():
     ages = ["", *map(str, range(21, 40))]
     cards = [replace(c, attributes={"age": a}) for c, a in zip(study.cards, ages, strict=True)]
     layers = map_layers(replace(study, cards=tuple(cards)), piles)
-    assert [text for text, _ in layers.legend] == ["21", "25.5", "30", "34.5", "39", "no value"]
+    assert [text for text, _ in layers.legend] == ["21", "26", "30", "34", "39", "no value"]
     assert layers.colours[:2] == (NO_VALUE, layers.legend[0][1])
 
 

@@ -16,9 +16,11 @@ from engine.analysis.maps.mca import MapOptions
 from engine.analysis.rough.choice import Nothing, Picked, RulesOptions
 from engine.model import settings
 from engine.model.desk import EntryOptions
+from engine.model.procedure import Procedure
+from engine.model.proposal import proposed_piles
 from engine.model.settings import Options, options_of
 from engine.model.split import Split
-from engine.model.study import Participant, Pile, Problem, Sitting, Sort
+from engine.model.study import Move, Participant, Pile, Problem, Sitting, Sort
 from engine.store.study_file import StudyFile
 
 
@@ -116,3 +118,31 @@ def test_settings_that_were_renamed_or_retyped_still_take_effect(file):
     one, *others = (study.row[name].key for name in ("P01", "P02", "P03"))
     assert options_of(study, MapOptions) == MapOptions(method="distatis")
     assert options_of(study, RulesOptions) == RulesOptions(Picked((one,), tuple(others)), Nothing())
+
+
+def test_format_2_holds_all_that_format_1_does_and_more(file):
+    pinned = StudyFile.open(Path(__file__).with_name("format-2.pilewise"))
+    study, old = pinned.study, file.study
+    assert (pinned.version, pinned.history, study.naming) == (2, file.history, "kind")
+    assert (study.title, study.note, study.merged_labels) == (
+        old.title,
+        old.note,
+        old.merged_labels,
+    )
+    assert [(c.id, c.photo, c.left_out) for c in study.cards] == [
+        (c.id, c.photo, c.left_out) for c in old.cards
+    ]
+    assert study.participants[1:] == old.participants[1:]
+    assert options_of(study, MapOptions) == options_of(old, MapOptions)
+    moves = Move("NA", 0, 1.5), Move("4", None, 2), Move("4", 0, 3.25)
+    sort = Sort((pile("4 NA", "Süß"),), finished=True, dealt=("NA", "4"), moves=moves)
+    again = Sitting(sort, "again", {"seconds": "3"}, "too quick")
+    assert study.participants[0].sittings == (*old.participants[0].sittings, again)
+    assert study.card["NA"].words == {"sweet": 2, "sour": 0.5}
+    assert proposed_piles(study) == {"4": "Numbers"}
+    assert study.procedure == Procedure(
+        "one at a time", "mixed", ("Fruit",), 2, 5, True, 4, "kind", 7, {"start": "Los"}
+    )
+    (split,) = study.splits
+    assert (split.name, split.classes) == ("Mine", ((study.rows[0].key,), (study.rows[2].key,)))
+    assert len(study.lineage.traces) == 2  # of someone who was removed, and of their sort

@@ -109,9 +109,9 @@ def test_the_keys_of_the_file_are_these(tmp_path):
     person = Participant("P1", (Sitting(entry, "c", {"k": "v"}, "why", key="@s"),), key="@p")
     lineage = Lineage({"h": 1}, {"@p": Trace({"id": Edit("h", 1)}, frozenset("m"))})
     study = Study(
-        "T", (Card("a", photo=b"1", key="@c"),), (person,), {"map": {"lam": 1}}, "N",
+        "T", (Card("a", photo=b"1", key="@c", words={"w": 2}),), (person,), {"map": {"lam": 1}}, "N",
         (("x", "y"),), (KeptSplit("S", (("@s",), ()), "@t"),),
-        procedure, lineage=lineage, key="@x",
+        procedure, "n", lineage=lineage, key="@x",
     )  # fmt: skip
     path = StudyFile.create(tmp_path / "a.pilewise", study, [Change("t", "who", "what")]).path
     with closing(sqlite3.connect(path)) as database:
@@ -146,9 +146,10 @@ def test_the_keys_of_the_file_are_these(tmp_path):
             "title": "T",
             "note": "N",
             "merged labels": [["x", "y"]],
+            "naming": "n",
             "seen": {"h": 1},
         },
-        "cards": {"@c": {"id": "a", "attributes": {}, "left out": ""}},
+        "cards": {"@c": {"id": "a", "attributes": {}, "left out": "", "words": {"w": 2}}},
         "photos": {"@c": 1},
         "participants": {"@p": {"id": "P1", "attributes": {}, "left out": "", "sorts": [sitting]}},
         "splits": {"@t": {"name": "S", "classes": [["@s"], []]}},
@@ -165,7 +166,7 @@ def test_the_keys_of_the_file_are_these(tmp_path):
 def test_a_new_field_is_noticed():
     """It needs a place in the file, and in what a merge compares."""
     kinds = (Card, Pile, Problem, Sort, Sitting, Participant, KeptSplit, Trace, Procedure, Study)
-    assert [len(fields(kind)) for kind in kinds] == [5, 3, 4, 8, 6, 5, 3, 4, 10, 11]
+    assert [len(fields(kind)) for kind in kinds] == [6, 3, 4, 8, 6, 5, 3, 4, 10, 12]
 
 
 def test_commits_reach_the_disk_and_nothing_is_written_before_them(file):

@@ -275,7 +275,7 @@ def test_a_cancelled_table_is_not_written_afterwards(app, monkeypatch):
     app.chosen_path = app.folder / "table.csv"
     app.chosen_path.write_text("earlier")
     cancel_and_go_on(app, go_on)
-    app.window.export("save_table", "People", page.participants.table)
+    app.window.export("table", False, "People", page.participants.table)
     app.settle()
     assert (app.window.statusBar().currentMessage(), app.chosen_path.read_text()) == (
         "Cancelled.",

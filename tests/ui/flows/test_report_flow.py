@@ -34,7 +34,7 @@ def test_a_pdf_has_every_figure_on_the_page_of_its_caption(app):
         assert f"\n{title}\n" in f"\n{pages[number - 1]}"
     # The figures are vectors: their text can be read, and only a heatmap and its key are images.
     assert "Axis 1 (27" in next(page for page in pages if "The cards, by multiple" in page)
-    assert read("pdfimages", "-list", app.chosen_path).count(" image ") == 2
+    assert read("pdfimages", "-list", app.chosen_path).count(" rgb ") == 2
 
 
 def test_a_web_page_can_be_chosen(app):

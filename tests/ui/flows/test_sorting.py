@@ -12,6 +12,7 @@ from engine.model.moves import DECK, NEW_PILE
 from engine.model.procedure import WORDS, Procedure
 from engine.model.study import Card, Participant, Study
 from tests.support.driver import LEFT, PLAIN, hold_key
+from tests.support.kills import kill_repeatedly
 from tests.support.small import piles_by_name, study
 from tests.support.sorter import STAFF, drag, place_for, point_of, tap
 from ui.flows.sorting import screen as screen_module
@@ -287,3 +288,8 @@ def test_on_a_table_a_double_click_leaves_the_card_where_it_went(sit):
         assert (screen.board.held, screen.sort.placed_count) == ((), 1)
 
     sit(small(Procedure()), participant)
+
+
+def test_a_kill_loses_no_card_that_left_the_hand(tmp_path):
+    acknowledged, _ = kill_repeatedly(tmp_path, times=3, seed=1, way="screen")
+    assert acknowledged >= 3

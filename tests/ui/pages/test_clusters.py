@@ -138,7 +138,7 @@ def test_a_card_is_dragged_to_another_pile_and_the_agreement_follows(app):
     assert proposed_piles(app.stored())["Pay a fine"] == "Events"
     assert tab.structure.agreement < before
     assert f"{tab.structure.agreement:.3f}" in app.page.answer.text()
-    assert "Better backed in another pile: 1 card" in app.page.answer.text()
+    assert "Better backed in another pile: Pay a fine." in app.page.answer.text()
     assert board.picture.piles[2].cards[-1].note.endswith("Borrowing")
     assert [pile.column for pile in board.placed] == columns
     app.key(Qt.Key.Key_Z, CTRL)

@@ -39,7 +39,7 @@ def test_max_and_min_show_side_by_side_and_whole(app):
     assert [split.name for split in app.document.selection.splits] == ["Max", "Min"]
     app.choose(page.second, "Nothing")
     assert not page.accuracy[1].isVisible()
-    assert page.answer.text().startswith("Max. The classes have 8 and 8. Rules from a few pairs")
+    assert page.answer.text().startswith("Max. It divides the sorts 8 to 8. Rules from a few pairs")
     page.accuracy[0].plot.menu.actions()[-1].trigger()
     assert "held-out accuracy" in QApplication.clipboard().text()
 
@@ -177,6 +177,6 @@ def test_the_deck_is_balanced_from_a_menu_and_shows_accuracy_against_size(app):
     deck = app.show_tab(app.open(study, "Rules").deck)
     deck.balance.menu().actions()[0].trigger()
     app.settle()
-    assert "By kind: False 15, True 15." in deck.sentence.text()
+    assert "By kind: 15 “False”, 15 “True”." in deck.sentence.text()
     chosen = deck.chart.picture.series[0]
     assert chosen.y[chosen.x == 30] == pytest.approx(100 * deck.deck.accuracy)

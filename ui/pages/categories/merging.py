@@ -9,7 +9,7 @@ from engine.analysis.clusters.likely_merges import LikelyMerge, likely_merges, m
 from engine.analysis.clusters.pile_labels import Label, merged, separated
 from engine.model.study import Merges
 from engine.model.tables import make_table
-from engine.model.text import counted, plain, quoted
+from engine.model.text import counted, listed, plain, quoted
 from ui.base.page import AnalysisPage
 from ui.base.tab import Tab
 from ui.tables.data_table import DataTable
@@ -42,7 +42,6 @@ class MergeTab(Tab[Categories]):
         likely = Panel("Suggestions", self.suggestions, self.accept)
         super().__init__(page, splitter((left, 4), (column(likely, self.compared, grow=likely), 3)))
         self.table.rows_selected.connect(self._on_selected)
-        self.table.rows_selected.connect(self._show_cards)
         self.suggestions.rows_selected.connect(self._on_suggestion)
         self.name.returnPressed.connect(self.merge.click)
         self.say(HINT)
@@ -91,11 +90,8 @@ class MergeTab(Tab[Categories]):
         self.name.setText(max(chosen, key=lambda each: each.participants).text if chosen else "")
         self.merge.setEnabled(bool(chosen))
         self.separate.setEnabled(separated(merges, chosen) != merges)
-
-    def _show_cards(self) -> None:
-        if self.result and len(chosen := self._chosen()) == 1:
-            name = chosen[0].text
-            self.document.select_cards(*self.result.cards_under(name), title=name)
+        cards = self.result.cards_under(chosen[0].text) if self.result and len(chosen) == 1 else ()
+        self.compared.setText(f"{chosen[0].text}: {listed(cards, 30)}" if cards else "")
 
     def _on_suggestion(self) -> None:
         chosen = [self.likely[row] for row in self.suggestions.selected_rows()]

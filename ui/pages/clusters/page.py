@@ -6,6 +6,7 @@ from engine.analysis.clusters.consensus_piles import ConsensusPiles, consensus_p
 from engine.analysis.clusters.tree import ClusterOptions
 from engine.figures.pile_sheet import PileSheet, consensus_sheet
 from engine.model.progress import Progress
+from engine.model.proposal import PROPOSED
 from engine.model.tables import Table
 from ui.base.page import AnalysisPage
 from ui.pages.clusters.structure import StructureTab
@@ -74,7 +75,7 @@ class ClustersPage(AnalysisPage):
         self.structure.fill(piles)
 
     def show_topic(self, topic: str) -> None:
-        self.tabs.setCurrentWidget(self.consensus)
+        self.tabs.setCurrentWidget(self.structure if topic == PROPOSED else self.consensus)
 
     def show_selection(self) -> None:
         self.board.mark(self.document.selection.cards)

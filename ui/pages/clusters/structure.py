@@ -119,10 +119,8 @@ class StructureTab(Tab[Piles]):
             return grouping_shown(study, piles, kind, progress)
 
         found = dialogs.wait_for(self, "Finding the piles…", work)
-        names = [*found.names, ""]
-        places = dict(zip(piles.ids, (names[pile] for pile in found.pile), strict=True))
         self.structure = None
-        self.document.apply("Start a structure", proposal.with_places(study, places))
+        self.document.apply("Start a structure", proposal.with_places(study, found.places(piles)))
 
     def _move(self, cards: list[str], pile: str) -> None:
         study = self.document.study

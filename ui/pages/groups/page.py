@@ -17,7 +17,7 @@ from ui.state.session import Session
 from ui.widgets.basics import captioned, choice, fill
 from ui.widgets.messages import Action
 
-MANY = "This p is for one attribute. Among {} of them, chance gives a low p more often."
+MANY = "This p is for one attribute alone. You have {}, and Findings allows for trying them all."
 READINGS = (
     ("Numbers: automatic", ""),
     ("Numbers are groups", "groups"),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QSpinBox, QToolButton, QWidget
 from engine.analysis.clusters.groupings import MAP
 from engine.analysis.clusters.tree import ClusterOptions
 from engine.analysis.maps.chosen import can_raise_lambda, chosen_map, map_sentence, pull_of_one_card
-from engine.analysis.maps.ellipses import Ellipses, confidence_ellipses
+from engine.analysis.maps.ellipses import ELLIPSES, Ellipses, confidence_ellipses
 from engine.analysis.maps.mca import SCALES, CardMap, MapOptions
 from engine.analysis.maps.methods import METHODS, method_of
 from engine.analysis.maps.words import amounts_of
@@ -25,6 +25,7 @@ from engine.figures.map_layers import (
     overlay_choices,
 )
 from engine.model.progress import Progress
+from engine.model.proposal import PROPOSED, proposed_piles, with_places
 from engine.model.settings import Options
 from engine.model.tables import Table, make_table
 from ui.base.page import AnalysisPage
@@ -89,6 +90,11 @@ class MapPage(AnalysisPage):
         self.clusters.setSpecialValueText("best")
         self.clusters.setAccessibleName("Number of clusters on the map")
         self.clusters.setToolTip("How many clusters. The best number agrees most with the sorts.")
+        self.rename = button(
+            "Name them",
+            self._propose,
+            "Make these the proposed structure, to rename or adjust them",
+        )
         for box in (self.colour, self.overlay, self.hulls):
             box.setMaximumWidth(150)
         self.arrows = self.switch("Arrows", MapView, "arrows", ARROWS)
@@ -102,7 +108,7 @@ class MapPage(AnalysisPage):
         self.add_controls(
             self.method,
             captioned("Colour", self.colour),
-            captioned("Outline", self.hulls, self.clusters),
+            captioned("Outline", self.hulls, self.clusters, self.rename),
             captioned("Overlay", self.overlay),
             self.photos,
             self.arrows,
@@ -144,6 +150,9 @@ class MapPage(AnalysisPage):
         fill(self.colour, colour_choices(study, self.piles), view.colour)
         fill(self.hulls, hull_choices(study), view.hulls)
         self.clusters.setVisible(view.hulls == MAP)
+        self.rename.setVisible(
+            view.hulls == PROPOSED or bool(view.hulls and not proposed_piles(study))
+        )
         self.arrows.setVisible(bool(amounts_of(study, self.piles)))
         fill(self.overlay, overlay_choices(study, self.piles), view.overlay)
         self.photos.setVisible(any(card.photo for card in study.cards))
@@ -159,6 +168,8 @@ class MapPage(AnalysisPage):
         if kind is MapOptions and replace(self._options, lam=options.lam) == options:
             self._place_cards(dragging=True)
         else:
+            if (options.method, options.scale) != (self._options.method, self._options.scale):
+                self.maps.fit()  # the old zoom would show some other part
             self.refresh()
 
     def show_selection(self) -> None:
@@ -167,6 +178,13 @@ class MapPage(AnalysisPage):
         if self._key_panel.isVisible():
             rows = (self.piles.row.get(card) for card in self.document.selection.cards)
             self.key.select_rows([row for row in rows if row is not None])
+
+    def _propose(self) -> None:
+        found, study = self._layers and self._layers.hulls, self.document.study
+        if found and not proposed_piles(study):
+            self.document.apply("Start a structure", with_places(study, found.places(self.piles)))
+            self.document.change_options(MapView, hulls=PROPOSED)
+        self.session.go_to("Clusters", PROPOSED)
 
     def _set_lambda(self, lam: float) -> None:
         self.document.change_options(MapOptions, lam=lam)
@@ -250,7 +268,7 @@ class MapPage(AnalysisPage):
         )
 
     def _show_ellipses(self, ellipses: Ellipses) -> None:
-        self.notes.put("ellipses", " ".join(ellipses.notes()))
+        self.notes.put("ellipses", " ".join([ELLIPSES, *ellipses.notes()]))
         self._draw(ellipses)
 
     def _suggest(self) -> None:

@@ -10,7 +10,7 @@ from engine.model.tables import Table
 from ui.tables.bit_strip import BitStrip
 from ui.tables.data_table import DataTable
 
-FOLLOWS = "follows number\nof piles"
+FOLLOWS = "follows\nfineness"
 WHO = "who"
 SPLIT_TIPS = {
     "ID": "The split's bits as a number.",

@@ -60,5 +60,5 @@ def test_it_follows_a_rename_and_is_no_evidence_of_what_people_sorted_on():
     study = replace(edits.rename(study, "cards", "EKU28", "x"))
     found = proposed_structure(study, piles := Piles.of(study))
     assert sorted(piles.cards[row] for row in found.members(0)) == ["Affligen", "x"]
-    assert "In no pile: 5 cards" in found.sentence()
+    assert "In no pile: Budweiser, BucklerBlonde, StLandelin" in found.sentence()
     assert "no attributes" in finding(study, piles, "attributes").text

@@ -54,7 +54,9 @@ def test_a_card_that_takes_over_half_of_an_axis_is_named(beer):
     def pull(piles, options):
         return pull_of_one_card(map_cards(piles, options), options, [0])
 
-    assert pull(beer, MapOptions()).startswith("BucklerHighland alone takes 88% of axis 1. λ = 1")
+    assert pull(beer, MapOptions()).startswith(
+        "BucklerHighland alone takes 88% of axis 1. Raising λ"
+    )
     assert pull(beer, MapOptions(1)) == pull(agreeing_piles(18, 10), MapOptions()) == ""
 
 

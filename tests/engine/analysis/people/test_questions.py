@@ -76,7 +76,7 @@ def test_shuffled_sorts_earn_no_answer():
 def test_the_faces_groups_are_told_by_the_features_planted():
     study = simulated_faces()
     said = [
-        verdict.text.split(", and like") for verdict in explain(study, Piles.of(study)).verdicts
+        verdict.text.split(", and also") for verdict in explain(study, Piles.of(study)).verdicts
     ]
     names = values.of_cards(study, Piles.of(study))
     clear = [[text.partition("Possibly")[0] for text in part] for part in said]
@@ -127,7 +127,8 @@ def test_twin_attributes_are_not_told_apart_and_names_are_skipped():
 
 def test_mantels_variance_is_that_of_all_permutations():
     values = np.random.default_rng(0).random((7, 7)).astype(np.float32)
-    similarity = strays._centred(values + values.T, np.ones((7, 7), np.float32))
+    pairs = ~np.eye(7, dtype=bool)
+    similarity = (values + values.T - 2 * values[pairs].mean()) * pairs
     codes = np.array([0, 0, 0, 1, 1, 2, 3])
     sums = [similarity[np.equal.outer(own, own)].sum() for own in permutations(codes)]
     assert strays._deviations_above_chance(similarity, codes) == pytest.approx(
