@@ -46,6 +46,8 @@ def _separator(text: str) -> str:
     bare = re.sub(r'"[^"]*"', "", "\n".join(rows)).splitlines()
     fits = {mark: _fit([row.count(mark) for row in bare]) for mark in ",;\t|"}
     likely = [mark for mark, fit in fits.items() if fit == max(fits.values()) and fit[0] > FEW]
+    if "\t" in likely:  # the others may stand within a cell
+        return "\t"
     rows = [row[: _SAMPLE_LETTERS // 500] for row in rows]
     sample = "\n".join(row.rpartition('"')[0] if row.count('"') % 2 else row for row in rows)
     if not likely or '" "' in sample:

@@ -94,9 +94,9 @@ def named_by(heading: str) -> str:
     return role if role in ("card", "participant") and not vague else ""
 
 
-def is_plural(heading: str) -> bool:
-    """“Users” and “Products” may head a column of IDs, but may also be cards."""
-    return words_of(heading).endswith("s") and not words_of(heading).endswith("us")
+def named_singly(heading: str) -> str:
+    """The same, without plurals: “Users” and “Products” may also be cards."""
+    return "" if re.search(r"[^u]s$", words_of(heading)) else named_by(heading)
 
 
 def is_detail(heading: str) -> bool:

@@ -19,13 +19,12 @@ from engine.formats.cells import (
 )
 from engine.formats.choices import Finding, ImportOptions
 from engine.formats.draft import Draft
-from engine.formats.shares import FEW, MOST
+from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import numbered
 from engine.model.piles import Array
 from engine.model.text import counted
 
 NO_PILE = -1
-_BY_PROGRAMS = ("NA", "NaN", "nan", "#N/A", "<NA>", "NULL", "-1", "-9", "-99", "-999", ".", "–")
 
 
 @dataclass(frozen=True)
@@ -38,13 +37,10 @@ class FoundPiles:
 def with_double_cells_parted(draft: Draft, options: ImportOptions) -> Draft:
     """Among pile numbers or letters, a cell such as “2/5” is two placements."""
     sheet, kept = draft.sheet, set(map(spelling, options.as_pile))
-    if draft.pile is not None or not any(map(several_piles, sheet.texts)):
+    doubles = {cell for cell in sheet.text(sheet.distinct(draft.label)) if several_piles(cell)}
+    if draft.pile is not None or not doubles:
         return draft
-    double = sheet.each(
-        lambda cell: bool(several_piles(cell)) and spelling(cell) not in kept, draft.label
-    )
-    if not double.any():
-        return draft
+    double = sheet.each(lambda cell: cell in doubles and spelling(cell) not in kept, draft.label)
     coded = sheet.each(lambda cell: pile_number(cell) >= 0, draft.label)
     worded = (draft.label != 0) & ~coded & ~double
     double &= (np.bincount(draft.person, coded) > np.bincount(draft.person, worded))[draft.person]
@@ -67,7 +63,7 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     labels = draft.sheet.text(cells)
     sizes = np.bincount(pile)
     target = np.arange(len(first))
-    gaps = _gaps(draft, options, owner, cells, sizes)
+    gaps = _gaps(draft, options, owner, cells)
     if draft.pile_numbers is not None:
         gaps |= draft.sheet.each(lambda cell: cell in options.unrecorded, draft.pile_numbers[first])
     for cell in draft.sheet.distinct(cells[gaps]):
@@ -86,32 +82,32 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     return FoundPiles(owner, list(map(unescape, labels)), target[pile])
 
 
-def _gaps(draft: Draft, options: ImportOptions, owner: Array, cells: Array, sizes: Array) -> Array:
+def _gaps(draft: Draft, options: ImportOptions, owner: Array, cells: Array) -> Array:
     """For each would-be pile, whether its label is a mark for unrecorded cards."""
     sheet = draft.sheet
     never, always = (set(map(spelling, texts)) for texts in (options.unrecorded, options.as_pile))
     gaps = sheet.each(lambda cell: says_unsorted(cell) or spelling(cell) in never, cells)
-    doubtful = sheet.each(says_no_number, cells)
     # Where the file gives a pile a number or a row of its own, “NA” is only its label.
-    if doubtful.any() and draft.pile is None:
-        words = (sheet.each(pile_number, cells, int) < 0) & ~doubtful & ~gaps
-        uses_words = np.bincount(owner, np.where(words, 1, -1) * ~doubtful * (cells != 0)) > 0
-        most_shared = np.bincount(cells[words]).max(initial=0)
-        for cell in sheet.distinct(cells[doubtful]):
-            these = cells == cell
-            gaps |= these & ~uses_words[owner]
-            # Among words, NA may be North America. A program's NA shows in how it is used.
-            by_program = sheet.texts[cell] in _BY_PROGRAMS
-            if by_program and (
-                sheet.quotes_text
-                or gaps[these].any()
-                or these.sum() > max(1, most_shared)
-                or sizes[these].max() == 1
-            ):
-                gaps |= these
     if draft.pile is None:
-        gaps |= _missing_codes(draft, owner, cells)
-    return gaps & ~sheet.each(lambda cell: spelling(cell) in always, cells) if always else gaps
+        gaps |= _missing_codes(draft, owner, cells) | _gap_words(draft, owner, cells)
+    return gaps & ~sheet.each(lambda cell: spelling(cell) in always, cells)
+
+
+def _gap_words(draft: Draft, owner: Array, cells: Array) -> Array:
+    """Among pile numbers, NA is a gap. Among words it may be North America, so its use decides."""
+    sheet = draft.sheet
+    marks = sheet.each(says_no_number, cells)
+    words = sheet.each(lambda cell: form_of(cell) in ("word", "answer"), cells)
+    uses_words = (np.bincount(owner, np.where(words, 1, -1) * ~marks * (cells != 0)) > 0)[owner]
+    gaps = marks & ~uses_words
+    for cell in sheet.distinct(cells[uses_words & (marks | sheet.each(is_missing_code, cells))]):
+        users, cards = (cells == cell).sum(), np.bincount(draft.card[draft.label == cell])
+        # A label holds much the same cards for all who use it, and other labels are shared too.
+        is_scattered = cards @ cards <= HALF * users * cards.sum() or cards.sum() == 1
+        is_everywhere = users > max(1, np.bincount(cells[words]).max())
+        if is_scattered or is_everywhere or (sheet.quotes_text and sheet.texts[cell] == "NA"):
+            gaps |= cells == cell
+    return gaps
 
 
 def _missing_codes(draft: Draft, owner: Array, cells: Array) -> Array:

@@ -140,13 +140,13 @@ class Sheet:
         """`test` of every cell, worked out once for each text; 0 for an empty cell."""
         values = self.distinct(cells)
         results: Array = np.zeros(len(self.texts), kind)
-        results[values] = list(map(test, self.text(values)))
+        results[values] = list(map(kind, map(test, self.text(values))))
         return results.take(cells)
 
-    def share(self, test: Callable[[str], bool], cells: Array) -> float:
+    def share(self, test: Callable[[str], object], cells: Array) -> float:
         """Roughly how many of the filled cells pass, from 0 to 1."""
         sample = self.text(evenly(cells[cells != 0], SAMPLE))
-        return sum(map(test, sample)) / max(1, len(sample))
+        return sum(bool(test(text)) for text in sample) / max(1, len(sample))
 
 
 def evenly(lines: Array, most: int) -> Array:

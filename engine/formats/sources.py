@@ -11,6 +11,8 @@ import zlib
 from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from natsort import natsorted
@@ -19,7 +21,6 @@ from engine.formats.anthropac import read_anthropac
 from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
 from engine.formats.joining import ONE_EACH, joined
-from engine.formats.shares import HALF
 from engine.formats.sheet import Sheet
 from engine.formats.statistics_files import read_r, read_spss
 from engine.formats.workbook_sheets import open_workbook
@@ -181,27 +182,23 @@ def text_book(text: str, options: ImportOptions, progress: Progress = no_progres
 
 
 def _encodings(data: bytes) -> list[str]:
-    """The likeliest, and for a script other than Latin, any that are half as likely."""
+    """The likeliest, and for a script other than Latin, any that are a third as likely."""
     import chardet
 
     if data.startswith(BOM_UTF8):  # with control characters, chardet takes it for no text
         return ["utf-8-sig"]
-    found = chardet.detect_all(
-        data,
-        ignore_threshold=True,
-        max_bytes=len(data) + 1,
-        include_encodings=set(_LIKELY) - (_LOOK_ALIKES - {locale.getencoding()}),
-        compat_names=False,
-    )
-    best = found[0]["encoding"] or ""
-    is_latin = best in ("cp1252", "cp1254", *_LOOK_ALIKES) and not re.search(
-        rb"[\x80-\xff]{4}", data
-    )
-    if is_latin or best[:3] in ("", "asc", "utf"):
+    known = set(_LIKELY) - (_LOOK_ALIKES - {locale.getencoding()})
+    detect = partial(chardet.detect_all, ignore_threshold=True, max_bytes=len(data) + 1,
+                     include_encodings=known, compat_names=False)  # fmt: skip
+    best = detect(data)[0]["encoding"] or ""
+    is_latin = best in ("cp1252", "cp1254", *_LOOK_ALIKES)
+    if best[:3] in ("", "asc", "utf") or (is_latin and not re.search(rb"[\x80-\xff]{4}", data)):
         return [best]
-    share = HALF if found[0]["confidence"] > _SLIGHT_CONFIDENCE else 0
-    likely = (each for each in found if each["confidence"] >= share * found[0]["confidence"])
-    return [each["encoding"] for each in likely if each["encoding"]][:4]
+    # Pile numbers and separators would drown the few words.
+    found = detect(b",".join(filterfalse(bytes.isascii, re.split(rb'[,;\t\r\n"]+', data))))
+    top = found[0]["confidence"]
+    least = top / 3 if top > _SLIGHT_CONFIDENCE else 0
+    return [name for one in found if one["confidence"] >= least and (name := one["encoding"])][:4]
 
 
 def _unpacked(name: str, data: bytes) -> bytes:

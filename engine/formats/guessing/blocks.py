@@ -4,78 +4,55 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.formats.guessing.frame import ENOUGH, is_a_typed_pile, is_remark
-from engine.formats.headings import is_plural, looks_like_people, named_by
-from engine.formats.shares import HALF, MOST
-from engine.formats.sheet import Block, Sheet
+from engine.formats.guessing.frame import ENOUGH, is_remark
+from engine.formats.headings import named_singly
+from engine.formats.shares import HALF
+from engine.formats.sheet import SAMPLE, Block, Sheet
 from engine.model.text import apart
 
 
 def find_blocks(table: Sheet) -> tuple[Block, ...]:
-    blocks = _blocks(table)
-    return blocks if len(blocks) > 1 or table.titles else ()
-
-
-def _blocks(table: Sheet) -> tuple[Block, ...]:
     if table.titles:
         rows = np.searchsorted(table.rows, table.titles).tolist()
         return _under(table, {row: table.row(row)[0] for row in rows})
     steps = np.diff(table.rows)
     # A file may have an empty line after every row.
     starts = [0, *(np.flatnonzero(steps > steps.min(initial=2)) + 1).tolist()]
-    short = np.flatnonzero(table.filled <= 2)
-    if len(starts) == 1 and not table.filled[:ENOUGH].min() <= 2:
+    if len(starts) == 1 and table.filled[:ENOUGH].min() > 2:
         return ()
-    if len(short) > MOST * table.height:  # a list of cards and piles
-        short = short[table.filled[short] == 1]
-    titles = {row: name for row in short.tolist() if (name := _title(table, row))}
+    short = np.flatnonzero(table.filled <= 2).tolist()
+    titles = {row: name for row in short if (name := _title(table, row))}
     titles = {row: name for row, name in titles.items() if row + 1 not in titles}
-    called = {
-        row: name for row, name in titles.items() if name[0] == "#" or looks_like_people([name]) > 0
-    }
-    if len(called) > max(1, HALF * len(titles)):
-        return _under(table, called)
     spans = [(a, b) for a, b in pairwise([*starts, table.height]) if not _only_remarks(table, a, b)]
     if len(spans) < 2:
-        return _under(table, titles) if len(titles) > 1 and min(titles) < ENOUGH else ()
-    heads = [min((row for row in titles if a <= row < b), default=b) for a, b in spans]
-    titled = [
-        row
-        for row, (a, b) in zip(heads, spans, strict=True)
-        if row < b and _only_remarks(table, a, row)
-    ]
+        return _under(table, titles) if len(titles) > 1 else ()
+    heads = [next((row for row in range(a, b) if row in titles), None) for a, b in spans]
+    titled = {
+        row: titles[row]
+        for row, (start, _) in zip(heads, spans, strict=True)
+        if row is not None and _only_remarks(table, start, row)
+    }
     if len(titled) > HALF * len(spans):
-        return _under(table, {row: titles[row] for row in titled})
-    spans = _mended(table, [_without_remarks(table, *span) for span in spans])
-    return tuple(Block(f"P{n}", *span) for n, span in enumerate(spans, 1))
+        return _under(table, titled)
+    start, end = spans[0]
+    spans[0] = next(row for row in range(start, end) if not is_remark(table, row)), end
+    return tuple(Block(f"P{n}", *span) for n, span in enumerate(_mended(table, spans), 1))
 
 
 def _title(table: Sheet, row: int) -> str:
-    """“Ada” or “Participant 1”, perhaps in two cells."""
+    """“Ada”, “Participant 1” or “Participant: Ada”, perhaps in two cells."""
     first, second = [*table.row(row)[:2], ""][:2]
-    if second:
-        word = first.strip("#:")
-        is_caption = named_by(word) == "participant" and not is_plural(word)
-        if not is_caption and first.lower() != "name:":
-            return ""
-        return f"{word} {second}" if second.isdecimal() else second
-    is_new = first and table.filled[row] == 1 and table.uses[table.cells[row, 0]] == 1
     caption, _, name = first.partition(": ")
-    if name and named_by(caption) == "participant":
-        return name if is_new else ""
-    # “Name: Ada” heads a block only where nothing above it does.
-    is_set_off = row == 0 or table.rows[row] - table.rows[row - 1] > 1
-    if is_a_typed_pile(table, first) and not (caption.casefold() == "name" and is_set_off):
-        return ""
-    return first.rstrip(":") if is_new else ""
+    caption, name = caption.strip("#:"), name or second
+    if name and named_singly(caption) == "participant":
+        return f"{caption} {second}" if second.isdecimal() else name
+    is_new = table.filled[row] == 1 and table.uses[table.cells[row, 0]] == 1
+    is_a_pile = name and table.share(lambda cell: ": " in cell, table.cells[:SAMPLE, 0]) > HALF
+    return first.rstrip(":") if is_new and not is_a_pile else ""
 
 
 def _only_remarks(table: Sheet, start: int, end: int) -> bool:
     return all(is_remark(table, row) for row in range(start, end))
-
-
-def _without_remarks(table: Sheet, start: int, end: int) -> tuple[int, int]:
-    return next(row for row in range(start, end) if start or not is_remark(table, row)), end
 
 
 def _under(table: Sheet, titles: dict[int, str]) -> tuple[Block, ...]:

@@ -1,5 +1,6 @@
 """Choosing a sheet's plan: the best one, a question if two are close, or a refusal."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
@@ -18,7 +19,7 @@ from engine.formats.layouts import LAYOUTS, grid, placements
 from engine.formats.plan import Plan
 from engine.formats.reader import read
 from engine.formats.shares import FEW, HALF
-from engine.formats.sheet import SAMPLE, Sheet, numbered
+from engine.formats.sheet import SAMPLE, Sheet
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, no_progress
 
@@ -31,7 +32,6 @@ _QUESTIONS = {
     "rows": "Its rows could be the cards or the participants.",
     "ids": "Its first column could hold IDs or piles.",
     "pile_labels": "The first cell of each pile could be its label or a card.",
-    "column": "Its columns can be read in more than one way.",
 }
 
 
@@ -46,15 +46,17 @@ class Guess:
 class Candidate:
     frame: Frame
     proposal: Proposal
+    plan: Plan  # the proposal's, with its arrangement
     draft: Draft
     signs: Signs
 
     @property
     def score(self) -> float:
-        plan = self.proposal.plan
+        plan, shape = self.plan, self.plan.arrangement
         # A grid has a line for each sort or card. One that has to drop most lines is none.
         dropped = len(plan.having("attribute", "ignore")) / len(plan.columns) if plan.rows else 0
-        return self.proposal.support + self.signs.score - FAULT * max(0, dropped - 2 / 3)
+        habit = 2 * HINT * (shape.typed + shape.nested - shape.turned)
+        return self.proposal.support + self.signs.score + habit - FAULT * max(0, dropped - 2 / 3)
 
 
 def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress) -> Guess:
@@ -76,30 +78,14 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     ranked = sorted(_candidates(sheet, options, progress), key=lambda each: -each.score)
     best = ranked[0] if ranked else None
     if best and not insisted:
-        _refuse(lookalikes.what_reading_is(best.frame, best.proposal.plan, best.draft, best.signs))
+        lookalikes.check_blocks(best.plan, best.proposal, sheet)
+        _refuse(lookalikes.what_reading_is(best.frame, best.plan, best.draft, best.signs))
     is_poor = best and (best.signs.faults > HALF or best.score < -CLEAR)
     if not best or (is_poor and not (insisted or best.proposal.sure)):
         _refuse(lookalikes.what_rest_is(frame))
         raise PilewiseError(f"It does not seem to be a sort: {_fault(best)}. {_WANTED}")
-    close = (each for each in ranked[1:] if _is_close(best, each))
-    doubts = (_question(best, rival) for rival in close if _piles(rival) != _piles(best))
-    return Guess(best.proposal.plan, best.draft, next(filter(None, doubts), best.proposal.doubt))
-
-
-def _is_close(best: Candidate, rival: Candidate) -> bool:
-    """A header, IDs or labels are proposed both ways only in a doubt that scores seldom settle."""
-    differences = {
-        name for name, _ in best.proposal.choices.items() ^ rival.proposal.choices.items()
-    }
-    if differences == {"pile_labels"}:
-        return (
-            rival.signs.faults + rival.signs.unrecorded
-            <= best.signs.faults + best.signs.unrecorded + FEW / 4
-        )
-    lead = best.score - rival.score
-    if differences == {"rows"}:  # turned the wrong way, a grid of few piles still looks like sorts
-        return lead < 1.5 * CLEAR
-    return lead < (2 * HEADING if differences in ({"header"}, {"ids"}) else CLEAR)
+    doubts = (doubt for rival in ranked[1:] if (doubt := _question(best, rival)))
+    return Guess(best.plan, best.draft, next(doubts, best.proposal.doubt))
 
 
 def _refuse(kind: str) -> None:
@@ -125,13 +111,12 @@ def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]
     stacks = [blocks] if blocks else []
     if not sheet.titles and not (blocks and options.blocks):
         stacks.append(())
-    labelled = table.each(
-        lambda cell: bool(LABEL_END.search(cell)), table.cells[:SAMPLE, :SAMPLE]
-    ).sum(axis=1)
+    some = table.cells[:SAMPLE, :SAMPLE]
+    labelled = table.each(LABEL_END.search, some).sum(axis=1)
     for stack in stacks:
         if not options.turned:
             yield Arrangement(stack)
-            if (labelled == 1).mean() > HALF and (labelled > 1).mean() < FEW:
+            if (labelled == 1).mean() > HALF:
                 yield Arrangement(stack, typed=True)
             if not stack and nested_column(table) is not None:
                 yield Arrangement(nested=True)
@@ -144,71 +129,67 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
     chosen = options.layout or ("grid" if options.rows else None)
     for arrangement in _arrangements(sheet, options):
         table = arrangement.of(sheet)
-        # A layout that the user chose gets its try, however little it seems to suit.
-        forced = chosen if arrangement == Arrangement() else None
-        names = [name for name in LAYOUTS if chosen in (None, name)]
-        names = [n for n in names if n == forced or LAYOUTS[n].suits(arrangement, table)]
+        names = [n for n in LAYOUTS if chosen in (None, n) and LAYOUTS[n].suits(arrangement, table)]
+        if chosen and arrangement == Arrangement():  # however little it seems to suit
+            names = [chosen]
         frames = find_frames(table, options, bool(arrangement.blocks)) if names else []
         for whole, name in product(frames, names):
-            frame = whole if name == "grid" else whole.without_total().without_practice()
+            frame = whole if name == "grid" else whole.without_practice()
             for proposal in LAYOUTS[name].propose(frame) if frame.body.height else ():
                 progress(HALF)
-                placed = _in_arrangement(proposal, arrangement)
-                has_piles = placed.plan.having(placed.plan.holds)
-                if has_piles and len((draft := read(sheet, placed.plan)).card):
-                    if not placed.plan.rows:
-                        draft = without_strangers(draft, placed.plan.holds == "card")
-                    yield Candidate(frame, placed, draft, measure(draft, is_list=name != "grid"))
-
-
-def _in_arrangement(proposal: Proposal, arrangement: Arrangement) -> Proposal:
-    plan = replace(proposal.plan, arrangement=arrangement)
-    switches = {
-        "blocks": arrangement.blocks,
-        "turned": arrangement.turned,
-        "header": plan.header is not None,
-    }
-    choices = {option: "yes" if on else "no" for option, on in switches.items()}
-    return replace(
-        proposal,
-        plan=plan,
-        support=proposal.support
-        + 2 * HINT * (arrangement.typed + arrangement.nested - arrangement.turned),
-        choices={"layout": plan.layout, **choices, **proposal.choices},
-    )
-
-
-def _piles(candidate: Candidate) -> list[list[str]]:
-    draft = candidate.draft
-    pile = draft.label if draft.pile is None else draft.pile
-    index, first = numbered(draft.person[pile != 0], pile[pile != 0])
-    piles: list[list[str]] = [[] for _ in first]
-    for number, card in zip(
-        index.tolist(), np.array(draft.cards, object)[draft.card[pile != 0]], strict=True
-    ):
-        piles[number].append(card)
-    return sorted(map(sorted, piles))
+                plan = replace(proposal.plan, arrangement=arrangement)
+                if plan.having(plan.holds) and len((draft := read(sheet, plan)).card):
+                    if not plan.rows:
+                        draft = without_strangers(draft, plan.holds == "card")
+                    yield Candidate(frame, proposal, plan, draft, measure(draft, name != "grid"))
 
 
 def _question(best: Candidate, rival: Candidate) -> Ambiguous | None:
-    """About the first choice in which they differ."""
-    ours, theirs = best.proposal.choices, rival.proposal.choices
-    for option, question in _QUESTIONS.items():
-        answers = [ours.get(option, ""), theirs.get(option, "")]
-        if all(answers) and answers[0] != answers[1]:
-            words = SWITCHES.get(option, {}) | ORIENTATIONS
-            words |= {name: layout.TITLE for name, layout in LAYOUTS.items()}
-            return Ambiguous(
-                question, option, {a: words.get(a) or _about_column(a) for a in answers}
-            )
-    for role in ("card", "pile"):
-        columns = [each.proposal.plan.having(role)[:1] for each in (best, rival)]
-        if all(columns) and columns[0] != columns[1]:
-            roles = [f"{best.frame.table.columns[n] + 1}={role}" for (n,) in columns]
-            return Ambiguous(_QUESTIONS["column"], "column", {a: _about_column(a) for a in roles})
-    return None
+    """About the first choice in which they differ, if the score leaves it open."""
+    ours, theirs = _choices(best), _choices(rival)
+    differences = [name for name in ours if name in theirs and ours[name] != theirs[name]]
+    if not differences or not _is_close(best, rival, differences) or _piles(best) == _piles(rival):
+        return None
+    name = differences[0]
+    answers = ours[name], theirs[name]
+    if name not in _QUESTIONS:
+        columns = {f"{n}={name}": f"{name.capitalize()}s in column {n}" for n in answers}
+        return Ambiguous("Its columns can be read in more than one way.", "column", columns)
+    words = SWITCHES.get(name, {}) | ORIENTATIONS | {key: LAYOUTS[key].TITLE for key in LAYOUTS}
+    return Ambiguous(_QUESTIONS[name], name, {answer: words[answer] for answer in answers})
 
 
-def _about_column(answer: str) -> str:
-    column, role = answer.split("=")
-    return f"{role.capitalize()}s in column {column}"
+def _choices(candidate: Candidate) -> dict[str, str]:
+    """The options that would ask for this plan, and the columns of its main roles."""
+    plan, shape = candidate.plan, candidate.plan.arrangement
+    switches = {"blocks": shape.blocks, "turned": shape.turned, "header": plan.header is not None}
+    if plan.layout == "piles":
+        switches["pile_labels"] = bool(plan.having("pile"))
+    choices = {"layout": plan.layout} | {k: "yes" if on else "no" for k, on in switches.items()}
+    if plan.layout == "grid":
+        ids = "yes" if plan.having("card", "participant") else "no"
+        return choices | {"rows": str(plan.rows), "ids": ids}
+    places = candidate.frame.table.columns + 1
+    roles = ("participant", "card", "pile")
+    return choices | {role: str(places[own[0]]) for role in roles if (own := plan.having(role))}
+
+
+def _is_close(best: Candidate, rival: Candidate, differences: list[str]) -> bool:
+    if differences[0] == "pile_labels":  # without its first cards, a sort is as good a sort
+        ours, theirs = (each.signs.faults + each.signs.unrecorded for each in (best, rival))
+        return theirs <= ours + FEW / 4
+    lead = best.score - rival.score
+    # A header and IDs are proposed both ways only in a doubt that scores seldom settle.
+    if differences in (["header"], ["ids"]):
+        return lead < 2 * HEADING
+    # Turned the wrong way round, a few piles still look like sorts.
+    is_turned = differences[0] in ("rows", "participant") or differences[:2] == ["turned", "header"]
+    return lead < (2 * CLEAR if is_turned else CLEAR)
+
+
+def _piles(candidate: Candidate) -> list[list[str]]:
+    draft, piles = candidate.draft, defaultdict(list)
+    pile = draft.label if draft.pile is None else draft.pile
+    for n in np.flatnonzero(pile):
+        piles[draft.person[n], pile[n]].append(draft.cards[draft.card[n]])
+    return sorted(map(sorted, piles.values()))

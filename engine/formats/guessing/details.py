@@ -4,7 +4,6 @@ A line unlike the others in both its name and its cells is a detail. Unlike in i
 is a question. Unlike in its name only, it is data.
 """
 
-import re
 from collections import Counter
 from enum import IntEnum
 
@@ -12,23 +11,21 @@ import numpy as np
 
 from engine.formats.cells import form_of, is_literal, is_missing_code, pile_number
 from engine.formats.guessing.frame import ENOUGH
-from engine.formats.headings import is_coded_detail, is_detail, is_rating, role_of, stem
+from engine.formats.headings import is_coded_detail, is_detail, role_of, stem
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds, lines_with, sizes_of_piles
+from engine.formats.sheet import SAMPLE, Sheet, evenly, lines_with, sizes_of_piles
 from engine.model.piles import Array
 
 _FORMS = ("", "number", "letter", "code", "word", "answer", "fraction")
 _NUMBER, _WORD, _FRACTION = map(_FORMS.index, ("number", "word", "fraction"))
-_ABOUT_A_SORT = re.compile(r"[ _.](label|name|note|comment|reason|confidence)s?$", re.IGNORECASE)
 DETAIL, DOUBT = "detail", "doubt"
 
 
 class Cells(IntEnum):
     LIKE = 0
-    HIGHEST = 1  # each sort's highest number, as a count of piles and a card of the last pile are
-    OWN = 2  # they share nothing with the others, as one odd card or person may not
-    UNLIKE = 3
-    NO_PILES = 4  # nobody's piles look like this
+    ODD = 1  # as a count of the piles is, but also a card that is always last, or always alone
+    UNLIKE = 2
+    NO_PILES = 3  # nobody's piles look like this
 
 
 def judge(
@@ -39,64 +36,46 @@ def judge(
         return {}
     series, count = Counter(map(stem, names[:set_off][:SAMPLE])).most_common(1)[0]
     is_series = "0" in series and count > max(1, HALF * len(names[:set_off][:SAMPLE]))  # P1, P2
-    everyone, has_names = range(len(lines)), any(names)
-    ends = {*everyone[: SAMPLE // 3], *everyone[-SAMPLE // 3 :]}
+    everyone, has_names, verdicts, suspects = range(len(lines)), any(names), {}, set()
+    ends = sorted({*everyone[: SAMPLE // 3], *everyone[-SAMPLE // 3 :]})
     if are_cards:
         found = _of_cards(table, lines)
     else:  # where the lines near the ends are all sorts, so are those between
         found = np.zeros(len(lines), int)
-        found[sorted(ends)] = _of_sorts(table, lines[sorted(ends)], None)
-        if set_off is not None or (found > Cells.OWN).any():
-            found = _of_sorts(table, lines, set_off)
-    verdicts, questions = {}, sum(name.endswith("?") for name in names)
-    for n in (ends if has_names else set()) | set(np.flatnonzero(found).tolist()):
-        name, cells = names[n], found[n]
-        in_series = is_series and stem(name) == series
-        if is_literal(name) or (in_series and cells < Cells.NO_PILES):
+        found[ends] = _of_sorts(table, lines[ends])
+        found = _of_sorts(table, lines) if found.max() > Cells.ODD else found
+    apart = ~lines.any(axis=1) | (np.arange(len(lines)) >= (set_off or len(lines)))
+    for n in {*ends, *np.flatnonzero(found | apart).tolist()}:
+        name, cells = names[n], int(found[n])
+        if is_literal(name) or (is_series and stem(name) == series and cells < Cells.NO_PILES):
             continue
-        listed = _is_listed(name, are_cards)
-        odd = is_series or (has_names and not name)
-        apart = not are_cards and ((set_off is not None and n >= set_off) or not lines[n].any())
-        # A last card called “Email” may well be alone in everyone's last pile.
-        may_be_last = (
-            are_cards
-            and cells == Cells.OWN
-            and not is_coded_detail(name)
-            and _are_codes(table, lines[n])
-        )
-        if cells == Cells.HIGHEST:
-            if odd or (listed and is_coded_detail(name)):
-                verdicts[n] = DOUBT
-        elif (
-            cells == Cells.NO_PILES
-            or (listed and ((cells and not may_be_last) or not lines[n].any()))
-            or (odd and (apart or cells > Cells.OWN))
-        ):
+        listed, odd = _is_listed(name, are_cards), is_series or (has_names and not name)
+        # A card called “Email” may be alone in everyone's last pile. “Sex” may be 1 and 2.
+        is_coded = are_cards and listed and _are_codes(table, lines[n])
+        if is_coded_detail(name) if is_coded else listed:
+            suspects.add(n)
+        is_unlike = cells == Cells.UNLIKE or apart[n]
+        by_cells = cells == Cells.UNLIKE or (cells and odd) or (are_cards and (cells or apart[n]))
+        by_name = n in suspects and (is_coded if are_cards else len(name) > 1)
+        if cells == Cells.NO_PILES or (is_unlike and (listed or odd)) or (cells and n in suspects):
             verdicts[n] = DETAIL
-        elif are_cards and name.endswith("?") and questions <= max(2, FEW * len(names)):
-            verdicts[n] = DOUBT  # a survey's closing question
-        elif cells == Cells.UNLIKE or (cells and (odd or are_cards)):
+        elif by_cells or by_name:
             verdicts[n] = DOUBT
-        elif listed and (
-            is_coded_detail(name) and _are_codes(table, lines[n]) if are_cards else len(name) > 1
-        ):
-            verdicts[n] = DOUBT  # “sex”, as 1 and 2, looks just like piles
-    # Details stand together, before the piles or after them.
-    first = next((n for n in everyone if n not in verdicts), 0)
-    last = next((n for n in reversed(everyone) if n not in verdicts), 0)
-    for n in [n for n in verdicts if verdicts[n] == DOUBT]:
-        if first < n < last and not _is_listed(names[n], are_cards):
+    # Details stand together, before the piles or after them. A section's title stands anywhere.
+    data = [n for n in everyone if n not in verdicts] or [0]
+    if are_cards and names[data[-1]].endswith("?") and not names[data[0]].endswith("?"):
+        verdicts[data.pop()] = DOUBT  # a survey's closing question
+    for n in [n for n in sorted(verdicts) if verdicts[n] == DOUBT and not apart[n]]:
+        if n not in suspects and data[0] < n < data[-1]:
             del verdicts[n]
-        elif is_detail(names[n]) and DETAIL in (verdicts.get(n - 1), verdicts.get(n + 1)):
+        elif n in suspects and DETAIL in (verdicts.get(n - 1), verdicts.get(n + 1)):
             verdicts[n] = DETAIL
     return dict(sorted(verdicts.items()))
 
 
 def _is_listed(name: str, is_card: bool) -> bool:
-    """“Products” and “Users” may be cards. “P1 notes” is no participant."""
-    if is_card:
-        return is_detail(name) and role_of(name) not in ("card", "participant")
-    return is_detail(name) or is_rating(name) or bool(_ABOUT_A_SORT.search(name))
+    """“Products” and “Users” may be cards."""
+    return is_detail(name) and not (is_card and role_of(name) in ("card", "participant"))
 
 
 def _are_codes(table: Sheet, line: Array) -> bool:
@@ -145,22 +124,16 @@ def _of_cards(table: Sheet, lines: Array) -> Array:
     for n in {*range(ENOUGH), *range(len(lines) - ENOUGH, len(lines))}:
         line = sorts[known[:, n], n]
         is_own = len(line) > 1 and uses[list(set(line.tolist()))].sum() == len(line)
-        found[n] = max(found[n], Cells.OWN if is_own else Cells.LIKE)
-    for n in (len(lines) - 2, len(lines) - 1):
-        found[n] = max(found[n], _as_a_count(np.where(stray, -1, numbers), n))
+        found[n] = max(found[n], Cells.ODD * is_own)
+    # A count of the piles is each sort's highest number.
+    last = max(np.flatnonzero(found < Cells.UNLIKE), default=0)
+    counts = numbers[:, last] == np.where(stray, -1, numbers)[:, :last].max(axis=1, initial=1)
+    if counts.sum() == (numbers[:, last] > 0).sum() > 2:
+        found[last] = max(found[last], Cells.ODD)
     return found
 
 
-def _as_a_count(numbers: Array, n: int) -> Cells:
-    """A line of the highest numbers is the more suspect if no card before it has them too."""
-    coded = numbers[numbers[:, n] > 0]
-    highest = (coded[:, : n + 1] == coded[:, :n].max(axis=1, keepdims=True, initial=0)).all(axis=0)
-    if len(coded) <= 2 or not highest[n]:
-        return Cells.LIKE
-    return Cells.HIGHEST if highest[:n].any() else Cells.OWN
-
-
-def _of_sorts(table: Sheet, lines: Array, set_off: int | None) -> Array:
+def _of_sorts(table: Sheet, lines: Array) -> Array:
     """A sort has several cards to a pile, and labels or numbers them as the others do."""
     sorts = np.ascontiguousarray(evenly(lines.T, SAMPLE).T)
     forms, numbers = _forms(table, sorts)
@@ -169,7 +142,7 @@ def _of_sorts(table: Sheet, lines: Array, set_off: int | None) -> Array:
     measured = (usual == _FRACTION) & (piles > HALF * filled)
     middle = np.median(np.where(numbers >= 0, numbers, 0), axis=1)
     wild = (usual == _NUMBER) & (middle > 2 * piles + 1)
-    rest = ~measured & ~wild & (filled > 0) if (~measured & ~wild).any() else filled > 0
+    rest = ~measured & ~wild & (filled > 0)
 
     def rare(trait: Array) -> Array:
         """Those that have it, where most others do not."""
@@ -179,7 +152,7 @@ def _of_sorts(table: Sheet, lines: Array, set_off: int | None) -> Array:
     owners = lines_with(sorts)
     own = (usual >= _WORD) & ((owners[sorts] == 1).sum(axis=1) >= np.maximum(filled, 1))
     has_zero = (numbers == 0).any(axis=1)
-    found[own | (has_zero & (has_zero.mean() < HALF))] = Cells.OWN
+    found[own | (has_zero & (has_zero.mean() < HALF))] = Cells.ODD
     other_form = np.any([rare(usual == n) for n in range(1, len(_FORMS))], axis=0)
     is_closed = (
         len(lines) >= ENOUGH
@@ -194,6 +167,4 @@ def _of_sorts(table: Sheet, lines: Array, set_off: int | None) -> Array:
     twins = (joint == piles[1:]) & (joint == piles[:-1]) & (usual[1:] != usual[:-1])
     if len(lines) > 2 and twins[::2].mean() > MOST:
         found[1::2] = Cells.NO_PILES
-    if set_off is not None and kinds(np.maximum(numbers[set_off:], 0).sum(axis=0)) == 1:
-        found[set_off:] = np.maximum(found[set_off:], Cells.UNLIKE * has_zero[set_off:].any())
     return found

@@ -6,13 +6,12 @@ from collections import defaultdict
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import is_rating, role_of
 from engine.formats.shares import HALF, MOST
-from engine.model.values import is_time_taken
 
 _PARTS = (
     re.compile(r"(?P<word>[^\W_]+)[_.\[](?P<card>.+?)]?"),
     re.compile(r"(?P<card>.+)[_.](?P<word>[^\W_]+)"),
 )
-_MEASURES = {"rt", "latency", "conf", "confidence", "label", "name"}
+_MEASURES = {"rt", "time", "latency", "conf", "confidence", "label", "name"}
 _PHASES = re.compile(r"pre|post|test|retest|(t|time|session|round|sort|wave)\d")
 
 
@@ -28,19 +27,14 @@ def _families(names: list[str]) -> dict[str, dict[str, int]]:
 def outside_the_sort(names: list[str]) -> set[int]:
     """Where the headings say which columns hold the piles, the others."""
     families = _families(names)
-    measured = {
-        n
-        for word, own in families.items()
-        if word in _MEASURES or is_rating(word) or is_time_taken(word)
-        for n in own.values()
-    }
-    measured = measured if len(measured) < MOST * len(names) else set()
+    measures = [word for word in families if word in _MEASURES or is_rating(word)]
+    measured = {n for word in measures for n in families[word].values()}
     for word, own in families.items():
         is_a_form = names[min(own.values())].endswith("]") and len(own) > HALF * len(names)
         is_called = word == "sort" or role_of(word) == "pile"
         if is_a_form or (is_called and len(own) > HALF * (len(names) - len(measured))):
             return set(range(len(names))) - set(own.values())
-    return measured
+    return measured if len(measured) < MOST * len(names) else set()
 
 
 def phases(names: list[str]) -> list[str]:

@@ -1,22 +1,24 @@
 """What surrounds a table's data, in any layout: titles, a header, and notes below."""
 
 import re
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import median
 
 import numpy as np
 
-from engine.formats.cells import COMMENT_MARKS, form_of, pile_number
+from engine.formats.cells import COMMENT_MARKS, form_of, is_number, pile_number
 from engine.formats.choices import Ambiguous, ImportOptions
-from engine.formats.headings import is_detail, is_plural, is_private, named_by, role_of, words_of
+from engine.formats.headings import is_detail, is_private, named_by, named_singly, role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, evenly
+from engine.formats.sheet import SAMPLE, Sheet, evenly, filled_down, numbered
 from engine.model.piles import Array
 
 MOST_TITLE_ROWS = 20
 ENOUGH = 5  # fewer cells than this may count up, or all differ, by chance
-_RULE = re.compile(r"[-=+:| ]{3,}")  # as under the header of a Markdown table
+_RULE = re.compile(r"[:| ]*-{3}[-=+:| ]*")  # as under the header of a Markdown table
 _PHASE = re.compile(r"(trial |block )?(phase|block|stage|part|task|type)( name| type)?")
 _PRACTICE = re.compile(r"(practice|training|example|warm ?up|übung)( \w+)?")
 
@@ -25,7 +27,6 @@ _PRACTICE = re.compile(r"(practice|training|example|warm ?up|übung)( \w+)?")
 class Proposal:
     plan: Plan
     support: float = 0.0  # from the headings, in the score's units
-    choices: dict[str, str] = field(default_factory=dict)  # the options that would ask for it
     doubt: Ambiguous | None = None  # to be settled if this plan wins
     sure: bool = False  # the headings leave no doubt that these are sorts
 
@@ -54,16 +55,17 @@ class Frame:
         """The roles that the user gave."""
         return self.options.roles(self.headings, self.table.columns.tolist())
 
-    def without_total(self) -> "Frame":
-        """A list may end in a row of sums. In a grid, the rule for details decides."""
-        last = self.table.height - 1
-        name, *sums = [*filter(None, self.table.row(last))]
-        is_total = (
-            name.casefold() in ("total", "totals", "sum")
-            and max(map(pile_number, sums), default=0) > 1
-        )
-        is_total = is_total and self.table.uses[self.table.texts.index(name)] == 1
-        return replace(self, skipped=self.skipped | {last}) if is_total else self
+    @cached_property
+    def rounds(self) -> dict[int, str]:
+        """The columns that tell one person's sorts apart, by the user's word or their headings."""
+        roles = dict(enumerate(map(role_of, self.headings[:SAMPLE]))) | self.asked
+        return {n: role for n, role in roles.items() if role in ("round", "variant")}
+
+    def said_to_be(self, role: str) -> list[int]:
+        """The first column with this role: by the user's word, or else by its heading."""
+        asked = [n for n, given in self.asked.items() if given == role]
+        named = [n for n, name in enumerate(self.headings[:SAMPLE]) if named_by(name) == role]
+        return (asked or [n for n in named if n not in self.asked])[:1]
 
     def without_practice(self) -> "Frame":
         """A log of trials may begin with some that only teach the task."""
@@ -89,6 +91,20 @@ class Frame:
         private = is_private(heading, cells) or telling
         return "attribute" if heading and (self.options.personal or not private) else "ignore"
 
+    def sorts(self, keys: Iterable[int]) -> Array:
+        """Which sort each row is of, going by the columns of its participant and its round."""
+        return numbered(*(filled_down(self.body.cells[:, n]) for n in keys))[0]
+
+    def side_role(self, column: int, sort: Array) -> str:
+        """Of a column that has one value for each sort."""
+        cells = self.body.cells[numbered(sort)[1], column]
+        return self.about_people(self.headings[column], self.body.text(cells))
+
+    def words_first(self, columns: Iterable[int]) -> list[int]:
+        """A name beats a number, as a card's ID and as a pile's label."""
+        body = self.body
+        return sorted(columns, key=lambda n: body.share(is_number, body.cells[:, n]) > HALF)
+
     def column_doubt(self, question: str, answers: list[tuple[int, str, str]]) -> Ambiguous:
         """Each answer is a column, its role, and the words for that."""
         places = self.table.columns + 1
@@ -102,39 +118,35 @@ class Frame:
 
 def find_frames(table: Sheet, options: ImportOptions, stacked: bool) -> list[Frame]:
     """Two, if the first row may or may not be a header."""
-    own = table.part(columns=slice(1, None)) if stacked else table
-    top, end = (0, own.height) if stacked else between_remarks(own)
-    header, verdict = (0, _heads_each_block(table)) if stacked else _header(own, top, end)
+    top, end = (0, table.height) if stacked else between_remarks(table)
+    header, verdict = (0, _heads_each_block(table)) if stacked else _header(table, top, end)
     if options.header is not None:
         verdict = options.header
-    frames = []
-    for has_header in [True, False] if verdict is None else [verdict]:
-        skipped = {*range(header if has_header else top), *range(end, own.height)}
-        if has_header:
-            skipped |= _header_again(table, own, header, stacked)
-        frames.append(
-            Frame(table, header if has_header else None, frozenset(skipped), options, stacked)
-        )
-    return frames
+    remarks = frozenset([*range(top), *range(end, table.height)])
+    without = Frame(table, None, remarks, options, stacked)
+    if verdict is False:
+        return [without]
+    # Files that were joined, and printed pages, repeat the header.
+    again = _copies(table.cells[:, 1:] if stacked else table.cells, header)
+    if header + 1 < table.height and _RULE.fullmatch("".join(table.row(header + 1))):
+        again.append(header + 1)
+    headed = Frame(table, header, remarks.union(range(header), again), options, stacked)
+    return [headed] if verdict else [headed, without]
+
+
+def _copies(cells: Array, row: int) -> list[int]:
+    """The other rows that are the same as this one."""
+    column = int(cells[row].argmax())
+    alike = np.flatnonzero(cells[:, column] == cells[row, column])
+    return [n for n in alike[(cells[alike] == cells[row]).all(axis=1)].tolist() if n != row]
 
 
 def is_remark(table: Sheet, row: int) -> bool:
-    """A line of text, perhaps cut at a separator, that is no number and occurs nowhere else."""
-    cells = table.cells[row][table.cells[row] != 0]
-    first = table.texts[cells[0]]
-    if first.startswith(COMMENT_MARKS) or all(_RULE.fullmatch(text) for text in table.text(cells)):
-        return True
-    return (
-        len(cells) == 1
-        and pile_number(first) < 0
-        and np.count_nonzero(table.cells == cells[0]) == 1
-        and not is_a_typed_pile(table, first)
-    )
-
-
-def is_a_typed_pile(table: Sheet, line: str) -> bool:
-    """“Fruit: apple”, among other such lines."""
-    return ": " in line and table.share(lambda cell: ": " in cell, table.cells[:SAMPLE, 0]) > HALF
+    """A comment, or a lone text that is no number and occurs nowhere else."""
+    first, *others = table.cells[row][table.cells[row] != 0]
+    text = table.texts[first]
+    is_lone = not others and pile_number(text) < 0 and table.uses[first] == 1
+    return is_lone or text.startswith(COMMENT_MARKS)
 
 
 def between_remarks(table: Sheet) -> tuple[int, int]:
@@ -143,108 +155,68 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
         return 0, table.height
     last = min(MOST_TITLE_ROWS, table.height - 1)
     top = next((row for row in range(last) if not is_remark(table, row)), last)
+    gaps = np.flatnonzero(np.diff(table.rows) > 1) + 1
     # Lines such as “Date, 3 May” are set off by an empty line, and a wider header follows.
-    for gap in np.flatnonzero(np.diff(table.rows[: last + 1]) > 1) + 1:
-        narrow = gap > top and table.filled[top:gap].max() < min(table.filled[gap], ENOUGH)
+    for gap in gaps[(gaps > top) & (gaps <= last)].tolist():
+        narrow = table.filled[top:gap].max() < min(table.filled[gap], ENOUGH)
         if narrow and are_names(table, table.cells[gap:]):
-            top = int(gap)
-    end = table.height
-    gaps = np.flatnonzero(np.diff(table.rows[top:]) > 1) + top + 1
-    if len(gaps) == 1 and end - gaps[0] < min(MOST_TITLE_ROWS, gaps[0] - top):
-        below, is_new = int(gaps[0]), ~np.isin(table.cells[gaps[0] :, 0], table.cells[: gaps[0], 0])
-        narrow = table.filled[below:].max() <= 2 < table.filled[top:below].min() - 1
-        if is_new.all() and (narrow or is_remark(table, below)):  # a legend
-            return top, below
-    # A last line with nothing beside it may be a card that nobody placed, unless it is set off.
-    for row in range(table.height - 1, max(top, table.height - MOST_TITLE_ROWS), -1):
-        first = table.row(row)[0]
-        labelled = table.filled[row] <= 2 and ":" in first and ":" not in table.row(top + 1)[0]
-        if not (labelled or is_remark(table, row)):
-            break
-        longest = max(map(len, table.text(evenly(table.cells[top:row, 0], SAMPLE))))
-        set_off = table.rows[row] - table.rows[row - 1] > 1 or (
-            len(first) > 2 * longest and len(first.split()) > 3
-        )
-        if set_off or labelled or first.startswith(COMMENT_MARKS) or _RULE.fullmatch(first):
-            end = row
-    return top, end
+            top = gap
+    # A note or a legend is set off too, and names nothing that stands above it.
+    for gap in gaps[gaps > max(top, table.height - MOST_TITLE_ROWS)].tolist():
+        is_new = not np.isin(table.cells[gap:, 0], table.distinct(table.cells[:gap, 0])).any()
+        is_short = table.filled[gap:].max() <= 2 < table.filled[top:gap].min() - 1
+        if is_new and table.height - gap < gap - top and (is_short or is_remark(table, gap)):
+            return top, gap
+    # Right below the table, a lone text may be a card that nobody placed, but not a sentence.
+    text = table.row(-1)[0]
+    is_note = text.startswith(COMMENT_MARKS) or len(text.split()) >= ENOUGH
+    return top, table.height - (is_note and top < last and is_remark(table, -1))
 
 
 def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
     """Which row would be the header, and whether it is one; None in doubt."""
     cells, first = table.cells[top:end], table.row(top)
-    if cells[0, 0] and len(again := np.flatnonzero(cells[2:, 0] == cells[0, 0]) + 2) < SAMPLE:
-        copies = again[(cells[again] == cells[0]).all(axis=1)]
-        cells = np.delete(cells, copies, axis=0) if len(copies) else cells
-    is_new = ~np.isin(cells[0], cells[2:SAMPLE]) | (cells[0] == 0)
+    if cells[0, 0] and (copies := [n for n in _copies(cells, 0) if n > 1]):
+        cells = np.delete(cells, copies, axis=0)
     verdict = are_names(table, cells)
-    if len(cells) > 3 and is_new.all() and first[0] != "card":
+    is_continued = len(cells) > 1 and cells[0, 0] == cells[1, 0] != 0
+    if len(cells) > 3 and first[0] != "card":
         # Names of groups may stand above the header, each written once or above every member.
+        is_new = not np.isin(cells[0][cells[0] != 0], cells[2:SAMPLE]).any()
         fuller = table.filled[top + 1] > table.filled[top] + 1
-        may_be_groups = (
-            named_by(first[0]) if cells[0, 0] == cells[1, 0] != 0 else fuller or not verdict
-        )
-        if may_be_groups and are_names(table, cells[1:]):
+        are_groups = is_new and not is_continued and (fuller or not verdict)
+        if (are_groups or _is_corner(table, cells[1:])) and are_names(table, cells[1:]):
             return top + 1, True
-    if (
-        len(cells) > 3
-        and not first[0]
-        and _is_corner(table, cells[1:])
-        and are_names(table, cells[1:])
-    ):
-        return top + 1, True
-    if len(cells) > 1 and cells[0, 0] == cells[1, 0] != 0:
+    if is_continued:
         return top, False
+    is_vague = words_of(first[0]) in ("", "id") or role_of(first[0]) == "pile"
+    is_headed = verdict is None and any(map(named_singly, first))
+    if (is_vague and _distinct_share(cells[0]) == 1) or is_headed or _is_corner(table, cells):
+        return top, True
     # Each list of cards in a cell may be new, though its cards are not.
     below = set(re.findall(r"\w+", " ".join(table.text(table.distinct(cells[1:SAMPLE, :SAMPLE])))))
     lists = [words for cell in first[:SAMPLE] if len(words := re.findall(r"\w+", cell)) > 1]
-    if verdict and lists and sum(below.issuperset(words) for words in lists) > MOST * len(lists):
-        verdict = None
-    corner = words_of(first[0]) in ("", "id") and _distinct_share(cells[0]) == 1
-    named = [named_by(name) and new for name, new in zip(first[:ENOUGH], is_new, strict=False)]
-    if corner or _is_corner(table, cells) or (any(named) and verdict is None):
-        return top, True
-    return top, verdict
+    are_known = sum(below.issuperset(words) for words in lists) > MOST * len(lists)
+    return top, None if verdict and are_known else verdict
 
 
 def _is_corner(table: Sheet, cells: Array) -> bool:
     """Whether the first cell says whose IDs stand below it."""
-    corner = table.texts[cells[0, 0]]
-    return bool(named_by(corner)) and not is_plural(corner) and cells[0, 0] not in cells[1:SAMPLE]
+    return bool(named_singly(table.texts[cells[0, 0]])) and cells[0, 0] not in cells[1:SAMPLE]
 
 
 def _heads_each_block(table: Sheet) -> bool | None:
     """A header is the same in every block, and no row is fuller. So may a first pile be."""
-    starts = np.flatnonzero(np.diff(table.cells[:, 0], prepend=-1))
-    first = table.cells[starts, 1:]
     names = table.row(0)[1:3]
     if all(map(is_detail, names)) and any(role_of(n)[:4] in ("card", "pile") for n in names):
         return True
-    if (first == first[0]).all(axis=1).mean() <= HALF or table.filled[0] < table.filled.max():
+    starts = np.diff(table.cells[:, 0], prepend=-1) != 0
+    first, rest = table.cells[starts, 1:], table.cells[~starts, 1:]
+    same = (first == first[0]).all(axis=1).mean()
+    comes_again = np.isin(first[0][first[0] != 0], rest).mean() >= HALF
+    if same <= HALF or comes_again or table.filled[0] < table.filled.max():
         return False
-    if (
-        np.isin(first[0][first[0] != 0], np.delete(table.cells, starts, axis=0)[:, 1:]).mean()
-        >= HALF
-    ):
-        return False
-    is_long_list = (
-        table.height > ENOUGH * len(starts) and np.median(table.filled) == table.filled[0]
-    )
-    in_all = (first == first[0]).all(axis=1).mean() > MOST
-    return True if in_all and (is_long_list or len(starts) >= ENOUGH) else None
-
-
-def _header_again(table: Sheet, own: Sheet, header: int, stacked: bool) -> set[int]:
-    """Files that were joined, and printed pages, repeat the header."""
-    column = int(own.cells[header].argmax())
-    alike = np.flatnonzero(own.cells[:, column] == own.cells[header, column])
-    rows = alike[(own.cells[alike] == own.cells[header]).all(axis=1)].tolist()
-    if stacked:
-        starts = np.flatnonzero(np.diff(table.cells[:, 0])) + 1
-        rows += [n for n in starts.tolist() if all(map(is_detail, own.row(n)[:2]))]
-    if header + 1 < own.height and _RULE.fullmatch("".join(own.row(header + 1))):
-        rows += [header + 1] if "-" in own.row(header + 1)[0] else []
-    return set(rows) - {header}
+    return True if same > MOST and table.height > ENOUGH * len(first) else None
 
 
 def are_names(table: Sheet, lines: Array) -> bool | None:
@@ -257,12 +229,8 @@ def are_names(table: Sheet, lines: Array) -> bool | None:
     if len(lines) == 1 or not len(filled):
         return bool(len(filled))
     distinct = _distinct_share(lines[0])
-    usual = float(np.median([_distinct_share(line) for line in evenly(lines[1:], ENOUGH)]))
-    if (
-        distinct < 1
-        and (distinct < MOST or distinct < usual + FEW)
-        and not HALF < distinct > usual + HALF
-    ):
+    usual = median(map(_distinct_share, evenly(lines[1:], ENOUGH)))
+    if distinct < min(1, max(MOST, usual + FEW)):
         return False
     some = evenly(filled, SAMPLE)
     names, rest = lines[0, some], lines[1:]
@@ -278,7 +246,7 @@ def are_names(table: Sheet, lines: Array) -> bool | None:
             return True
         if again.mean() > FEW and (steps == 1).all() and numbers[numbers >= 0][0] <= 1:
             return None
-    if again.mean() <= FEW or (distinct == 1 and len(filled) > 2 * ENOUGH and usual < HALF):
+    if again.mean() <= FEW:
         return True
     return None if again.mean() < HALF else False
 

@@ -8,7 +8,7 @@ import numpy as np
 from engine.formats.cells import form_of, is_fraction, is_missing_code, is_number, pile_number
 from engine.formats.draft import Draft
 from engine.formats.guessing.families import phases
-from engine.formats.guessing.frame import ENOUGH, Frame
+from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import Signs
 from engine.formats.headings import (
     is_coded_detail,
@@ -31,7 +31,6 @@ _QUESTION = re.compile(
 _SCALE = re.compile(
     r"\b((dis)?agree|neutral|neither|(dis)?satisfied|(un)?likely|strongly|somewhat|stimme|accord)\b"
 )
-_CHANCE_AGREEMENT = 0.05
 
 
 def check_arrangement(frame: Frame) -> None:
@@ -49,23 +48,31 @@ def check_arrangement(frame: Frame) -> None:
             )
 
 
+def check_blocks(plan: Plan, proposal: Proposal, sheet: Sheet) -> None:
+    """Read as one person's list, a block with many columns of piles would lose all but one."""
+    is_stack = plan.layout == "placements" and plan.arrangement.blocks and not sheet.titles
+    if is_stack and proposal.doubt and len(proposal.doubt.answers) > 2:
+        raise PilewiseError(
+            "It seems to hold several grids below each other. Join them into one, or put each "
+            "on a sheet of its own."
+        )
+
+
 def what_table_is(frame: Frame) -> str:
     """By its shape alone; "" if it may hold sorts."""
     body = frame.body
-    sample = evenly(evenly(body.cells, SAMPLE).T, SAMPLE).T
+    sample, last = evenly(evenly(body.cells, SAMPLE).T, SAMPLE).T[:, 1:], frame.headings[-1]
+    numeric = body.share(lambda cell: is_number(cell) or is_fraction(cell), sample) > MOST
     if _lists_pairs(body):
         return "a list of pairs of cards"
-    if body.share(lambda cell: cell.endswith("%"), sample[:, 1:]) > HALF and not _is_matrix(
-        frame, True
-    ):
-        return "a table of percentages"
-    if words_of(frame.headings[-1]) in ("count", "frequency", "freq") and body.width <= 3:
-        return "a list of counts"
-    numeric = body.share(lambda cell: is_number(cell) or is_fraction(cell), sample[:, 1:]) > MOST
     if _is_matrix(frame, numeric):
         return "a similarity or distance matrix"
-    if numeric and words_of(frame.headings[-1]) in ("class", "decision"):
-        return "a decision table" if len(body.distinct(sample[:, 1:])) <= 2 else ""
+    if body.share(lambda cell: cell.endswith("%"), sample) > HALF:
+        return "a table of percentages"
+    if words_of(last) in ("count", "frequency", "freq") and body.width <= 3:
+        return "a list of counts"
+    if words_of(last) in ("class", "decision") and len(body.distinct(sample)) <= 2:
+        return "a decision table"
     return ""
 
 
@@ -81,31 +88,32 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
         return "a table of ratings" if is_rating(plan.columns[held[0]].heading) else ""
     numbers = body.share(is_number, labels) > MOST
     by_card = body.cells[:, held] if plan.rows == "cards" else body.cells[:, held].T
-    if numbers and _is_tally(body, by_card, signs):
+    if numbers and _is_tally(frame, by_card, signs):
         return "a count of how often each card went in each category"
-    is_described = any(is_coded_detail(column.heading) for column in plan.columns[1:])
-    says_sorts = named_by(frame.headings[0]) == "card" or looks_like_people(draft.people) > 0
-    if is_described and len(held) <= 2 and plan.rows == "cards" and not says_sorts:
-        return "a table of attributes"
-    for names in (draft.cards, draft.people):
-        if _share(_QUESTION.fullmatch, names) > HALF:
-            return "a questionnaire"
-    if is_scale(body, labels) or _share(lambda name: name.endswith("?"), draft.people) > FEW:
+    if len(held) <= 2 and any(is_coded_detail(column.heading) for column in plan.columns[1:]):
+        says_sorts = named_by(frame.headings[0]) == "card" or looks_like_people(draft.people) > 0
+        return "" if says_sorts else "a table of attributes"
+    asks = max(_share(_QUESTION.fullmatch, names) for names in (draft.cards, draft.people)) > HALF
+    if (
+        asks
+        or is_scale(body, labels)
+        or _share(lambda name: name.endswith("?"), draft.people) > FEW
+    ):
         return "a questionnaire"
-    if numbers and signs.agreement < _CHANCE_AGREEMENT and _is_one_scale(body, by_card, signs):
+    if numbers and signs.agreement < FEW / 4 and _is_one_scale(body, by_card, signs):
         return "a questionnaire, or a table of ratings"
     return ""
 
 
 def what_rest_is(frame: Frame) -> str:
     """Of a table that no plan reads well."""
-    if frame.body.share(lambda cell: form_of(cell) == "fraction", frame.body.cells[:SAMPLE]) > FEW:
+    if frame.body.share(is_fraction, frame.body.cells[:SAMPLE]) > FEW:
         return "a table of measurements"
-    return "a table of ratings" if any(map(is_rating, frame.headings)) else ""
+    return ""
 
 
 def is_scale(table: Sheet, cells: Array) -> bool:
-    return table.share(lambda cell: bool(_SCALE.search(cell.casefold())), cells) > HALF
+    return table.share(lambda cell: _SCALE.search(cell.casefold()), cells) > HALF
 
 
 def _share(test: Callable[[str], object], names: list[str]) -> float:
@@ -119,12 +127,12 @@ def _is_matrix(frame: Frame, numeric: bool) -> bool:
     side = min(body.height, body.width - 1)
     if not numeric or side < 3 or abs(body.height - body.width) > 2:
         return False
-    same_names = len(set(frame.headings) & set(body.text(body.cells[:, 0]))) >= side - 1
+    names = {name for name in frame.headings if not is_number(name)}
+    is_called_alike = len(names.intersection(body.text(body.cells[:, 0]))) >= side - 1
     square = body.cells[:side, -side:] if body.width > body.height else body.cells[:side, :side]
-    mirrored = (square == square.T).all() and (square != square[0, 0]).any()
-    triangle = not np.triu(square, 1).any() or not np.tril(square, -1).any()
-    called = same_names and not is_number(frame.headings[-1])
-    return bool(called or ((mirrored or triangle) and (same_names or side >= ENOUGH)))
+    is_half = not (np.triu(square, 1).any() and np.tril(square, -1).any())
+    mirrored = is_half or (square == square.T).all()
+    return is_called_alike or (mirrored and side >= ENOUGH)
 
 
 def _lists_pairs(body: Sheet) -> bool:
@@ -133,63 +141,37 @@ def _lists_pairs(body: Sheet) -> bool:
         return False
     first, second = evenly(body.cells, SAMPLE**2)[:, -3:-1].T
     names = body.distinct(first)
-    if (
-        len(names) < ENOUGH
-        or body.share(lambda cell: len(cell) < 2 or is_number(cell), first) > HALF
-    ):
+    if len(names) < ENOUGH or body.share(lambda cell: form_of(cell) == "number", first) > HALF:
         return False
-    once_each = (
-        repeat_share(*evenly(body.cells, SAMPLE**2)[:, :-1].T) < FEW
-        and repeat_share(body.cells[:, 0]) > 0
-    )
-    return once_each and bool(
-        np.isin(names, second).mean() >= MOST and (first == second).mean() < FEW
-    )
+    is_paired = np.isin(names, second).mean() >= MOST and (first == second).mean() < FEW
+    return bool(is_paired and repeat_share(body.cells[:, 0]))
 
 
-def _is_tally(body: Sheet, by_card: Array, signs: Signs) -> bool:
-    """Each card's counts add up to about the number of participants, and many are 0."""
-    for lines, of_cards in (
-        (evenly(by_card, SAMPLE // 2), True),
-        (evenly(by_card.T, SAMPLE // 3), False),
-    ):
-        numbers = body.each(pile_number, lines, int)
+def _is_tally(frame: Frame, by_card: Array, signs: Signs) -> bool:
+    """Each card's counts add up to about the number of participants, and some are 0."""
+    is_bare = signs.tiny and not named_by(frame.headings[0])  # too small for its totals to tell
+    for lines in (by_card, by_card.T):
+        lines = evenly(lines, SAMPLE // 2)
+        numbers = frame.body.each(pile_number, lines, int)
         zeros, counts = ((numbers == 0) & (lines != 0)).mean(), np.maximum(numbers, 0)
         totals, by_chance = counts.sum(axis=1), counts.var(axis=0).sum()
-        if len(totals) < ENOUGH or totals.var() >= HALF * by_chance:
+        if len(totals) < ENOUGH or not (totals.var() < HALF * by_chance or is_bare):
             continue
-        if zeros > HALF or (zeros and signs.skipping > FEW):
+        # Those who agree, and number their piles from 0, may have like totals too.
+        is_unlike_sorts = signs.skipping > FEW or signs.agreement < FEW or signs.tiny
+        if zeros > HALF or (zeros and is_unlike_sorts):
             return True
-        # Those who agree, and number their piles differently, have the same totals too.
-        mixed = (
-            len(
-                np.unique(
-                    np.sort(
-                        counts
-                        if zeros or signs.skipping > HALF
-                        else counts[totals == totals.max()],
-                        axis=1,
-                    ),
-                    axis=0,
-                )
-            )
-            > 1
-        )
-        usual = (totals == totals.max()).mean()
-        even = usual > MOST or (zeros and (usual > HALF or totals.var() < FEW * by_chance))
-        if of_cards and (mixed or zeros) and (even or signs.skipping > HALF):
+        is_even = (totals == totals.max()).mean() > (HALF if zeros else MOST)
+        if is_even and 1 < lines.shape[1] <= len(lines):
             return True
     return False
-
-
-def _scale_point(cell: str) -> int:
-    return 0 if is_missing_code(cell) else pile_number(cell)
 
 
 def _is_one_scale(body: Sheet, by_card: Array, signs: Signs) -> bool:
     """Sorters make different numbers of piles, and skip no number. Raters share one scale."""
     if min(by_card.shape) <= ENOUGH or signs.in_order > FEW:
         return False
-    highest = body.each(_scale_point, evenly(by_card.T, SAMPLE // 2), int).max(axis=1)
+    sorts = evenly(by_card.T, SAMPLE // 2)
+    highest = (body.each(pile_number, sorts, int) * ~body.each(is_missing_code, sorts)).max(axis=1)
     one_top = highest.max() > 3 and (highest == highest.max()).mean() > MOST
     return bool(one_top or signs.skipping > HALF)

@@ -55,7 +55,7 @@ WEIGHTS = {
     "agreement": 18.0,
     "lopsided": -14.0,
     "own_labels": 10.0,
-    "skipping": -14.0,
+    "skipping": -20.0,
     "in_order": 7.0,
     "names": 5.0,
 }

@@ -13,7 +13,7 @@ from engine.formats.choices import Finding
 from engine.formats.draft import Draft
 from engine.formats.headings import holds_contacts, is_detail, is_private, role_of, words_of
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, numbered
+from engine.formats.sheet import SAMPLE, kinds, numbered
 from engine.model.piles import Array
 from engine.model.text import listed
 
@@ -55,9 +55,8 @@ def _false_piles(draft: Draft) -> list[int]:
     for cell in np.flatnonzero(np.bincount(draft.label) > HALF * len(draft.people)).tolist():
         if _may_be_a_detail(text := draft.sheet.texts[cell]) and role_of(text) != "pile":
             own = draft.label == cell
-            is_usual = len(np.unique(draft.person[own])) > HALF * len(draft.people)
-            varies = np.bincount(draft.card[own]).max() < len(np.unique(draft.person[own]))
-            if is_usual and varies and not np.isin(draft.card[own], draft.card[~own]).any():
+            varies = np.bincount(draft.card[own]).max() < kinds(draft.person[own])
+            if varies and not np.isin(draft.card[own], draft.card[~own]).any():
                 found.append(cell)
     return found
 
@@ -86,11 +85,11 @@ def _is_unlike(draft: Draft, card: int, own: Array, usual: Array) -> bool:
     """Whether a card that is always alone has a person's facts where its pile should be."""
     sheet, name = draft.sheet, draft.cards[card]
     texts = sheet.text(draft.label[own][:SAMPLE])
-    if holds_contacts(texts) or (role_of(name), role_of(texts[0])) == ("card", "pile"):
+    if holds_contacts(texts):
         return True
     form, highest = form_of(texts[0]), sheet.each(pile_number, usual, int).max()
     if sheet.share(lambda cell: form_of(cell) == form, usual) < FEW:
         return True
     if form != "word":
         return bool(np.median(list(map(pile_number, texts))) > highest + 1)
-    return bool(_OF_A_PERSON.fullmatch(words_of(name))) or name.endswith(":")
+    return bool(_OF_A_PERSON.fullmatch(words_of(name)))

@@ -16,11 +16,10 @@ from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import (
     looks_like_people,
     named_by,
-    role_of,
 )
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF
-from engine.formats.sheet import SAMPLE, Sheet, kinds, repeat_share
+from engine.formats.sheet import Sheet, repeat_share
 from engine.model.piles import Piles
 from engine.model.study import MAX_CARDS
 
@@ -33,10 +32,7 @@ _WITH_CONDITION = re.compile(r"(.+) \(([^()]+)\)", re.DOTALL)
 
 
 def suits(arrangement: Arrangement, table: Sheet) -> bool:
-    """Nearly anything can be read as a grid, but not long rows that end wherever they like."""
-    some = table.cells[-SAMPLE:] != 0
-    is_ragged = table.width > SAMPLE and some.mean() < HALF and (some[:, 1:] <= some[:, :-1]).all()
-    return arrangement == Arrangement() and table.height <= 2 * MAX_CARDS and not is_ragged
+    return arrangement == Arrangement() and table.height <= 2 * MAX_CARDS
 
 
 def own_plan(table: Sheet) -> Plan | None:
@@ -61,9 +57,7 @@ def sort_columns(names: Sequence[str]) -> list[Column]:
 
 def _card_columns(names: Sequence[str]) -> list[Column]:
     """A form's grid heads each column with its question, and then the card in brackets."""
-    parts = [
-        part for name in names if name.endswith("]") and (part := _IN_BRACKETS.fullmatch(name))
-    ]
+    parts = [part for part in map(_IN_BRACKETS.fullmatch, names) if part]
     is_form = len(parts) == len(names) and len({part[1] for part in parts}) == 1
     cards = [part[2] for part in parts] if is_form else names
     return [Column("pile", name, card=card) for name, card in zip(names, cards, strict=True)]
@@ -84,10 +78,10 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
     body, by_card = frame.body, rows == "cards"
     row_names = [""] * body.height if ids is None else body.text(body.cells[:, ids])
     of_rows, of_columns = _details(frame, headings, row_names, ids, by_card)
-    if ids is not None and ids < body.width - 1:  # what stands before the IDs is no pile
+    if ids and ids < body.width - 1:  # what stands before the IDs is no pile
         of_columns |= dict.fromkeys(range(ids if ids < ENOUGH else 0), DETAIL)
     round_doubt = None if by_card or ids is None else _find_round(frame, ids, of_columns)
-    doubt = _settle(frame, headings, row_names, of_rows, of_columns) or round_doubt
+    doubt = _settle(frame, headings, row_names, ids, of_rows, of_columns) or round_doubt
     data = np.delete(np.arange(body.height), list(of_rows))
     held = [n for n in range(body.width) if n != ids and n not in of_columns]
     if not held or not len(data) or (ids is not None and row_names.count("") > HALF * body.height):
@@ -139,18 +133,11 @@ def _weighed(
     if contradicted and looks_like_people(people) <= 0:
         question = f"Its first cell is “{corner}”, but its rows look like {plan.rows}."
         doubt = Ambiguous(question, "rows", ORIENTATIONS)
-    # Nearly any list can be read as a grid without IDs, but then its columns differ in form.
-    forms = set(map(text.form_of, body.text(body.cells[0, held[:SAMPLE]]))) - {""}
-    may_be_a_list = by_card and ids is None and len(forms) > 1 and len(held) <= ENOUGH
-    if may_be_a_list and not frame.options.reshapes:
-        answers = {"placements": "Each row is a placement", "grid": "Each column is a participant"}
-        doubt = Ambiguous("No column of it names the cards, one in each row.", "layout", answers)
 
     # One or two sorts say little about themselves, so the corner is believed.
-    has_a_pile = plan.clean or body.height <= 3 or repeat_share(body.cells[:, held[-1]]) > 0
+    has_a_pile = plan.clean or repeat_share(body.cells[:, held[-1]]) > 0
     sure = by_card and agrees and min(len(held), body.height) <= 2 and has_a_pile
-    choices = {"rows": str(plan.rows), "ids": "no" if ids is None else "yes"}
-    return Proposal(plan, support, choices, doubt, sure)
+    return Proposal(plan, support, doubt, sure)
 
 
 def _details(
@@ -160,15 +147,18 @@ def _details(
     body = frame.body
     others = np.array([n for n in range(body.width) if n != ids], int)
     cells, names = body.cells.take(others, axis=1), [headings[n] for n in others]
-    gaps = np.flatnonzero(np.diff(body.columns[others]) > 1 + (np.diff(others) > 1))
     if by_card:
+        gaps = np.flatnonzero(np.diff(body.columns[others]) > 1 + (np.diff(others) > 1))
         set_off = int(gaps[0]) + 1 if len(gaps) else None
         of_rows = judge(body, cells[:, :set_off], row_names, are_cards=True)
+        if headings[0] == "card":  # a clean table has a row for a card that nobody placed
+            of_rows = {n: verdict for n, verdict in of_rows.items() if cells[n].any()}
         found = judge(body, np.delete(cells, list(of_rows), axis=0).T, names, False, set_off)
     else:
-        found = judge(body, cells.T, names, are_cards=True)
-        rest = [n for n in range(len(names)) if found.get(n) != DETAIL]
-        found |= {rest[k]: DETAIL for k in outside_the_sort([names[n] for n in rest])}
+        found = dict.fromkeys(outside_the_sort(names), DETAIL)
+        rest = [n for n in range(len(names)) if n not in found]
+        verdicts = judge(body, cells.T[rest], [names[n] for n in rest], are_cards=True)
+        found |= {rest[n]: verdict for n, verdict in verdicts.items()}
         of_rows = judge(body, np.delete(cells, list(found), axis=1), row_names, are_cards=False)
     return of_rows, {int(others[n]): verdict for n, verdict in found.items()}
 
@@ -177,55 +167,52 @@ def _settle(
     frame: Frame,
     headings: list[str],
     row_names: list[str],
+    ids: int | None,
     of_rows: dict[int, str],
     of_columns: dict[int, str],
 ) -> Ambiguous | None:
     """Put the user's word in place of the verdicts, and ask about the first doubt that is left."""
     body = frame.body
-    given = {int(number) - 1: role for number, role in frame.options.row}
-    of_rows |= {
-        n: given[row] for n, row in enumerate(body.rows.tolist() if given else ()) if row in given
-    }
-    of_columns |= {
-        n: role for n, role in frame.asked.items() if role not in ("card", "participant")
-    }
+    for number, role in frame.options.row:
+        of_rows |= dict.fromkeys(np.flatnonzero(body.rows == int(number) - 1).tolist(), role)
+    of_columns |= {n: role for n, role in frame.asked.items() if n != ids}
     doubts = []
     for option, verdicts, names, places in (
-        ("column", of_columns, headings, body.columns),
-        ("row", of_rows, row_names, body.rows),
+        ("column", of_columns, headings, body.columns + 1),
+        ("row", of_rows, row_names, body.rows + 1),
     ):
         for n, verdict in list(verdicts.items()):
             if verdict == "pile":
                 del verdicts[n]
             elif verdict == DOUBT:
-                place = places[n] + 1
-                name = f"{option.capitalize()} {place}" + (f", “{names[n]}”," if names[n] else "")
-                answers = {
-                    f"{place}=pile": "It holds piles",
-                    f"{place}=attribute": "It is a detail",
-                }
-                question = (
-                    f"{name} is unlike the others. It could be a detail, such as age or a total."
-                )
-                doubts.append(Ambiguous(question, option, answers))
+                doubts.append(_doubt(option, places[n], names[n]))
     return doubts[0] if doubts else None
+
+
+def _doubt(option: str, place: int, name: str) -> Ambiguous:
+    line = f"{option.capitalize()} {place}" + (f", “{name}”," if name else "")
+    question = (
+        f"{line} is unlike the others. It could be a detail, such as age, a total or a title."
+    )
+    answers = {f"{place}=pile": "It holds piles", f"{place}=attribute": "It is a detail"}
+    return Ambiguous(question, option, answers)
 
 
 def _find_round(frame: Frame, ids: int, of_columns: dict[int, str]) -> Ambiguous | None:
     """Where IDs recur, the detail that tells their rows apart is the condition."""
     body = frame.body
     who = body.cells[:, ids]
-    for n in range(min(ENOUGH, body.width)) if repeat_share(who) > FEW else ():
-        cells = body.cells[:, n]
-        tells_apart = not repeat_share(who, cells) and kinds(cells) == np.bincount(who).max()
-        if role_of(frame.headings[n]) == "variant" or "round" in frame.asked.values():
-            return None
-        if tells_apart and n in of_columns:
-            of_columns[n] = "round"
-            return None
-        if tells_apart and n not in frame.asked:
+    if frame.rounds or repeat_share(who) <= FEW:
+        of_columns |= frame.rounds if repeat_share(who) else {}
+        return None
+    for n in range(min(ENOUGH, body.width)):
+        if repeat_share(who, body.cells[:, n]) or n in frame.asked:
+            continue
+        if n not in of_columns:
             answers = [(n, "round", "It is the round"), (n, "pile", "It is a card")]
             return frame.column_doubt(f"IDs recur, and {frame.title(n)} tells them apart.", answers)
+        of_columns[n] = "round"
+        break
     return None
 
 

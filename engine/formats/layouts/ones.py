@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.formats.arrangement import Arrangement
-from engine.formats.cells import is_mark, is_number, says_yes
+from engine.formats.cells import is_mark, says_yes
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import HEADING, HINT
-from engine.formats.headings import is_detail, named_by, role_of
-from engine.formats.plan import Column
+from engine.formats.headings import is_detail
+from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import (
     SAMPLE,
@@ -18,8 +18,6 @@ from engine.formats.sheet import (
     evenly,
     filled_down,
     follows,
-    kinds,
-    numbered,
     repeat_share,
 )
 from engine.model.piles import Array
@@ -38,83 +36,58 @@ def suits(arrangement: Arrangement, table: Sheet) -> bool:
 def propose(frame: Frame) -> Iterator[Proposal]:
     body = frame.body
     is_marks = (body.each(is_mark, body.cells) | (body.cells == 0)).all(axis=0)
-    marks = [
-        n for n in range(body.width) if frame.asked.get(n, "mark" if is_marks[n] else "") == "mark"
-    ]
+    roles = dict.fromkeys(np.flatnonzero(is_marks).tolist(), "mark") | frame.rounds | frame.asked
+    marks = [n for n in sorted(roles) if roles[n] == "mark"]
     sides = [n for n in range(body.width) if n not in marks]
     if len(marks) < 2:
         return
     ticked = body.each(says_yes, body.cells)
     if not frame.stacked:
         yield from _column_per_pile(frame, marks, sides, ticked)
-    asked = [n for n, role in frame.asked.items() if role == "participant"]
-    named = [n for n in sides if named_by(frame.headings[n]) == "participant"]
-    for who in [0] if frame.stacked else asked or named[:1] or sides[:ENOUGH]:
-        sort = filled_down(body.cells[:, who])
-        if repeat_share(sort) > FEW and frame.asked.get(who, "participant") == "participant":
-            yield _under_a_participant(
-                frame, who, marks, ticked, HEADING * bool(named or frame.stacked)
-            )
+    said = [0] if frame.stacked else frame.said_to_be("participant")
+    for who in said or sides[:ENOUGH]:
+        if repeat_share(filled_down(body.cells[:, who])) > FEW:
+            plan = _under_a_participant(frame, who, marks, ticked)
+            yield Proposal(plan, HINT + HEADING * bool(said))
 
 
-def _under_a_participant(
-    frame: Frame, who: int, marks: list[int], ticked: Array, support: float
-) -> Proposal:
+def _under_a_participant(frame: Frame, who: int, marks: list[int], ticked: Array) -> Plan:
     """Each row is a pile, with a column for each card; or a card, with a column for each pile."""
     body, headings = frame.body, frame.headings
-    roles = {
-        n: role_of(name) for n, name in enumerate(headings) if role_of(name) in ("round", "variant")
-    }
-    roles |= {who: "participant"} | frame.asked
-    keys = [n for n, role in roles.items() if role in ("participant", "round", "variant")]
-    sort = numbered(*(filled_down(body.cells[:, n]) for n in keys))[0]
+    keys = frame.rounds | {who: "participant"}
+    roles, sort = keys | frame.asked, frame.sorts(keys)
     # A card is in one pile of each sort. A detail of 0 and 1 is the same for all of them.
-    constant = {n for n in marks if ticked[:, n].any() and follows(ticked[:, n], sort)}
-    marks = [n for n in marks if n not in roles.keys() - frame.asked.keys() and n not in constant]
+    marks = [n for n in marks if not (ticked[:, n].any() and follows(ticked[:, n], sort))]
     sides = [n for n in range(body.width) if n not in marks and n not in roles]
-    varying = [n for n in sides if not follows(body.cells[:, n], sort)]
-    varying.sort(key=lambda n: body.share(is_number, body.cells[:, n]) > HALF)
+    roles |= {n: frame.side_role(n, sort) for n in sides if follows(body.cells[:, n], sort)}
     by_card = "card" in roles.values() or (ticked[:, marks].sum(axis=1) <= 1).mean() > MOST
-    by_card &= bool(varying) or "card" in roles.values()
     noun = "card" if by_card else "pile"
-    if varying and noun not in roles.values():
-        roles[next((n for n in varying if role_of(headings[n]) == noun), varying[0])] = noun
-    for n in (n for n in sides if n not in varying):
-        roles[n] = frame.about_people(headings[n], body.text(body.cells[numbered(sort)[1], n]))
+    if (
+        varying := frame.words_first(n for n in sides if n not in roles)
+    ) and noun not in roles.values():
+        roles[varying[0]] = noun
     columns = [Column(roles.get(n, "ignore"), name, n in keys) for n, name in enumerate(headings)]
-    for n in marks:
-        name = headings[n] or str(marks.index(n) + 1)
-        columns[n] = Column("mark", name, pile=name) if by_card else Column("mark", name, card=name)
-    choice = {"column": f"{body.columns[who] + 1}=participant"}
-    return Proposal(frame.plan("ones", "mark", columns), support + HINT, choice)
+    for number, n in enumerate(marks, 1):
+        name = headings[n] or str(number)
+        is_pile = "card" in roles.values()
+        columns[n] = Column("mark", name, pile=name) if is_pile else Column("mark", name, card=name)
+    return frame.plan("ones", "mark", columns)
 
 
 def _column_per_pile(
     frame: Frame, marks: list[int], sides: list[int], ticked: Array
 ) -> Iterator[Proposal]:
-    """Each row is a card. The headings, or else the marks, tell where each participant ends."""
-    body, headings = frame.body, frame.headings
+    """Each row is a card. The headings tell whose each pile is."""
+    body, headings, said = frame.body, frame.headings, frame.said_to_be("card")
+    names = said or frame.words_first(n for n in sides if repeat_share(body.cells[:, n]) < FEW)
     marks = [n for n in marks if not is_detail(headings[n])]
-    names = [n for n in sides if repeat_share(body.cells[:, n]) < FEW]
-    names.sort(
-        key=lambda n: (
-            frame.asked.get(n) != "card",
-            role_of(headings[n]) != "card",
-            is_number(body.row(0)[n]),
-        )
-    )
-    if len(marks) < 2 or (sides and not names):
+    if not names or not (owners := _owners(frame, marks, ticked[:, marks])):
         return
-    owners = _owners(frame, marks, ticked[:, marks])
-    if not owners:
-        return
-    columns = [Column("attribute" if name else "ignore", name) for name in headings]
+    roles = {names[0]: "card"} | frame.asked
+    columns = [Column(roles.get(n, "attribute"), name) for n, name in enumerate(headings)]
     for n, (participant, pile) in zip(marks, owners, strict=True):
         columns[n] = Column("mark", headings[n], participant=participant, pile=pile or str(n))
-    for n, role in ({names[0]: "card"} if names else {}).items() | frame.asked.items():
-        columns[n] = columns[n] if role == "mark" else Column(role, headings[n])
-    said = bool(names) and named_by(headings[names[0]]) == "card"
-    yield Proposal(frame.plan("ones", "mark", columns, rows="cards"), HEADING * said)
+    yield Proposal(frame.plan("ones", "mark", columns, rows="cards"), HEADING * bool(said))
 
 
 def _owners(frame: Frame, marks: list[int], ticked: Array) -> list[tuple[str, str]]:
@@ -128,17 +101,9 @@ def _owners(frame: Frame, marks: list[int], ticked: Array) -> list[tuple[str, st
         parts = [re.fullmatch(joint, label) for label in labels]
         pairs = [(part[1], part[2]) for part in parts if part]
         ways += [pairs, [pair[::-1] for pair in pairs]] if all(parts) else []
-    # Without names, a participant ends where a card would come a second time.
-    counted, seen, person = [], np.zeros(len(ticked), bool), 1
-    for label, column in zip(labels, ticked.T, strict=True):
-        if (seen & column).any():
-            seen, person = np.zeros_like(seen), person + 1
-        seen |= column
-        counted.append((f"P{person}", label))
     card, column = np.nonzero(ticked)
-    for way in [*ways, counted]:
+    for way in ways:
         who = np.unique([name for name, _ in way], return_inverse=True)[1]
-        whole = len(card) > (MOST if way is counted else FEW) * kinds(who) * len(ticked)
-        if whole and repeat_share(who) >= HALF and repeat_share(who[column], card) < FEW / 2:
+        if repeat_share(who) >= HALF and repeat_share(who[column], card) < FEW / 2:
             return way
     return []

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
-from engine.formats.guessing.score import HEADING, HINT
-from engine.formats.headings import is_detail, named_by, role_of, stem
+from engine.formats.guessing.score import FAULT, HEADING, HINT
+from engine.formats.headings import is_detail, role_of, stem
 from engine.formats.plan import Column
 from engine.formats.reader import cards_in
 from engine.formats.shares import FEW, HALF, MOST
@@ -36,18 +36,11 @@ def find_separator(table: Sheet, cells: Array) -> str:
     if all(map(_NUMBERS.fullmatch, texts)):
         patterns = [r"[\s,;|/+]+", r"[.-]"]
     else:
-        patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", SPACES, "-"]
+        patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", ",| and ", SPACES, "-"]
     for pattern in patterns:
-        if pattern == SPACES and sum(" and " in text for text in texts) > HALF * sum(
-            " " in text for text in texts
-        ):
-            return ",| and "
         if sum(bool(re.search(pattern, text)) for text in texts) > FEW * len(texts):
-            return (
-                rf"{pattern}(?: and )?| and (?!.*{pattern})"
-                if _ends_in_and(texts, pattern)
-                else pattern
-            )
+            with_and = rf"{pattern}(?: and )?| and (?!.*{pattern})"
+            return with_and if _ends_in_and(texts, pattern) else pattern
     return ""
 
 
@@ -62,7 +55,7 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     body, headings = frame.body, frame.headings
     some = evenly(body.cells, SAMPLE)
     between = find_separator(body, some[:, 1:].ravel())
-    if not between or (frame.header is None and role_of(body.row(0)[0]) == "pile"):
+    if not between:
         return
     lists = [[cards_in(cell, between) for cell in body.text(column)] for column in some.T]
     counts = Counter(card for column in lists for cards in column for card in set(cards))
@@ -73,23 +66,17 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     deck = {card for card in together if counts[card] > max(1, least * len(some))}
     if any(len(deck.intersection(cards_in(heading, between))) > 1 for heading in headings):
         return  # the first row is someone's sort
-    roles = dict(frame.asked)
-    named = [n for n, heading in enumerate(headings) if named_by(heading) == "participant"]
-    numbered = all(len(cards) == 1 for cards in lists[0]) and not repeat_share(some[:, 0])
-    if "participant" not in roles.values() and (named or numbered):
-        roles.setdefault((named or [0])[0], "participant")
-    for n, column in enumerate(lists):
-        cards = [card for cell in column for card in cell]
+    named = frame.said_to_be("participant")
+    is_unique = all(len(cards) == 1 for cards in lists[0]) and not repeat_share(some[:, 0])
+    roles = dict.fromkeys(named or [0] * is_unique, "participant") | frame.asked
+    for n in (n for n in range(body.width) if n not in roles):
+        cards = [card for cell in lists[n] for card in cell]
         is_a_remark = is_detail(headings[n]) and not role_of(headings[n])
-        if (
-            n not in roles
-            and not is_a_remark
-            and sum(card in deck for card in cards) > HALF * len(cards)
-        ):
+        if not is_a_remark and sum(card in deck for card in cards) > HALF * len(cards):
             roles[n] = "card"
         elif n == 0 and "participant" not in roles.values():
             roles[n] = "participant"
-        elif n not in roles:
+        else:
             roles[n] = frame.about_people(headings[n], body.text(body.cells[:, n]))
     # A card that is always alone shows only by its column, which is headed like the other piles.
     kinds = {stem(headings[n]) for n, role in roles.items() if role == "card"}
@@ -103,5 +90,6 @@ def propose(frame: Frame) -> Iterator[Proposal]:
             for n, heading in enumerate(headings)
         ]
         plan = frame.plan("cells", "card", columns, rows="participants", between_cards=between)
-        # Spaces part the words of one label too.
-        yield Proposal(plan, HEADING * bool(named) - HINT * (between == SPACES))
+        # Spaces part the words of one label too, and a grid has each label again and again.
+        doubt = HINT + FAULT * repeat_share(some[some != 0]) if between == SPACES else 0
+        yield Proposal(plan, HEADING * bool(named) - doubt)

@@ -10,10 +10,9 @@ from engine.formats import cells as text
 from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import FAULT, HEADING, HINT
-from engine.formats.headings import is_detail, is_plural, named_by, role_of, stem
+from engine.formats.headings import is_detail, named_by, role_of, stem
 from engine.formats.layouts.pile_cells import SPACES, find_separator
 from engine.formats.plan import Column
-from engine.formats.reader import cards_in
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import (
     NOWHERE,
@@ -22,7 +21,6 @@ from engine.formats.sheet import (
     filled_down,
     follows,
     kinds,
-    numbered,
     repeat_share,
 )
 from engine.model.piles import Array, Piles
@@ -37,15 +35,21 @@ _MOST_LABELS = 3  # columns, such as a pile's number, its name and its size
 
 def suits(arrangement: Arrangement, table: Sheet) -> bool:
     """In a grid's row, and in its column, the same pile comes again and again."""
-    if table.height > MAX_CARDS and table.width <= ENOUGH and table.filled.min() == table.width:
-        return bool(find_separator(table, table.cells[:, -1]) not in ("", SPACES))
+    if (
+        table.height > MAX_CARDS
+        and table.width <= ENOUGH
+        and table.filled.mean() > MOST * table.width
+    ):
+        return find_separator(table, table.cells[:, -1]) not in ("", SPACES)
     some = table.cells[-ENOUGH:, 2:SAMPLE]
-    if table.height > SAMPLE and ((some[:, :-1] == 0) & (some[:, 1:] != 0)).sum(axis=1).mean() > 1:
-        return False  # it is full of holes
-    is_card = (some != 0) & ~table.each(lambda cell: cell == "0" or text.says_no_number(cell), some)
+    is_card = (some != 0) & ~table.each(_is_filler, some)
     return (
         repeat_share(np.nonzero(is_card)[0], some[is_card]) < FEW and table.width <= 2 * MAX_CARDS
     )
+
+
+def _is_filler(cell: str) -> bool:
+    return cell == "0" or text.says_no_number(cell)
 
 
 def propose(frame: Frame) -> Iterator[Proposal]:
@@ -57,32 +61,19 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     )
     body = replace(body, cells=cells, texts=list(alike))
     for who in _participant_columns(frame, body):
-        roles = {who: "participant"} if who is not None else {}
-        sort = np.zeros(body.height, int) if who is None else filled_down(body.cells[:, who])
-        for n, heading in enumerate(frame.headings[:ENOUGH]):
-            if frame.asked.get(n, role_of(heading)) in ("round", "variant"):
-                roles[n] = frame.asked.get(n, role_of(heading))
-                sort = numbered(sort, filled_down(body.cells[:, n]))[0]
-        if who is not None and repeat_share(sort) < FEW and not frame.options.layout:
-            continue
-        yield from _proposals(frame, body, roles | frame.asked, sort)
+        keys = frame.rounds | {who: "participant"}
+        sort = frame.sorts(keys)[: body.height]
+        if repeat_share(sort) >= FEW or frame.options.layout:
+            yield from _proposals(frame, body, keys | frame.asked, sort)
 
 
-def _participant_columns(frame: Frame, body: Sheet) -> list[int | None]:
-    if frame.stacked:
-        return [0]
-    asked = [n for n, role in frame.asked.items() if role == "participant"]
-    named = [n for n, name in enumerate(frame.headings[:SAMPLE]) if named_by(name) == "participant"]
-    if asked or named:
-        return [(asked or named)[0]]
+def _participant_columns(frame: Frame, body: Sheet) -> list[int]:
+    if said := [0] if frame.stacked else frame.said_to_be("participant"):
+        return said
     # A participant's rows stand together, so theirs is a column that seldom changes.
-    found: list[int | None] = []
-    for n in range(min(2, body.width - 1)):
-        cells = filled_down(body.cells[:, n])
-        changes = np.count_nonzero(np.diff(cells))
-        if cells[0] and (n == 0 or changes < HALF * body.height) and n not in frame.asked:
-            found.append(n)
-    return [*found, None] if frame.options.layout else found
+    near = [n for n in range(min(2, body.width - 1)) if body.cells[0, n] and n not in frame.asked]
+    changes = {n: np.count_nonzero(np.diff(filled_down(body.cells[:, n]))) for n in near}
+    return [n for n in near if n == 0 or changes[n] < HALF * body.height]
 
 
 def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) -> Iterator[Proposal]:
@@ -92,13 +83,9 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
     labels: list[int] = []
     in_doubt = False
     while len(free) > 1 and free[0] not in roles and len(labels) < _MOST_LABELS:
-        n, heading = free[0], frame.headings[free[0]]
-        cells = body.cells[:, n]
+        n, cells = free[0], body.cells[:, free[0]]
         if kinds(sort) > 1 and cells.any() and follows(cells, sort):
-            about = frame.about_people(
-                heading, frame.body.text(frame.body.cells[numbered(sort)[1], n])
-            )
-            roles[n] = about
+            roles[n] = frame.side_role(n, sort)
         else:
             verdict = _holds_labels(frame, body, free, sort, is_first=not labels)
             if verdict is False:
@@ -116,15 +103,9 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
 
 def _after_the_cards(headings: list[str]) -> set[int]:
     """Such as “notes”, after “cards”, or after “card 1” and “card 2”."""
-    if not any(headings):
-        return set()
     stems = list(map(stem, headings))
-    counts = Counter(stems)
-    cards = [
-        n
-        for n, name in enumerate(stems)
-        if ("0" in name and counts[name] > 1) or role_of(name) == "card"
-    ]
+    counts = Counter(name for name in stems if "0" in name)
+    cards = [n for n, name in enumerate(stems) if counts[name] > 1 or role_of(name) == "card"]
     return {n for n in range(cards[-1] + 1, len(headings)) if headings[n]} if cards else set()
 
 
@@ -140,13 +121,12 @@ def _holds_labels(
         return said
     if named_by(heading.rstrip("0123456789")) == "card":
         return False
-    if is_detail(heading):
+    others = {stem(frame.headings[n]) for n in free[1:]}  # one for “thing 1” and “thing 2”
+    is_series = len(free) > 2 and len(others) == 1 and "" not in others
+    if is_detail(heading) or (is_series and stem(heading) not in others):
         return True
     first, rest = body.cells[:, free[0]], body.cells[:, free[1:]]
     row, later = np.nonzero(rest)[0], rest[rest != 0]
-    if len(free) == 2 and (between := find_separator(body, later)):
-        body, later, source = body.split(later, lambda cell: cards_in(cell, between))
-        row = row[source]
     known, size = first != 0, np.int64(len(body.texts))
     if not len(later):
         return False
@@ -156,7 +136,8 @@ def _holds_labels(
     like_a_card = (np.isin(first, later)[known] & ~clashes) | ~rest[known].any(axis=1)
     same_form = text.form_of(body.texts[first[known][0]]) == text.form_of(body.texts[later[0]])
     # Where a few people agree, the same cards come first for them all, just as labels would.
-    shared_by_all = kinds(sort) < ENOUGH and kinds(first) * kinds(sort) == len(first)
+    are_few = kinds(sort) < ENOUGH or len(first) < 3 * ENOUGH
+    shared_by_all = are_few and kinds(first) * kinds(sort) == len(first)
     if same_form and not (clashes.any() or like_a_card.any()) and (shared_by_all or not is_first):
         return None
     if like_a_card.sum() <= clashes.sum():
@@ -174,33 +155,23 @@ def _proposal(
 ) -> Proposal:
     roles = roles | dict.fromkeys(cards, "card")
     if labels and "pile" not in roles.values():
-        worded = [n for n in labels if body.share(text.is_number, body.cells[:, n]) < HALF]
-        headed = [n for n in labels if role_of(frame.headings[n]) == "pile"]
-        roles[(headed or worded or labels)[0]] = "pile"
+        roles[frame.words_first(labels)[0]] = "pile"
     columns = [
         Column(role := roles.get(n, "ignore"), heading, role in ("participant", "round", "variant"))
         for n, heading in enumerate(frame.headings)
     ]
     cells = body.cells[:, cards]
     between = ""
-    # Where whole cells make up each person's deck, they are cards with commas in their names.
-    heading = frame.headings[cards[0]]
-    heads_lists = is_plural(heading) or heading.endswith("1")
-    if len(cards) == 1 and (heads_lists or body.height < MOST * kinds(sort) * kinds(cells[:, 0])):
+    # Where a label has several rows, they are placements, of cards with commas in their names.
+    is_said = bool(frame.stacked or frame.said_to_be("participant"))
+    are_placements = labels and repeat_share(sort, *body.cells[:, labels].T) > FEW
+    if len(cards) == 1 and not are_placements and (is_said or kinds(sort) > 1):
         between = find_separator(frame.body, frame.body.cells[:, cards[0]])
     # R fills short rows with NA, more often than a card of that name could come.
-    commonest = int(np.bincount(cells[cells != 0], minlength=1).argmax())
-    row, column = np.argwhere(cells == commonest)[0] if cells.any() else (0, 0)
-    filler = frame.body.row(row)[cards[column]]
-    is_padding = (filler == "0" or text.says_no_number(filler)) and (
-        cells == commonest
-    ).sum() > kinds(sort)
-    plan = frame.plan(
-        "piles", "card", columns, between_cards=between, padding=filler if is_padding else ""
-    )
-    who = plan.having("participant")
-    support = HEADING * bool(who and (frame.stacked or named_by(frame.headings[who[0]])))
-    support += HINT * (who == [0])
+    fillers = list(filter(_is_filler, frame.body.text(frame.body.cells[: body.height, cards[-1]])))
+    padding = fillers[0] if len(fillers) > kinds(sort) else ""
+    plan = frame.plan("piles", "card", columns, between_cards=between, padding=padding)
+    support = HEADING * is_said + HINT * (roles.get(0) == "participant")
     if between:  # spaces part the words of one card's name too
         support += -HINT if between == SPACES else HEADING
     # A pile's cards stand side by side. Read the wrong way round, short piles leave holes.
@@ -219,15 +190,9 @@ def _proposal(
     if frame.table.turned or frame.table.columns[-1] == NOWHERE:  # columns nearly always have heads
         support -= 0 if labels else HEADING
     if labels:  # “Fruit: apple” is no label if apple is a card elsewhere
-        deck = set(body.text(body.distinct(cells)))
-        heads = body.cells[:, labels[0]]
-        support -= FAULT * body.share(
-            lambda cell: ": " in cell and text.spelling(cell.partition(": ")[2]) in deck, heads
-        )
-    choices = {"pile_labels": "yes" if labels else "no"}
-    if who:
-        choices["column"] = f"{body.columns[who[0]] + 1}=participant"
-    return Proposal(plan, support, choices)
+        deck, heads = set(body.text(body.distinct(cells))), body.cells[:, labels[0]]
+        support -= FAULT * body.share(lambda cell: cell.partition(": ")[2] in deck, heads)
+    return Proposal(plan, support)
 
 
 def write(piles: Piles) -> Iterator[list[str]]:

@@ -1,7 +1,6 @@
 """A row for each card that each participant placed, as online sorting tools export it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.choices import Ambiguous
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import HEADING, HINT, beyond_chance
-from engine.formats.headings import is_detail, is_rating, looks_like_people, role_of, words_of
+from engine.formats.headings import role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, filled_down, follows, kinds, numbered, repeat_share
@@ -54,21 +53,15 @@ def propose(frame: Frame) -> Iterator[Proposal]:
 def _named_roles(frame: Frame) -> Roles:
     """By the user's word, and then by the headings."""
     roles: Roles = {}
-    headings, cells = frame.headings[: SAMPLE * ENOUGH], frame.body.cells
+    headings = frame.headings[: SAMPLE * ENOUGH]
     # “group” may be the participant's own, so it yields to “category” or “pile”.
     for n in sorted(range(len(headings)), key=lambda n: words_of(headings[n]) == "group"):
-        role = role_of(headings[n])
-        if role and n not in frame.asked and (role not in roles or not cells[:, roles[role]].any()):
-            roles[role] = n
-    name = roles.pop("participant name", None)
-    if frame.stacked:  # the tables of several people each may use the same IDs
-        several = "participant" in roles and not follows(
-            cells[:, roles["participant"]], cells[:, 0]
-        )
-        roles["variant" if several else "participant"] = 0
-    elif name is not None and "card" in roles:
-        roles.setdefault("participant", name)
+        if (role := role_of(headings[n])) and n not in frame.asked and n not in frame.rounds:
+            roles.setdefault(role, n)
+    roles |= {"participant": 0} if frame.stacked else {}
     roles |= {role: n for n, role in frame.asked.items() if role not in ("attribute", "ignore")}
+    if (name := roles.pop("participant name", None)) is not None and "card" in roles:
+        roles.setdefault("participant", name)
     if "card number" in roles and "card" not in roles:
         roles["card"] = roles.pop("card number")
     return roles
@@ -87,13 +80,7 @@ def _keys(frame: Frame, named: Roles) -> list[tuple[int, int, list[int]]]:
     """The columns of participant, card and rounds: those whose values meet, and meet only once."""
     # Enough rows for a few participants, however large the deck.
     body = frame.body.part(slice(max(_SAMPLE_ROWS, 3 * min(MAX_CARDS, len(frame.body.texts)))))
-    given = [n for n, role in frame.asked.items() if role in ("round", "variant")]
-    rounds = given or [
-        n
-        for n, heading in enumerate(frame.headings)
-        if role_of(heading) in ("round", "variant") and n not in frame.asked
-    ]
-    rounds += [0] if named.get("variant") == 0 and 0 not in rounds else []
+    rounds = list(frame.rounds)
     taken = {*named.values(), *frame.asked, *rounds}
     free = [n for n in range(min(body.width, SAMPLE // 2)) if n not in taken]
     cells = {n: _key_cells(body.cells[:, n]) for n in {*free, *taken}}
@@ -101,39 +88,20 @@ def _keys(frame: Frame, named: Roles) -> list[tuple[int, int, list[int]]]:
     free = [n for n in free if (cells[n] != 0).mean() > MOST][:_MOST_KEYS]
     people, cards = ([named[role]] if role in named else free for role in ("participant", "card"))
     pairs = [(who, card) for who in people for card in cards if who != card]
-    headed = "participant" in named and "card" in named
 
     def crossed(who: int, card: int, others: list[int]) -> bool:
         sort = numbered(cells[who], *(cells[n] for n in others))[0]
         return repeat_share(sort, cells[card]) < FEW and beyond_chance(sort, cells[card]) > ENOUGH
 
     found = [(who, card, rounds) for who, card in pairs if crossed(who, card, rounds)]
-    if not rounds:  # each card may come once in each of a few rounds
-        pairs_left = [pair for pair in pairs if (*pair, []) not in found]
-        for n in sorted(
-            (n for n in free if kinds(cells[n]) <= ENOUGH), key=lambda n: kinds(cells[n])
-        ):
-            whole = [
-                pair for pair in pairs_left if n not in pair and _is_crossed_with(cells, n, *pair)
-            ]
-            if more := [(*pair, [n]) for pair in whole if crossed(*pair, [n])]:
-                found += more
-                break
-    if headed or (frame.options.layout and not found):
-        return found or [(who, card, rounds) for who, card in pairs[:2]]
-    # Of a card's number and its name, the name is its ID; of two IDs of a participant, the first.
-    worded = {n for n in free if body.share(text.is_number, cells[n]) < HALF}
-    twins = [(a, b) for a, b in permutations(free, 2) if _are_twins(cells[a], cells[b])]
-    lesser_cards = {a for a, b in twins if (a not in worded, a) > (b not in worded, b)}
-    called = {n for n in free if looks_like_people(body.text(cells[n])) > 0}  # as no age is
-    lesser_people = {a for a, b in twins if (a not in called, a) > (b not in called, b)}
-    return [key for key in found if key[0] not in lesser_people and key[1] not in lesser_cards]
-
-
-def _are_twins(a: Array, b: Array) -> bool:
-    """Such as a card's number and its name, perhaps with a slip."""
-    fewer = min(kinds(a), kinds(b))
-    return kinds(a, b) <= fewer + (fewer > ENOUGH)
+    left = [] if rounds else [pair for pair in pairs if (*pair, []) not in found]
+    # Each card may come once in each of a few rounds.
+    for _, n in sorted((kinds(cells[n]), n) for n in free if left and kinds(cells[n]) <= ENOUGH):
+        whole = [pair for pair in left if n not in pair and _is_crossed_with(cells, n, *pair)]
+        if more := [(*pair, [n]) for pair in whole if crossed(*pair, [n])]:
+            return found + more
+    is_said = frame.options.layout or named.keys() >= {"participant", "card"}
+    return found or [(who, card, rounds) for who, card in pairs[:2] if is_said]
 
 
 def _is_crossed_with(cells: dict[int, Array], n: int, who: int, card: int) -> bool:
@@ -148,10 +116,8 @@ def _proposal(
     person, cards = _key_cells(body.cells[:, who]), _key_cells(body.cells[:, card])
     rounds, doubt = _true_rounds(frame, person, cards, rounds)
     sort = numbered(person, *(body.cells[:, n] for n in rounds))[0] if rounds else person
-    roles = {n: role for role, n in named.items() if role not in ("round", "variant")}
-    for n in rounds:
-        is_variant = n == named.get("variant") or role_of(headings[n]) == "variant"
-        roles[n] = frame.asked.get(n, "variant" if is_variant else "round")
+    roles = {n: role for role, n in named.items()}
+    roles |= {n: frame.rounds.get(n, "round") for n in rounds}
     roles |= {who: "participant", card: "card"} | frame.asked
     piles = _pile_columns(frame, roles, sort, cards)
     if not piles or (roles[who], roles[card]) != ("participant", "card"):
@@ -167,7 +133,7 @@ def _proposal(
         cells = body.cells[:, n]
         roles[n] = "ignore"
         if follows(cells, sort):
-            role = frame.about_people(headings[n], body.text(cells[numbered(sort)[1]]))
+            role = frame.side_role(n, sort)
             roles[n] = "attribute" if role in ("round", "variant") else role
         elif follows(cells, cards):
             roles[n] = "attribute" if headings[n] else "ignore"
@@ -176,22 +142,17 @@ def _proposal(
         else:
             unexplained += 1
     columns = [Column(roles[n], heading, n in once) for n, heading in enumerate(headings)]
-    headed = sum(role in named for role in ("participant", "card")) + bool(
-        role_of(headings[piles[0]])
-    )
-    is_named = headed == 3 or {"participant", "card", "pile"} <= set(frame.asked.values())
+    headed = len(named.keys() & {"participant", "card"})
+    headed += bool(role_of(headings[piles[0]])) or piles[0] in frame.asked
     support = HEADING * headed - HEADING * unexplained / body.width
     # Lists are mostly kept one participant at a time, and name the participant first.
-    support += HINT * (np.count_nonzero(np.diff(person)) < np.count_nonzero(np.diff(cards)))
-    support += HINT * (who < card)
+    people, deck = (np.count_nonzero(np.diff(cells)) for cells in (person, cards))
+    support += HINT * (int(people < HALF * deck) - int(deck < HALF * people) + (who < card))
     # A column that counts 1, 2, 3 may only number the trials.
-    numbers = body.each(
-        lambda cell: int(cell[:9]) if cell.isdecimal() else -1, body.distinct(cards), int
-    )
-    support -= HINT * ("card" not in named and numbers.min() >= 0 and numbers.max() <= len(numbers))
+    names = body.text(body.distinct(cards))
+    support -= HINT * all(n.isdecimal() and len(n) <= len(str(len(names))) for n in names)
     plan = frame.plan("placements", "pile", columns)
-    choice = {"column": f"{body.columns[who] + 1}=participant"}
-    return Proposal(plan, support, choice, doubt, sure=is_named and repeat_share(sort) > 0)
+    return Proposal(plan, support, doubt, sure=headed == 3)
 
 
 def _true_rounds(
@@ -201,16 +162,12 @@ def _true_rounds(
     kept, doubt = [], None
     for n in rounds:
         cells = frame.body.cells[:, n]
-        parts_repeats = repeat_share(person, cards) > repeat_share(person, cards, cells)
-        if n in frame.asked or follows(cells, person):
+        is_settled = n in frame.asked or follows(cells, person)
+        if is_settled or repeat_share(person, cells) > HALF:
             kept.append(n)
-        elif repeat_share(person, cells) > HALF:
-            kept.append(n)
-            if not parts_repeats:
+            if not is_settled and kinds(person, cards) == kinds(person, cards, cells):
                 answers = [(n, "round", "Each is a sort"), (n, "ignore", "They are one sort")]
-                question = (
-                    f"A participant has different cards under each value of {frame.title(n)}."
-                )
+                question = f"A participant has different cards under each {frame.title(n)}."
                 doubt = frame.column_doubt(question, answers)
     varying = [n for n in kept if n in frame.asked or not follows(frame.body.cells[:, n], person)]
     return varying or kept[:1], doubt
@@ -218,15 +175,9 @@ def _true_rounds(
 
 def _labels_come_once(sort: Array, labels: Array) -> bool:
     """Whether each pile's label stands only on its first row."""
-    if labels.all():
-        return False
-    starts = np.diff(sort, prepend=-1) != 0
-    filled = labels != 0
-    return bool(
-        labels[starts].all()
-        and (~filled).mean() > FEW
-        and repeat_share(sort[filled], labels[filled]) < FEW / 2
-    )
+    starts, filled = np.diff(sort, prepend=-1) != 0, labels != 0
+    is_sparse = filled[starts].all() and filled.mean() < MOST
+    return is_sparse and repeat_share(sort[filled], labels[filled]) < FEW / 2
 
 
 def _refines(sort: Array, number: Array, label: Array) -> bool:
@@ -254,11 +205,9 @@ def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array
     likely = [n for n in free if varies(n)]
     if called := [n for n in likely if role_of(headings[n]) == "pile"]:
         return called[:1]
-    plain = [n for n in likely if not (is_detail(headings[n]) or is_rating(headings[n]))]
     if headed:
-        return plain + headed[:1]
-    likely = plain or likely or [n for n in free if not follows(body.cells[:, n], sort)]
-    likely.sort(key=lambda n: body.share(text.is_number, body.cells[:, n]) > HALF)
+        return likely + headed[:1]
+    likely = frame.words_first(likely or [n for n in free if not follows(body.cells[:, n], sort)])
     first = body.cells[:, likely[0]] if likely else sort
     return likely[:1] + [n for n in likely[1:] if not _refines(sort, body.cells[:, n], first)]
 

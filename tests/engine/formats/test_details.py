@@ -10,6 +10,7 @@ from tests.support.tables import CARDS, EXPECTED, SORTS, partitions, read, said,
 
 NUMBERS = [[list(dict.fromkeys(sort)).index(pile) + 1 for pile in sort] for sort in SORTS.values()]
 CLEAN = [["card", "P1", "P2", "P3", "P4"], *transposed([CARDS, *NUMBERS])]
+CLEAN.append(CLEAN.pop(3))  # or the last row would hold the number of piles of each
 
 
 def with_column(*cells, rows=CLEAN):
@@ -35,12 +36,22 @@ def test_unlike_in_name_only_is_data(name):
         assert list(read(rows).study.card) == cards
 
 
-def test_a_last_row_of_highest_numbers_is_a_question():
-    rows = [CLEAN[0], *reversed(CLEAN[1:]), ["größte", 4, 2, 4, 3]]
-    rows[1:3] = [[row[0], row[1], 1, *row[3:]] for row in rows[1:3]]
+def test_a_last_row_of_highest_numbers_is_a_question_unless_its_name_tells():
+    rows = [*CLEAN, ["größte", 4, 2, 4, 3]]
     with pytest.raises(Ambiguous, match="Row 10") as doubt:
         read(rows)
-    assert len(read(rows, **doubt.value.setting("10=attribute")).study.cards) == 8
+    assert partitions(read(rows, **doubt.value.setting("10=attribute")).study) == EXPECTED
+    assert partitions(read([*CLEAN, ["Number of piles", 4, 2, 4, 3]]).study) == EXPECTED
+
+
+def test_rows_of_conditions_and_of_who_finished():
+    rows = [CLEAN[0], ["Condition", *["day", "night"] * 2], *CLEAN[1:]]
+    study = read([*rows, ["Status", "done", "abandoned", "done", "done"]]).study
+    assert {row.person.id: row.sitting.condition for row in study.rows} == {
+        "P1": "day",
+        "P3": "day",
+        "P4": "night",
+    }
 
 
 def test_tallies_beside_a_grid():
@@ -86,6 +97,18 @@ def test_a_column_with_words_of_its_own_in_a_closed_sort_is_a_question():
         read(with_column("Bed", *["north", "south"] * 4, rows=[["card", *SORTS], *closed]))
 
 
-def test_a_card_that_nobody_placed_is_named():
+def test_a_row_with_nothing_but_a_name_is_a_title_or_a_card():
     rows = [["plant", *SORTS], *CLEAN[1:4], ["Part two"], *CLEAN[4:]]
-    assert "kept as cards: Part two" in said(read(rows))
+    with pytest.raises(Ambiguous, match="Row 5, “Part two”") as doubt:
+        read(rows)
+    assert len(read(rows, **doubt.value.setting("5=attribute")).study.cards) == 8
+    assert "kept as cards: Part two" in said(read(rows, **doubt.value.setting("5=pile")))
+    assert "Part two" in read([CLEAN[0], *rows[1:]]).study.card
+
+
+def test_a_card_called_email_stays_a_card_beside_an_age():
+    sorts = [[1, 1, 2, 2, 1, 2], [1, 2, 2, 1, 1, 2], [1, 2, 1, 1, 2, 2], [1, 1, 1, 2, 2, 2]]
+    rows = [["subject", *CARDS[:5], "Email", "Age"]]
+    rows += [[f"P{n}", *sort, 30 + n] for n, sort in enumerate(sorts)]
+    with pytest.raises(Ambiguous, match="“Email”"):
+        read(rows)

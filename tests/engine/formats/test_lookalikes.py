@@ -59,8 +59,8 @@ def test_a_code_before_each_name_is_no_participant():
 
 
 def test_details_that_look_like_pile_numbers():
-    rows = [["subject", "sex", "age", *CARDS]]
-    rows += [[f"P{n}", 1 + n % 2, 30 + n, *sort] for n, sort in enumerate(NUMBERS)]
+    rows = [["subject", "sex", "age", *CARDS[::-1]]]
+    rows += [[f"P{n}", 1 + n % 2, 30 + n, *sort[::-1]] for n, sort in enumerate(NUMBERS)]
     assert partitions(read(rows).study) == EXPECTED
     alone = [[*row[:2], *row[3:]] for row in rows]
     with pytest.raises(Ambiguous, match="“sex”, is unlike") as doubt:
@@ -79,7 +79,7 @@ def test_words_amid_the_cards_pile_numbers_are_a_detail_and_gaps_are_not():
 
 def test_cards_that_are_called_as_columns_are():
     cards = ["Products", "Users", "Groups", *CARDS, "yew"]
-    rows = [cards, *([*sort[:3], *sort, sort[0]] for sort in [*SORTS.values()] * 2)]
+    rows = [cards, *([*sort[:3], *sort, sort[0]] for sort in SORTS.values())]
     assert read(rows).layout == "grid"
     rows = [["Participant", "Products", *CARDS[1:]], *transposed(GRID)[1:]]
     assert read(rows).layout == "grid"

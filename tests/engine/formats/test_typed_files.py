@@ -168,7 +168,6 @@ RIGHT = {
     ),
 }  # fmt: skip
 NOT_AT_ONCE = {
-    "a count below": "asks",
     "a weight": "asks",
     "a mode below": "asks",
     "years of practice": "asks",

@@ -29,7 +29,8 @@ def test_the_sorts_are_found_among_other_sheets(tmp_path):
 
 def test_an_old_excel_file():
     """It holds GRID with numbers for participants and piles, after a sheet of ages."""
-    study = read_table(Path(__file__).with_name("garden.xls")).study
+    options = ImportOptions(row=(("9", "pile"),))  # its last card is in everyone's last pile
+    study = read_table(Path(__file__).with_name("garden.xls"), options).study
     assert partitions(study) == EXPECTED
     assert study.participant["2"].attributes == {"age": "31"}
 
