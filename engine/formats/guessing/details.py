@@ -128,7 +128,7 @@ def _of_cards(table: Sheet, lines: Array) -> Array:
     # A count of the piles is each sort's highest number.
     last = max(np.flatnonzero(found < Cells.UNLIKE), default=0)
     counts = numbers[:, last] == np.where(stray, -1, numbers)[:, :last].max(axis=1, initial=1)
-    if counts.sum() == (numbers[:, last] > 0).sum() > 2:
+    if counts.sum() == (numbers[:, last] >= 0).sum() >= min(3, len(sorts)) and lines.shape[1] > 2:
         found[last] = max(found[last], Cells.ODD)
     return found
 
@@ -151,8 +151,7 @@ def _of_sorts(table: Sheet, lines: Array) -> Array:
     found = np.zeros(len(lines), int)
     owners = lines_with(sorts)
     own = (usual >= _WORD) & ((owners[sorts] == 1).sum(axis=1) >= np.maximum(filled, 1))
-    has_zero = (numbers == 0).any(axis=1)
-    found[own | (has_zero & (has_zero.mean() < HALF))] = Cells.ODD
+    found[own] = Cells.ODD
     other_form = np.any([rare(usual == n) for n in range(1, len(_FORMS))], axis=0)
     is_closed = (
         len(lines) >= ENOUGH

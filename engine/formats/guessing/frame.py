@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.formats.cells import COMMENT_MARKS, form_of, is_number, pile_number
 from engine.formats.choices import Ambiguous, ImportOptions
-from engine.formats.headings import is_detail, is_private, named_by, named_singly, role_of, words_of
+from engine.formats.headings import is_private, named_by, named_singly, role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, filled_down, numbered
@@ -207,9 +207,6 @@ def _is_corner(table: Sheet, cells: Array) -> bool:
 
 def _heads_each_block(table: Sheet) -> bool | None:
     """A header is the same in every block, and no row is fuller. So may a first pile be."""
-    names = table.row(0)[1:3]
-    if all(map(is_detail, names)) and any(role_of(n)[:4] in ("card", "pile") for n in names):
-        return True
     starts = np.diff(table.cells[:, 0], prepend=-1) != 0
     first, rest = table.cells[starts, 1:], table.cells[~starts, 1:]
     same = (first == first[0]).all(axis=1).mean()

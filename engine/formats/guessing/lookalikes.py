@@ -159,7 +159,7 @@ def _is_tally(frame: Frame, by_card: Array, signs: Signs) -> bool:
             continue
         # Those who agree, and number their piles from 0, may have like totals too.
         is_unlike_sorts = signs.skipping > FEW or signs.agreement < FEW or signs.tiny
-        if zeros > HALF or (zeros and is_unlike_sorts):
+        if zeros > HALF or (zeros and (is_unlike_sorts or totals.var() < FEW * by_chance)):
             return True
         is_even = (totals == totals.max()).mean() > (HALF if zeros else MOST)
         if is_even and 1 < lines.shape[1] <= len(lines):

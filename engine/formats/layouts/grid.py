@@ -126,8 +126,6 @@ def _weighed(
     support = HEADING * agrees + HEADING * any(cards) + HINT * any(people) - HINT
     if any(names):
         support -= 2 * FAULT * max(0, names.count("") / len(names) - FEW)
-    if not by_card and ids is not None and not plan.having("round", "variant"):
-        support -= 2 * HEADING * repeat_share(body.cells[:, ids])
 
     contradicted = named_by(corner) and not agrees and not frame.options.rows
     if contradicted and looks_like_people(people) <= 0:

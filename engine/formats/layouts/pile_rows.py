@@ -173,7 +173,7 @@ def _proposal(
     plan = frame.plan("piles", "card", columns, between_cards=between, padding=padding)
     support = HEADING * is_said + HINT * (roles.get(0) == "participant")
     if between:  # spaces part the words of one card's name too
-        support += -HINT if between == SPACES else HEADING
+        support += -HINT - FAULT * repeat_share(cells[:, 0]) if between == SPACES else HEADING
     # A pile's cards stand side by side. Read the wrong way round, short piles leave holes.
     holes = ((cells[:, :-1] == 0) & (cells[:, 1:] != 0)).any(axis=1)
     support -= FAULT * holes.mean() + HEADING * holes.any()

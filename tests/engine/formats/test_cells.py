@@ -43,6 +43,18 @@ def test_na_among_words():
     assert piles_of(read(from_r), "P1") == [("Europe", "c")]
 
 
+@pytest.mark.parametrize("word", ["missing", "None", "skipped", "don't know", "n.d.", "–", "88"])
+def test_among_labels_a_mark_for_gaps_is_scattered_and_a_label_is_not(word):
+    scattered, alike = ([list(row) for row in GRID] for _ in range(2))
+    for person in (1, 2, 3):
+        scattered[2 * person][person] = word
+        alike[7][person] = alike[8][person] = word
+    for row in (1, 2):
+        scattered[row][4] = alike[row][1] = alike[row][2] = alike[row][3] = "Other"
+    assert [row.sort.placed_count for row in read(scattered).study.rows] == [7, 7, 7, 8]
+    assert (word, "fern", "moss") in piles_of(read(alike), "Ada")
+
+
 def test_slips_of_typing_make_no_pile():
     assert sort_of("fruit.", "Fruit", "Fruit") == [("Fruit", "a", "b", "c")]
     assert len(sort_of("fruit", "Fruit", exact_labels=True)) == 2

@@ -6,7 +6,7 @@ import pytest
 from engine.formats.choices import Ambiguous
 from engine.formats.importing import read_table
 from engine.model.errors import PilewiseError
-from tests.support.tables import CARDS, EXPECTED, SORTS, partitions, read, said, transposed
+from tests.support.tables import CARDS, EXPECTED, GRID, SORTS, partitions, read, said, transposed
 
 NUMBERS = [[list(dict.fromkeys(sort)).index(pile) + 1 for pile in sort] for sort in SORTS.values()]
 CLEAN = [["card", "P1", "P2", "P3", "P4"], *transposed([CARDS, *NUMBERS])]
@@ -52,6 +52,12 @@ def test_rows_of_conditions_and_of_who_finished():
         "P3": "day",
         "P4": "night",
     }
+
+
+def test_among_numbered_people_a_column_with_words_of_its_own_is_a_question():
+    rows = [["card", "P1", "P2", "P3", "P4"], *GRID[1:]]
+    with pytest.raises(Ambiguous, match="“Bed”"):
+        read(with_column("Bed", *["north", "south"] * 4, rows=rows))
 
 
 def test_tallies_beside_a_grid():

@@ -7,6 +7,7 @@ from engine.formats.choices import Ambiguous
 from engine.formats.importing import read_table
 from engine.formats.layouts import grid
 from engine.formats.writing import clean_rows
+from engine.model.errors import PilewiseError
 from engine.model.piles import Piles
 from tests.support.tables import (
     CARDS,
@@ -111,6 +112,23 @@ def test_cards_that_nearly_always_come_first_are_no_labels():
 def test_blocks_under_numbered_marks():
     study = read("#1\n1 2\n3 4 5\n#2\n1 5\n2 3\n4\n#3\n1 2 3\n4 5\n").study
     assert [len(sort) for sort in partitions(study)] == [2, 3, 2]
+
+
+def test_grids_below_each_other_are_refused_by_name():
+    with pytest.raises(PilewiseError, match="several grids"):
+        read([["Morning"], ["Item", *SORTS], *GRID[1:], [], ["Noon"], ["Item", *SORTS], *GRID[1:]])
+
+
+def test_a_row_for_each_category_with_lists_of_card_codes():
+    codes = {card: str(101 + 37 * n) for n, card in enumerate(CARDS)}
+    rows = [["Category", 1, 2, 3, 4]]
+    for pile in range(1, 5):
+        own = (
+            [codes[c] for c, n in zip(CARDS, sort, strict=True) if n == pile] for sort in NUMBERS
+        )
+        rows.append([pile, *map(", ".join, own)])
+    wanted = [{frozenset(map(codes.get, pile)) for pile in sort} for sort in EXPECTED]
+    assert partitions(read(rows).study) == wanted
 
 
 def test_the_examples_show_which_names_are_which():

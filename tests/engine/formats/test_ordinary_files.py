@@ -18,6 +18,19 @@ def test_a_small_lead_is_a_question(tmp_path):
     assert verdict(write_sample(466, tmp_path))[0] == "asks"
 
 
-@pytest.mark.parametrize("seed", [770978, 770997, 7000033, 7004852, 91002496])
-def test_files_whose_cells_give_little_away(tmp_path, seed):
-    assert verdict(write_sample(seed, tmp_path))[0] in ("right", "asks")
+GIVE_LITTLE_AWAY = {
+    "a line that counts the piles": [63001153, 52001836, 52003399, 52003527, 91003378],
+    "small tables of counts": [770647, 771750, 7000373, 7000794, 7001738, 91004873, 11015743],
+    "few piles, either way round": [91001817, 7002222, 52004031, 11016483, 11012981],
+    "labels or first cards": [7003892, 52000313, 11012182],
+    "two separators in every row": [91004224],
+    "labels of two words": [11010889, 11012375],
+    "everyone agrees": [545, 11000022],
+    "others": [770978, 770997, 774451, 7000033, 7004852, 91002496],
+}
+
+
+@pytest.mark.parametrize("kind", GIVE_LITTLE_AWAY)
+def test_files_whose_cells_give_little_away(tmp_path, kind):
+    for seed in GIVE_LITTLE_AWAY[kind]:
+        assert verdict(write_sample(seed, tmp_path))[0] in ("right", "asks"), seed
