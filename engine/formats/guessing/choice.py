@@ -177,7 +177,7 @@ def _choices(candidate: Candidate) -> dict[str, str]:
 def _is_close(best: Candidate, rival: Candidate, differences: list[str]) -> bool:
     if differences[0] == "pile_labels":  # without its first cards, a sort is as good a sort
         ours, theirs = (each.signs.faults + each.signs.unrecorded for each in (best, rival))
-        return theirs <= ours + FEW / 4
+        return theirs <= ours + FEW / 2
     lead = best.score - rival.score
     # A header and IDs are proposed both ways only in a doubt that scores seldom settle.
     if differences in (["header"], ["ids"]):

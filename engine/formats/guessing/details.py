@@ -79,7 +79,7 @@ def _is_listed(name: str, is_card: bool) -> bool:
 
 
 def _are_codes(table: Sheet, line: Array) -> bool:
-    return table.share(lambda cell: pile_number(cell) >= 0, line) > HALF
+    return table.share(lambda cell: pile_number(cell) >= 0, line) > FEW
 
 
 def _forms(table: Sheet, cells: Array) -> tuple[Array, Array]:

@@ -69,7 +69,8 @@ def _counts_rounds(body: Sheet) -> bool:
 
 def _may_name_cards(body: Sheet, n: int, heading: str) -> bool:
     words = body.share(lambda cell: not re.fullmatch(r"[-\d.,]+", cell), body.cells[:, n])
-    return words > HALF and (not is_detail(heading) or "name" in words_of(heading))
+    describes = is_detail(heading) and "name" not in words_of(heading)
+    return words > HALF and not describes and looks_like_people([heading]) <= 0
 
 
 def _is_like_its_row(body: Sheet, n: int) -> bool:

@@ -149,20 +149,19 @@ def _lists_pairs(body: Sheet) -> bool:
 
 def _is_tally(frame: Frame, by_card: Array, signs: Signs) -> bool:
     """Each card's counts add up to about the number of participants, and some are 0."""
-    is_bare = signs.tiny and not named_by(frame.headings[0])  # too small for its totals to tell
-    for lines in (by_card, by_card.T):
-        lines = evenly(lines, SAMPLE // 2)
+    for lines in (evenly(by_card, SAMPLE // 2), evenly(by_card.T, SAMPLE // 2)):
+        if len(lines) < ENOUGH:
+            continue
         numbers = frame.body.each(pile_number, lines, int)
         zeros, counts = ((numbers == 0) & (lines != 0)).mean(), np.maximum(numbers, 0)
-        totals, by_chance = counts.sum(axis=1), counts.var(axis=0).sum()
-        if len(totals) < ENOUGH or not (totals.var() < HALF * by_chance or is_bare):
-            continue
-        # Those who agree, and number their piles from 0, may have like totals too.
-        is_unlike_sorts = signs.skipping > FEW or signs.agreement < FEW or signs.tiny
-        if zeros > HALF or (zeros and (is_unlike_sorts or totals.var() < FEW * by_chance)):
+        totals = counts.sum(axis=1)
+        spread = totals.var() / (counts.var(axis=0).sum() or 1)  # 1 by chance
+        if signs.tiny and not named_by(frame.headings[0]) and (zeros or spread < HALF):
             return True
+        # Those who agree, and number their piles differently, may have like totals too.
         is_even = (totals == totals.max()).mean() > (HALF if zeros else MOST)
-        if is_even and 1 < lines.shape[1] <= len(lines):
+        is_unlike_sorts = signs.skipping > FEW or signs.agreement < FEW or spread < FEW
+        if spread < HALF and (is_even or zeros > HALF or (zeros and is_unlike_sorts)):
             return True
     return False
 

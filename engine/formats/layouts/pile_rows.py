@@ -164,7 +164,8 @@ def _proposal(
     between = ""
     # Where a label has several rows, they are placements, of cards with commas in their names.
     is_said = bool(frame.stacked or frame.said_to_be("participant"))
-    are_placements = labels and repeat_share(sort, *body.cells[:, labels].T) > FEW
+    piles = labels or [n for n, heading in enumerate(frame.headings) if role_of(heading) == "pile"]
+    are_placements = piles and repeat_share(sort, *body.cells[:, piles].T) > FEW
     if len(cards) == 1 and not are_placements and (is_said or kinds(sort) > 1):
         between = find_separator(frame.body, frame.body.cells[:, cards[0]])
     # R fills short rows with NA, more often than a card of that name could come.
@@ -173,13 +174,13 @@ def _proposal(
     plan = frame.plan("piles", "card", columns, between_cards=between, padding=padding)
     support = HEADING * is_said + HINT * (roles.get(0) == "participant")
     if between:  # spaces part the words of one card's name too
-        support += -HINT - FAULT * repeat_share(cells[:, 0]) if between == SPACES else HEADING
+        support += -HINT if between == SPACES else HEADING
     # A pile's cards stand side by side. Read the wrong way round, short piles leave holes.
     holes = ((cells[:, :-1] == 0) & (cells[:, 1:] != 0)).any(axis=1)
     support -= FAULT * holes.mean() + HEADING * holes.any()
     # In a list of placements each column has values of its own. A card may stand in any.
     if len(cards) > 1 and not np.isin(cells[:, 0], body.distinct(cells[:, 1:])).any():
-        support -= 2 * HEADING if len(cards) == 2 else HINT
+        support -= 3 * HEADING if len(cards) == 2 else HINT
     # If every block starts with cards that no other row has, those are more likely labels.
     starts = np.diff(sort, prepend=-1) != 0
     if frame.stacked and not np.isin(body.distinct(cells[starts]), cells[~starts]).any():
