@@ -154,8 +154,8 @@ def _is_tally(frame: Frame, by_card: Array, signs: Signs) -> bool:
             continue
         numbers = frame.body.each(pile_number, lines, int)
         zeros, counts = ((numbers == 0) & (lines != 0)).mean(), np.maximum(numbers, 0)
-        totals = counts.sum(axis=1)
-        spread = totals.var() / (counts.var(axis=0).sum() or 1)  # 1 by chance
+        totals, by_chance = counts.sum(axis=1), counts.var(axis=0).sum()
+        spread = totals.var() / by_chance if by_chance else 1
         if signs.tiny and not named_by(frame.headings[0]) and (zeros or spread < HALF):
             return True
         # Those who agree, and number their piles differently, may have like totals too.

@@ -36,3 +36,8 @@ GIVE_LITTLE_AWAY = {
 def test_files_whose_cells_give_little_away(tmp_path, kind):
     for seed in GIVE_LITTLE_AWAY[kind]:
         assert verdict(write_sample(seed, tmp_path))[0] in ("right", "asks"), seed
+
+
+@pytest.mark.parametrize("seed", [771477, 7000974])
+def test_cards_that_come_once_in_each_sort_settle_the_layout(tmp_path, seed):
+    assert verdict(write_sample(seed, tmp_path))[0] == "right"
