@@ -12,7 +12,6 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import filterfalse
 from pathlib import Path
 
 from natsort import natsorted
@@ -195,7 +194,8 @@ def _encodings(data: bytes) -> list[str]:
     if best[:3] in ("", "asc", "utf") or (is_latin and not re.search(rb"[\x80-\xff]{4}", data)):
         return [best]
     # Pile numbers and separators would drown the few words.
-    found = detect(b",".join(filterfalse(bytes.isascii, re.split(rb'[,;\t\r\n"]+', data))))
+    words = [cell for cell in re.split(rb'[,;\t\r\n"]+', data) if not cell.isascii()]
+    found = detect(b",".join(words))
     top = found[0]["confidence"]
     least = top / 3 if top > _SLIGHT_CONFIDENCE else 0
     return [name for one in found if one["confidence"] >= least and (name := one["encoding"])][:4]
