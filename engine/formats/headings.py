@@ -58,6 +58,8 @@ _CODED_DETAIL = re.compile(
     r"|most (common|frequent).*|majority|agreement|(expected|intended|current|correct) .+"
     r"|maximum|sd|consensus|id|no|nr|((number|no|n) (of )?)(piles|groups|categories|cards)|piles"
     r"|consent|handedness|händigkeit|smoker|mins|filter|clu\d+ \d+"
+    r"|(anzahl|aantal|antal|nombre de|n[uú]mero d[ei]|количество)( \w+)?|summe|gesamt|somme|suma"
+    r"|totaa?le?|yhteensä|итого|всего|合[计計]|[总總][计計数數]"
     r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
 )
 _RATING = re.compile(r"\b(ratings?|score|rank|importance|liking|similarity|distance)\b")

@@ -134,7 +134,7 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
             names = [chosen]
         frames = find_frames(table, options, bool(arrangement.blocks)) if names else []
         for whole, name in product(frames, names):
-            frame = whole if name == "grid" else whole.without_practice()
+            frame = whole if name == "grid" else whole.without_total().without_practice()
             for proposal in LAYOUTS[name].propose(frame) if frame.body.height else ():
                 progress(HALF)
                 plan = replace(proposal.plan, arrangement=arrangement)
@@ -184,6 +184,13 @@ def _is_close(best: Candidate, rival: Candidate, differences: list[str]) -> bool
         return lead < 2 * HEADING
     # Turned the wrong way round, a few piles still look like sorts.
     is_turned = differences[0] in ("rows", "participant") or differences[:2] == ["turned", "header"]
+    is_against_the_names = rival.signs.names > best.signs.names + HALF
+    if (
+        is_turned
+        and is_against_the_names
+        and min(map(len, (best.draft.cards, best.draft.people))) <= ENOUGH
+    ):
+        return True
     return lead < (2 * CLEAR if is_turned else CLEAR)
 
 

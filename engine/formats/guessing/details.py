@@ -23,9 +23,10 @@ DETAIL, DOUBT = "detail", "doubt"
 
 class Cells(IntEnum):
     LIKE = 0
-    ODD = 1  # as a count of the piles is, but also a card that is always last, or always alone
-    UNLIKE = 2
-    NO_PILES = 3  # nobody's piles look like this
+    HIGHEST = 1  # as a count of the piles is, but also the cards of everyone's last pile
+    ODD = 2  # it is an unlikely one of those, or it has a label of its own
+    UNLIKE = 3
+    NO_PILES = 4  # nobody's piles look like this
 
 
 def judge(
@@ -52,10 +53,11 @@ def judge(
         listed, odd = _is_listed(name, are_cards), is_series or (has_names and not name)
         # A card called “Email” may be alone in everyone's last pile. “Sex” may be 1 and 2.
         is_coded = are_cards and listed and _are_codes(table, lines[n])
-        if is_coded_detail(name) if is_coded else listed:
+        if is_coded_detail(name) or name.casefold() == "max" if is_coded else listed:
             suspects.add(n)
+        is_odd_card = cells > Cells.HIGHEST or apart[n]
         is_unlike = cells == Cells.UNLIKE or apart[n]
-        by_cells = cells == Cells.UNLIKE or (cells and odd) or (are_cards and (cells or apart[n]))
+        by_cells = cells == Cells.UNLIKE or (cells and odd) or (are_cards and is_odd_card)
         by_name = n in suspects and (is_coded if are_cards else len(name) > 1)
         if cells == Cells.NO_PILES or (is_unlike and (listed or odd)) or (cells and n in suspects):
             verdicts[n] = DETAIL
@@ -74,7 +76,9 @@ def judge(
 
 
 def _is_listed(name: str, is_card: bool) -> bool:
-    """“Products” and “Users” may be cards."""
+    """“Products” and “Users” may be cards, and “Max” a participant."""
+    if name.casefold() == "max":
+        return is_card
     return is_detail(name) and not (is_card and role_of(name) in ("card", "participant"))
 
 
@@ -124,12 +128,13 @@ def _of_cards(table: Sheet, lines: Array) -> Array:
     for n in {*range(ENOUGH), *range(len(lines) - ENOUGH, len(lines))}:
         line = sorts[known[:, n], n]
         is_own = len(line) > 1 and uses[list(set(line.tolist()))].sum() == len(line)
-        found[n] = max(found[n], Cells.ODD * is_own)
-    # A count of the piles is each sort's highest number.
+        found[n] = max(found[n], Cells.ODD * (is_own and not _are_codes(table, line)))
     last = max(np.flatnonzero(found < Cells.UNLIKE), default=0)
-    counts = numbers[:, last] == np.where(stray, -1, numbers)[:, :last].max(axis=1, initial=1)
-    if counts.sum() == (numbers[:, last] >= 0).sum() >= min(3, len(sorts)) and lines.shape[1] > 2:
-        found[last] = max(found[last], Cells.ODD)
+    coded = np.where(stray, -1, numbers)[numbers[:, last] >= 0, : last + 1]
+    highest = (coded == coded[:, :last].max(axis=1, initial=1, keepdims=True)).all(axis=0)
+    if len(coded) > 2 and highest[last]:
+        is_likely = highest[:last].any() and np.ptp(coded[:, last]) < 2
+        found[last] = max(found[last], Cells.HIGHEST if is_likely else Cells.ODD)
     return found
 
 

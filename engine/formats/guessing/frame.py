@@ -67,6 +67,14 @@ class Frame:
         named = [n for n, name in enumerate(self.headings[:SAMPLE]) if named_by(name) == role]
         return (asked or [n for n in named if n not in self.asked])[:1]
 
+    def without_total(self) -> "Frame":
+        """A list may end in a row of sums. In a grid, the rule for details decides."""
+        last = self.table.height - 1
+        name, *sums = [*filter(None, self.table.row(last))]
+        is_total = name.casefold() in ("total", "totals", "sum") and all(map(is_number, sums))
+        is_total = is_total and self.table.uses[self.table.texts.index(name)] == 1
+        return replace(self, skipped=self.skipped | {last}) if is_total and sums else self
+
     def without_practice(self) -> "Frame":
         """A log of trials may begin with some that only teach the task."""
         columns = [

@@ -88,7 +88,7 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
         return "a table of ratings" if is_rating(plan.columns[held[0]].heading) else ""
     numbers = body.share(is_number, labels) > MOST
     by_card = body.cells[:, held] if plan.rows == "cards" else body.cells[:, held].T
-    if numbers and _is_tally(frame, by_card, signs):
+    if numbers and looks_like_people(draft.people) <= 0 and _is_tally(frame, by_card, signs):
         return "a count of how often each card went in each category"
     if len(held) <= 2 and any(is_coded_detail(column.heading) for column in plan.columns[1:]):
         says_sorts = named_by(frame.headings[0]) == "card" or looks_like_people(draft.people) > 0
@@ -161,7 +161,9 @@ def _is_tally(frame: Frame, by_card: Array, signs: Signs) -> bool:
         # Those who agree, and number their piles differently, may have like totals too.
         is_even = (totals == totals.max()).mean() > (HALF if zeros else MOST)
         is_unlike_sorts = signs.skipping > FEW or signs.agreement < FEW or spread < FEW
-        if spread < HALF and (is_even or zeros > HALF or (zeros and is_unlike_sorts)):
+        if spread < HALF and (
+            is_even or zeros > HALF or signs.skipping >= HALF or (zeros and is_unlike_sorts)
+        ):
             return True
     return False
 

@@ -14,6 +14,7 @@ from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.grid_names import grid_headings, id_columns
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import (
+    is_detail,
     looks_like_people,
     named_by,
 )
@@ -135,6 +136,7 @@ def _weighed(
     # One or two sorts say little about themselves, so the corner is believed.
     has_a_pile = plan.clean or repeat_share(body.cells[:, held[-1]]) > 0
     sure = by_card and agrees and min(len(held), body.height) <= 2 and has_a_pile
+    sure |= plan.clean and looks_like_people(people) > 0 and not doubt
     return Proposal(plan, support, doubt, sure)
 
 
@@ -151,6 +153,13 @@ def _details(
         of_rows = judge(body, cells[:, :set_off], row_names, are_cards=True)
         if headings[0] == "card":  # a clean table has a row for a card that nobody placed
             of_rows = {n: verdict for n, verdict in of_rows.items() if cells[n].any()}
+            last = (
+                len(cells) - 1
+            )  # and where all made a few piles, its last card may be in the last
+            numbers = body.each(text.pile_number, cells[last], int)[cells[last] > 0].tolist()
+            is_few = numbers and 0 < min(numbers) <= max(numbers) < min(ENOUGH, min(numbers) + 2)
+            if of_rows.get(last) == DOUBT and is_few and not is_detail(row_names[last]):
+                del of_rows[last]
         found = judge(body, np.delete(cells, list(of_rows), axis=0).T, names, False, set_off)
     else:
         found = dict.fromkeys(outside_the_sort(names), DETAIL)

@@ -118,3 +118,14 @@ def test_a_card_called_email_stays_a_card_beside_an_age():
     rows += [[f"P{n}", *sort, 30 + n] for n, sort in enumerate(sorts)]
     with pytest.raises(Ambiguous, match="“Email”"):
         read(rows)
+
+
+def test_small_clean_tables_are_read_as_they_stand():
+    random, names = np.random.default_rng(0), [letter * 3 for letter in "abcdefghi"]
+    for _ in range(60):
+        n, m = random.integers(5, 10), random.integers(3, 7)
+        tidy = np.sort(random.integers(1, 4, (n, 1)), axis=0)
+        cells = np.where(random.random((n, m)) < 0.2, random.integers(1, 4, (n, m)), tidy)
+        rows = [[name, *row] for name, row in zip(names, cells.tolist(), strict=False)]
+        study = read([["card", *(f"P{j}" for j in range(m))], *rows]).study
+        assert (len(study.cards), len(study.rows)) == (n, m)

@@ -8,7 +8,7 @@ from engine.model.errors import PilewiseError
 from tests.support.studies import shared
 from tests.support.tables import partitions, read
 
-ANSWERS = {"footer-1": "14=attribute", "trial-log": "9=pile"}
+ANSWERS = {"trial-log": "9=pile"}
 
 
 def test_each_case_reads_as_the_clean_table_beside_it():

@@ -109,7 +109,7 @@ def test_the_keys_of_the_file_are_these(tmp_path):
     person = Participant("P1", (Sitting(entry, "c", {"k": "v"}, "why", key="@s"),), key="@p")
     lineage = Lineage({"h": 1}, {"@p": Trace({"id": Edit("h", 1)}, frozenset("m"))})
     study = Study(
-        "T", (Card("a", photo=b"1", key="@c", words={"w": 2}),), (person,), {"map": {"lam": 1}}, "N",
+        "T", (Card("a", {}, "", b"1", "@c", {"w": 2}),), (person,), {"map": {"lam": 1}}, "N",
         (("x", "y"),), (KeptSplit("S", (("@s",), ()), "@t"),),
         procedure, "n", lineage=lineage, key="@x",
     )  # fmt: skip
