@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 
 from engine.analysis.maps.chosen import MapDetails
-from engine.analysis.maps.ellipses import Ellipses
+from engine.analysis.maps.ellipses import ELLIPSES, Ellipses
 from engine.analysis.maps.loadings import RarePiles
 from engine.analysis.maps.mca import CardMap, LambdaCurves
 from engine.analysis.maps.suggest_lambda import LambdaSuggestion
@@ -25,7 +25,7 @@ def map_scatter(
     layers: Layers = Layers(),
     ellipses: Ellipses | None = None,
 ) -> Scatter:
-    """An axis that the data does not have is drawn flat."""
+    """A map as a picture. An axis that the data does not have is drawn flat."""
     points, labels, drawn = np.zeros((len(result.cards), 2)), [], result.drawn
     for side, axis in enumerate(view.axes):
         if axis < len(result.shares):
@@ -54,7 +54,7 @@ def map_scatter(
         extras=extras,
         extra_points=places,
         spokes=spokes,
-        note=" ".join(filter(None, [result.fit_note, *layers.notes])),
+        note=" ".join(filter(None, [result.fit_note, *layers.notes, ELLIPSES * bool(ellipses)])),
     )
 
 

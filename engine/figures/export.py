@@ -25,6 +25,8 @@ _one_at_a_time = threading.Lock()  # matplotlib's settings are global
 
 @dataclass(frozen=True)
 class FigureOptions(Options):
+    """How a picture is put on paper."""
+
     key: ClassVar[str] = "figures"
     format: str = "png"
     width_cm: float = 16
@@ -33,6 +35,7 @@ class FigureOptions(Options):
     photos: bool = False  # faces are personal
     font_size: float = 8  # in points; crowded names may be smaller
     greyscale: bool = False
+    name_key: bool = True  # where numbers stand for names
 
 
 @dataclass(frozen=True)

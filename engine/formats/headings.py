@@ -58,6 +58,8 @@ _CODED_DETAIL = re.compile(
     r"|most (common|frequent).*|majority|agreement|(expected|intended|current|correct) .+"
     r"|maximum|sd|consensus|id|no|nr|((number|no|n) (of )?)(piles|groups|categories|cards)|piles"
     r"|consent|handedness|händigkeit|smoker|mins|filter|clu\d+ \d+"
+    r"|(anzahl|aantal|antal|nombre de|n[uú]mero d[ei]|количество)( \w+)?|summe|gesamt|somme|suma"
+    r"|totaa?le?|yhteensä|итого|всего|合[计計]|[总總][计計数數]"
     r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
 )
 _RATING = re.compile(r"\b(ratings?|score|rank|importance|liking|similarity|distance)\b")
@@ -94,9 +96,9 @@ def named_by(heading: str) -> str:
     return role if role in ("card", "participant") and not vague else ""
 
 
-def is_plural(heading: str) -> bool:
-    """“Users” and “Products” may head a column of IDs, but may also be cards."""
-    return words_of(heading).endswith("s") and not words_of(heading).endswith("us")
+def named_singly(heading: str) -> str:
+    """The same, without plurals: “Users” and “Products” may also be cards."""
+    return "" if re.search(r"[^u]s$", words_of(heading)) else named_by(heading)
 
 
 def is_detail(heading: str) -> bool:

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict
 from itertools import count
@@ -24,6 +23,7 @@ from engine.model.history import spelled
 from engine.model.piles import Piles
 from engine.model.progress import Progress, no_progress
 from engine.model.study import Study
+from engine.model.tables import cell_text
 from engine.model.text import listed
 from engine.report.contents import contents
 from engine.report.parts import Figure, Job, Listing, Method, Text
@@ -34,7 +34,7 @@ PIXELS_PER_CM = 96 / 2.54
 PHOTO_PIXELS = 40
 LONGEST_CELL = 2_000
 LETTERS_ACROSS = 110
-_NAMES = {"lam": "λ", "standardized": "standardised", "beside": "next two axes"}
+_NAMES = {"lam": "λ", "standardized": "standardised", "beside": "next two axes", "hulls": "outline"}
 _ZERO_IS_AUTOMATIC = ("clusters", "smallest_class")
 
 
@@ -98,14 +98,15 @@ def report_html(
 
 def write_html(
     study: Study,
-    path: Path,
+    path: Path | str,
     *,
     sections: Collection[str] | None = None,
     photos: bool = False,
     piles: Piles | None = None,
     progress: Progress = no_progress,
 ) -> None:
-    with replacing(path) as draft:
+    """`report_html`, into a file that is replaced only once it is whole."""
+    with replacing(Path(path)) as draft:
         html = report_html(study, sections=sections, photos=photos, piles=piles, progress=progress)
         draft.write_text(html, encoding="utf-8")
 
@@ -152,16 +153,8 @@ def _table(listing: Listing, number: int, pictured: Study | None) -> dict[str, A
 
 
 def _text(value: object) -> str:
-    match value:
-        case bool():
-            return "yes" if value else ""
-        case int():
-            return f"{value:,}"
-        case float() if not math.isnan(value):
-            return f"{value:z,.3f}"
-        case str():
-            return value if len(value) <= LONGEST_CELL else value[:LONGEST_CELL] + "…"
-    return "–"
+    text = cell_text(value)
+    return text if len(text) <= LONGEST_CELL else text[:LONGEST_CELL] + "…"
 
 
 def _photo(photo: bytes | None) -> dict[str, Any] | None:
@@ -179,7 +172,8 @@ def _settings(job: Job) -> Iterator[tuple[str, list[tuple[str, str]]]]:
         values = vars(options).items()
         shown = ((name, None if name in _ZERO_IS_AUTOMATIC and not v else v) for name, v in values)
         texts = ((name, spelled(_setting(value, job.study), job.study)) for name, value in shown)
-        yield key, [(_NAMES.get(name, name.replace("_", " ")), text) for name, text in texts]
+        if used := [(_NAMES.get(n, n.replace("_", " ")), text) for n, text in texts if text]:
+            yield key, used
 
 
 def _setting(value: object, study: Study) -> str:
@@ -190,8 +184,6 @@ def _setting(value: object, study: Study) -> str:
             return "yes" if value else "no"
         case None:
             return "automatic"
-        case "" | ():
-            return "none"
         case tuple():
             return ", ".join(map(str, value))
     return str(value)

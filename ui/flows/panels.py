@@ -9,13 +9,13 @@ from PySide6.QtWidgets import (
     QApplication,
 )
 
-from engine.figures.export import Drawing, FigureOptions, drawing_of
+from engine.figures.export import FIGURE_FORMATS, Drawing, FigureOptions, drawing_of
 from engine.figures.pictures import Picture
 from engine.formats.spreadsheet import write_csv
 from engine.model.errors import PilewiseError
 from engine.model.files import replacing
 from ui.flows.figure_dialog import FigureDialog
-from ui.session import Session
+from ui.state.session import Session
 from ui.tables.clipboard import copied_forms, put_on_clipboard
 from ui.widgets import dialogs
 
@@ -55,11 +55,13 @@ def save_picture(session: Session, name: str, content: Content) -> None:
     if not dialog.ask():
         return
     options, title = dialog.options, dialog.title.text().strip()
-    session.document.set_options(options)
+    session.document.set_options(replace(options, name_key=True))  # asked anew for each picture
     file_name = f"{session.document.name} - {name}.{options.format}"
     kinds = f"{options.format.upper()} picture (*.{options.format})"
-    if path := dialogs.ask_save_path(session.window, "Save picture", file_name, kinds):
-        drawn = _drawn(session, picture, options, title)
+    if path := dialogs.ask_save_path(
+        session.window, "Save picture", file_name, kinds, FIGURE_FORMATS
+    ):
+        drawn = _drawn(session, picture, replace(options, format=path.suffix[1:].lower()), title)
         with replacing(path) as draft:
             draft.write_bytes(drawn.content)
         session.tell_saved(path, *drawn.notes)
@@ -74,6 +76,10 @@ def copy_picture(session: Session, name: str, content: Content) -> None:
     session.tell(
         " ".join([f"Copied the picture{without}. Paste it into a document.", *drawn.notes])
     )
+
+
+SAVING = {"table": save_table, "outline": save_outline, "picture": save_picture}
+COPYING = {"table": copy_table, "outline": copy_outline, "picture": copy_picture}
 
 
 def _drawn(session: Session, picture: Picture, options: FigureOptions, title: str = "") -> Drawing:

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 
 from engine.figures import colours
 from engine.figures.pictures import Chart, Charts, Series
-from ui import theme
 from ui.plots.plot import PlotView, name_axes, pen
+from ui.system import theme
 
 
 class ChartView(PlotView):
@@ -33,6 +33,7 @@ class ChartView(PlotView):
             plot.clear()
         for plot, chart in zip(self.plots, self._charts(), strict=False):
             plot.legend.setLabelTextColor(theme.colour("text"))
+            plot.legend.setBrush(theme.colour("base") if chart.series[0].name else None)
             name_axes(plot, chart.x_label, chart.y_label)
             for series in chart.series:
                 _add_series(plot, series)

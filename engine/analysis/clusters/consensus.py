@@ -115,7 +115,7 @@ def stability(
     for done, times in enumerate(bootstrap(usable, STABILITY_RESAMPLES, random)):
         drawn = np.flatnonzero(times)
         seen = usable.recorded[:, drawn].any(axis=1)
-        resample = usable.subset(seen, drawn)
+        resample = usable.subset(None if seen.all() else seen, drawn)
         climber = Climber(resample, times[drawn])
         # Starting from the consensus alone would flatter it, since a climb stays close to home.
         starts = groups[seen], resample.codes[:, random.integers(resample.m)] + 1
@@ -152,7 +152,7 @@ def _comparable(piles: Piles) -> tuple[Array, Piles]:
     codes = piles.codes[rows][:, people]
     for sort in codes.T:
         sort[sort >= 0] = _by_first_appearance(sort[sort >= 0])
-    return rows, Piles.from_codes(codes, persons=piles.persons[people])
+    return rows, Piles.renumbered(codes, persons=piles.persons[people])
 
 
 def _by_first_appearance(groups: Array) -> Array:

@@ -23,6 +23,7 @@ MAX_EXACT, MAX_QUICKLY_EXACT = 32, 22  # participants
 MAX_LISTED_BITS = 5_000_000  # splits times participants
 FINE_BINS = 2**14  # between a support of 0 and of 1
 SAMPLE = 10_000
+STEADY = 0.9  # the next best splits must each move somebody, so few keep their side in all
 TURNED = "The list has its classes the other way round, since it starts every split with class 0."
 NO_EVIDENCE = "Any sorts have a best split, shuffled ones too, so this is no evidence of groups."
 
@@ -165,7 +166,7 @@ class SplitList:
                 "participant": np.array(self.piles.participants, object)[order],
                 "class": self.bits[0, order].astype(int),
                 "keeps side": loyalty[order],
-                "verdict": np.where(loyalty[order] == 1, "steady", "wavers"),
+                "verdict": np.where(loyalty[order] >= STEADY, "steady", "wavers"),
             }
         )
 
@@ -175,6 +176,9 @@ class Search:
     survey: Survey
     best: SplitList
     worst: SplitList
+
+    def table(self) -> Table:
+        return self.best.table()
 
     @property
     def notes(self) -> list[str]:
@@ -197,6 +201,7 @@ def search_splits(
     *,
     progress: Progress = no_progress,
 ) -> Search:
+    """The splits of the participants with the most and the least support in the pool."""
     vectors = find_vectors(piles, progress=stage(progress, 0, 0.1))
     members = find_pool(piles, pool, progress=stage(progress, 0.1, 0.2))
     survey = survey_splits(members, options, stage(progress, 0.2, 1))

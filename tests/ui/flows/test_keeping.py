@@ -153,7 +153,7 @@ def test_a_merge_waits_for_its_doubts_and_undoing_it_removes_nobody_elsewhere(ap
 
     for _ in range(2):
         app.on_dialog(keep_both)
-        start(app.session, "merging:merge_study")
+        start(app.session, "opening:merge_study")
         assert list(app.stored().participant) == [*SORTS, "P5", "P5 (2)"]
         assert "a merge" in [backup.before for backup in list_backups()]
         app.key(Key.Key_Z, CTRL)
@@ -275,7 +275,7 @@ def test_a_cancelled_table_is_not_written_afterwards(app, monkeypatch):
     app.chosen_path = app.folder / "table.csv"
     app.chosen_path.write_text("earlier")
     cancel_and_go_on(app, go_on)
-    app.window.export("save_table", "People", page.participants.table)
+    app.window.export("table", False, "People", page.participants.table)
     app.settle()
     assert (app.window.statusBar().currentMessage(), app.chosen_path.read_text()) == (
         "Cancelled.",

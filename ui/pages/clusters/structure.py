@@ -16,10 +16,10 @@ from engine.model.errors import PilewiseError
 from engine.model.piles import Piles
 from engine.model.progress import Progress
 from engine.model.text import counted, plain
-from ui.page import AnalysisPage
+from ui.base.page import AnalysisPage
+from ui.base.tab import Tab
 from ui.pages.clusters.draggable_board import DraggableBoard
-from ui.selection import Selection
-from ui.tab import Tab
+from ui.state.selection import Selection
 from ui.widgets import dialogs
 from ui.widgets.basics import STRETCH, button, label, row
 from ui.widgets.panel import Panel
@@ -119,10 +119,8 @@ class StructureTab(Tab[Piles]):
             return grouping_shown(study, piles, kind, progress)
 
         found = dialogs.wait_for(self, "Finding the piles…", work)
-        names = [*found.names, ""]
-        places = dict(zip(piles.ids, (names[pile] for pile in found.pile), strict=True))
         self.structure = None
-        self.document.apply("Start a structure", proposal.with_places(study, places))
+        self.document.apply("Start a structure", proposal.with_places(study, found.places(piles)))
 
     def _move(self, cards: list[str], pile: str) -> None:
         study = self.document.study
