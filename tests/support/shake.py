@@ -17,7 +17,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -44,6 +44,7 @@ from engine.model.study import Card
 from tests.support.driver import CTRL, LEFT, PLAIN, Driver
 from tests.support.sorter import tap
 from ui.flows import start
+from ui.flows.comparing import ComparisonDialog
 from ui.flows.importing.dialog import ADD
 from ui.pages import PAGES
 from ui.pages.categories.merging import MergeTab
@@ -178,6 +179,7 @@ class Shaker:
                         screen.board, self.random.choice([NEW_PILE, *range(screen.sort.pile_count)])
                     )
             screen.accept()
+            self.app.window.show()
 
         self.app.session.go_to("Enter")
         if self.app.page.desk.sort.finished:
@@ -225,6 +227,12 @@ class Shaker:
                 self.app.choose(box, line.choices[next(iter(line.choices))])
             dialog.ok.click()
 
+        def compare_later():
+            if isinstance(dialog := QApplication.activeModalWidget(), ComparisonDialog):
+                dialog.reject()
+
+        (watch := QTimer(interval=5)).timeout.connect(compare_later)
+        watch.start()
         self.app.on_dialog(add, merge)
         start(self.app.session, "opening:open_file", path)
 
@@ -299,7 +307,7 @@ class Shaker:
         witness.session.close()
         for one, other in zip(ours, theirs, strict=False):
             assert equal(one[1], other[1]), f"{app.page.title} shows {one}, afresh {other}"
-        assert len(ours) == len(theirs)
+        assert len(ours) == len(theirs), (ours[len(theirs) :], theirs[len(ours) :])
 
 
 def shake(folder, seed, steps):

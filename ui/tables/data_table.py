@@ -211,7 +211,7 @@ class DataTable(QTableView):
     def part(self, rows: Sequence[int] | Array) -> Table:
         """Some rows, as they are exported."""
         assert self._table is not None
-        return self._table.iloc[rows]
+        return self._table.iloc[np.asarray(rows, int)]
 
     def _as_shown(self, rows: Sequence[int] | Array) -> Table:
         table = self.part(rows)

@@ -149,7 +149,7 @@ def card_tree(piles: Piles, linkage: str = "average", *, progress: Progress = no
     distances = card_distances(piles, order, progress=progress)
     if linkage == "ward":  # which needs Euclidean distances, and 1 - similarity is a squared one
         distances = np.sqrt(distances)
-    merges = hierarchy.linkage(distances, linkage, optimal_ordering=optimal)
+    merges = hierarchy.linkage(distances, linkage, optimal_ordering=optimal)  # type: ignore[arg-type]
     merges[:, :2] = np.r_[order, piles.n : 2 * piles.n][merges[:, :2].astype(int)]
     merges[:, 2] = merges[:, 2].round(12)  # so that equal heights are equal
     return merges

@@ -84,7 +84,7 @@ class Stress:
 
     def descend(self, start: Array, tick: Callable[[], object]) -> tuple[float, Array]:
         """To the nearest minimum: the square of its stress, and its points."""
-        found = minimize(
+        found = minimize(  # type: ignore[call-overload]
             self.squared,
             start.ravel() * 3 / np.linalg.norm(start),
             jac=True,

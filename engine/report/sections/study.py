@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from engine import __version__
 from engine.analysis.chance import CLEAR, SHUFFLES, WEAK, against_chance
 from engine.analysis.clusters.tree import ClusterOptions
@@ -77,7 +79,7 @@ def overview(job: Job) -> Iterator[Part]:
     yield Listing("Piles per participant", table)
     if gaps.any():
         cards = make_table({"card": piles.cards, "unrecorded for": gaps.sum(axis=1)})
-        cards = cards[gaps.any(axis=1)].sort_values(
+        cards = cards.iloc[np.flatnonzero(gaps.any(axis=1))].sort_values(
             "unrecorded for", ascending=False, kind="stable"
         )
         yield Listing("Unrecorded cards", cards)

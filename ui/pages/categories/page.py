@@ -119,4 +119,5 @@ class CategoriesPage(AnalysisPage):
             self.document.select_cards(*self.result.cards_under(name), title=name)
 
     def _table(self) -> "Table | None":
-        return self.result and self.result.table(self.document.options(CategoryOptions).percentages)
+        percentages = self.document.options(CategoryOptions).percentages
+        return self.result.table(percentages) if self.result else None

@@ -95,4 +95,5 @@ class TreeTab(Tab[Piles]):
         self.document.change_options(ClusterOptions, clusters=count)
 
     def _table(self) -> "Table | None":
-        return self.tree and self.tree.table(self.document.options(ClusterOptions).clusters)
+        clusters = self.document.options(ClusterOptions).clusters
+        return self.tree.table(clusters) if self.tree else None

@@ -233,7 +233,7 @@ class MapPage(AnalysisPage):
         self.document.select_cards(*(self.piles.cards[row] for row in rows))
 
     def _table(self) -> "Table | None":
-        return self.result and self._layers and map_table(self.result, self._layers)
+        return map_table(self.result, self._layers) if self.result and self._layers else None
 
     def _after_a_drag(self) -> None:
         if self.document.options(MapView).hulls == MAP:  # the cards have moved between them

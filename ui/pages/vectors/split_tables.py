@@ -49,7 +49,7 @@ class SplitTable(DataTable):
         )
 
     def part(self, rows: Sequence[int] | Array) -> Table:
-        return self._full.iloc[rows]
+        return self._full.iloc[list(rows)]
 
 
 class LoyaltyTable(DataTable):
