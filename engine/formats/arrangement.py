@@ -56,7 +56,7 @@ def _with_labels_parted(table: Sheet) -> Sheet:
 def _piles_in(cell: str) -> list[str]:
     if cell.startswith(("(", "[", "{")):
         return [pile.replace('"', "") for pile in _BRACKETED.findall(cell)]
-    return cell.split("|") if "," in cell else []
+    return re.split(r"\||\s/\s", cell) if "," in cell else []
 
 
 def nested_column(table: Sheet) -> int | None:

@@ -85,6 +85,8 @@ def words_of(heading: str) -> str:
 
 @lru_cache(4096)
 def role_of(heading: str) -> str:
+    if heading.endswith("_complete"):  # REDCap has one for each form
+        return "status"
     found = _ROLE.fullmatch(words_of(heading).replace(" ", ""))
     return list(_ROLES)[int(str(found.lastgroup)[1:])] if found else ""
 

@@ -128,7 +128,8 @@ def cards_in(cell: str, between: str) -> list[str]:
     """A list may stand in brackets, with each card in quotation marks."""
     if cell.startswith(("[", "{")) and cell.endswith(("]", "}")):
         cell = re.sub(r"""(?<!\w)['"]|['"](?!\w)""", "", cell[1:-1])
-    return [card for part in re.split(between, cell) if (card := text.tidy(part))]
+    cards = [card for part in re.split(between, cell) if (card := text.tidy(part))]
+    return cards[1:] if len(cards) > 1 and cards[0].endswith(":") else cards  # less a label
 
 
 def _sorts(

@@ -20,6 +20,7 @@ from engine.formats.anthropac import read_anthropac
 from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
 from engine.formats.joining import ONE_EACH, joined
+from engine.formats.outline import read_outline
 from engine.formats.sheet import Sheet
 from engine.formats.statistics_files import read_r, read_spss
 from engine.formats.workbook_sheets import open_workbook
@@ -176,6 +177,9 @@ def text_book(text: str, options: ImportOptions, progress: Progress = no_progres
     _check_bytes("The text", len(text), MAX_BYTES)
     if sheets := read_anthropac(text.lstrip("\ufeff")):
         return Book.of(sheets)
+    is_shaped = options.separator or options.blocks or options.layout not in (None, "piles")
+    if not is_shaped and (outline := read_outline(text.lstrip("\ufeff").replace("\r\n", "\n"))):
+        return Book.of({"": outline})
     sheet, separator = read_delimited(text, options.separator, progress)
     return replace(Book.of({"": sheet}), separator=separator)
 

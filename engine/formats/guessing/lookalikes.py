@@ -93,6 +93,8 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
     if len(held) <= 2 and any(is_coded_detail(column.heading) for column in plan.columns[1:]):
         says_sorts = named_by(frame.headings[0]) == "card" or looks_like_people(draft.people) > 0
         return "" if says_sorts else "a table of attributes"
+    if body.share(lambda cell: cell.casefold() in ("present", "absent"), labels) > HALF:
+        return "a register of attendance"
     asks = max(_share(_QUESTION.fullmatch, names) for names in (draft.cards, draft.people)) > HALF
     if (
         asks

@@ -101,7 +101,10 @@ def _sort_columns(names: list[str], texts: list[str], members: list[int]) -> dic
     ranks = [n for n in members if names[n].upper().endswith("RANK")]
     members = ranks or members
     start = len(_wording([texts[n] for n in members]))
-    rest = {n: texts[n][start:].strip() or names[n] for n in members}
+    rest = {
+        n: texts[n][start:].removesuffix(" - Rank" if ranks else "").strip() or names[n]
+        for n in members
+    }
     if names[members[0]].upper().endswith("GROUP"):
         return {n: Column("card", texts[n], pile=rest[n]) for n in members}
     if not re.search(r"_\d+_\d+(_RANK)?$", names[members[0]], re.IGNORECASE):

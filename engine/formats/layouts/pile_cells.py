@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from engine.formats.arrangement import Arrangement
+from engine.formats.cells import is_number
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import is_detail, role_of, stem
@@ -18,6 +19,7 @@ from engine.model.study import MAX_PARTICIPANTS
 TITLE = "A pile per cell"
 ROLES = ("participant", "card", "round", "attribute", "ignore")
 MANY = "card"
+LONGEST_NUMBERING = 12  # “Group 1: which items?” is no label
 SPACES = r"\s+"
 _NUMBERS = re.compile(r"[\d\s,;|/+.-]+")
 
@@ -84,9 +86,20 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     roles |= {
         n: "card" for n in range(start, body.width) if stem(headings[n]) in kinds
     } | frame.asked
+    # Or by its cells: most people have them, though not here, and they are no pile's label.
+    filled = {n: tuple(map(bool, lists[n])) for n in range(body.width)}
+    of_piles = {filled[n] for n, role in roles.items() if role == "card"}
+    for n in range(start, body.width):
+        usual = all(counts[card] > HALF * len(some) for cell in lists[n] for card in cell)
+        is_a_label = filled[n] in of_piles and body.share(is_number, some[:, n]) < HALF
+        if usual and not (
+            is_a_label or all(filled[n]) or is_detail(headings[n]) or n in frame.asked
+        ):
+            roles[n] = "card"
     if list(roles.values()).count("card") > 1:
+        is_series = len(kinds) == 1 and len(headings[start]) > LONGEST_NUMBERING
         columns = [
-            Column(roles[n], heading, pile=heading or str(n + 1))
+            Column(roles[n], heading, pile=heading if heading and not is_series else str(n + 1))
             for n, heading in enumerate(headings)
         ]
         plan = frame.plan("cells", "card", columns, rows="participants", between_cards=between)

@@ -165,7 +165,8 @@ def _proposal(
     # Where a label has several rows, they are placements, of cards with commas in their names.
     is_said = bool(frame.stacked or frame.said_to_be("participant"))
     piles = labels or [n for n, heading in enumerate(frame.headings) if role_of(heading) == "pile"]
-    are_placements = piles and repeat_share(sort, *body.cells[:, piles].T) > FEW
+    named = body.cells[:, piles].any(axis=1)
+    are_placements = named.any() and repeat_share(sort[named], *body.cells[named][:, piles].T) > FEW
     if len(cards) == 1 and not are_placements and (is_said or kinds(sort) > 1):
         between = find_separator(frame.body, frame.body.cells[:, cards[0]])
     # R fills short rows with NA, more often than a card of that name could come.

@@ -124,7 +124,10 @@ def _proposal(
         return None
     if len(piles) > 1:
         answers = [(n, "pile", f"Piles in {frame.title(n)}") for n in piles]
-        doubt = frame.column_doubt("More than one of its columns could hold the piles.", answers)
+        question = (
+            "More than one of its columns could hold the piles. Ratings or ticks are no piles."
+        )
+        doubt = frame.column_doubt(question, answers)
     roles = {n: role for n, role in roles.items() if role != "pile"} | {piles[0]: "pile"}
     once = {n for n in (who, card, *rounds) if _is_named_once(body.cells[:, n])}
     once |= {piles[0]} if _labels_come_once(sort, body.cells[:, piles[0]]) else set()

@@ -1,0 +1,80 @@
+"""Sorts typed as notes, with each person's name above their piles, as a sheet of piles."""
+
+import re
+from dataclasses import replace
+
+from engine.formats.cells import pile_number
+from engine.formats.headings import named_singly
+from engine.formats.shares import HALF
+from engine.formats.sheet import Sheet
+
+_BULLET = re.compile(r"(?:[-–•*·◦▪o]|\d{1,3}[.)])\s+(.+)")
+_LABELLED = re.compile(r"([^\t;]+?)(?::|\s[-–—=](?=\s))\s*([^\t]+)")
+_NAMED_AFTER = re.compile(r"(.+?)\s+\(([^()]+)\)")
+_ITEMS = re.compile(r"\s*[,;]\s*")
+_MOST_LINES = 200_000
+Line = tuple[str, str]  # a label with its cards, or else a text and ""
+
+
+def read_outline(text: str) -> Sheet | None:
+    """None unless every line but a title or a last remark is a name or a pile."""
+    if text.count("\n") > _MOST_LINES or not re.search(
+        r"(?m)^[^,;\t\n]+\n.*[-–—=:•*·]", text[:2000]
+    ):
+        return None
+    texts = list(filter(None, map(str.strip, text.splitlines())))
+    lines = _under_labels(texts) or list(map(_parts, texts))
+    deck = {card for _, cards in lines for card in _ITEMS.split(cards)}
+    lines = [
+        ("", label) if not cards and deck.issuperset(_ITEMS.split(label)) else (label, cards)
+        for label, cards in lines
+    ]
+    piles = [place for place, (_, cards) in enumerate(lines) if cards]
+    if len(piles) <= HALF * len(lines) or not piles[0]:
+        return None
+    rows, names = [["participant", "pile", "cards"]], list[str]()
+    for place in range(piles[0] - 1, piles[-1] + 1):
+        label, cards = lines[place]
+        if cards:
+            rows.append([names[-1], label, cards])
+        elif lines[place + 1][1] and not re.search("[,;\t]", label):
+            names.append(label)
+        else:
+            return None
+    if len(set(names)) < max(2, len(names)):
+        return None
+    return replace(Sheet.of(_with_labels_from_the_end(rows)), fields=None)
+
+
+def _parts(line: str) -> Line:
+    bullet = _BULLET.fullmatch(line)
+    if not (found := _LABELLED.fullmatch(line := bullet[1] if bullet else line)):
+        return ("", line) if bullet else (line.rstrip(":"), "")
+    is_a_name = named_singly(found[1]) == "participant" or found[1].casefold() == "name"
+    return (found[2], "") if is_a_name else (found[1], found[2])
+
+
+def _under_labels(texts: list[str]) -> list[Line]:
+    """Where a name stands above labels, and each card has a bullet below its label."""
+    lines: list[Line] = []
+    for text in texts:
+        if (bullet := _BULLET.fullmatch(text)) and lines:
+            label, cards = lines.pop()
+            lines.append((label, f"{cards}\n{bullet[1]}".strip()))
+        else:
+            name, cards = _parts(text)
+            lines.append((text if cards else name, ""))
+    alone = sum(not cards for _, cards in lines[1:])
+    has_lists = sum("," in cards or ": " in cards for _, cards in lines) > HALF * len(lines)
+    return lines if 0 < alone < HALF * len(lines) and not has_lists else []
+
+
+def _with_labels_from_the_end(rows: list[list[str]]) -> list[list[str]]:
+    """As in “Group 1: oak, ash (trees)”. A card may end in brackets too, but not in every pile."""
+    ends = [_NAMED_AFTER.fullmatch(cards) for _, _, cards in rows[1:]]
+    is_inside = any(re.search(r"\)\s*[,;]", cards) for _, _, cards in rows)
+    are_numbered = all(not label or pile_number(label) >= 0 for _, label, _ in rows[1:])
+    if is_inside or not are_numbered or sum(map(bool, ends)) <= HALF * len(ends):
+        return rows
+    pairs = zip(rows[1:], ends, strict=True)
+    return [rows[0], *([row[0], end[2], end[1]] if end else row for row, end in pairs)]
