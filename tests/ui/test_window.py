@@ -1,5 +1,6 @@
 import sys
 import threading
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -257,3 +258,17 @@ def test_the_manual_is_searched_and_opens_at_the_passage(app):
     assert manual.browser.source().fileName() == "report.md"
     assert manual.browser.textCursor().selectedText().startswith("Saving shows a preview")
     manual.close()
+
+
+def test_undo_and_redo_walk_a_list_that_each_edit_cuts_short(app):
+    app.open(beer_study())
+    random, titles, place = np.random.default_rng(3), [app.document.study.title], 0
+    for step, deed in enumerate(random.choice(["edit", "undo", "undo", "redo", "redo"], 60)):
+        if deed == "edit":
+            app.document.apply("Retitle", replace(app.document.study, title=f"T{step}"))
+            titles[(place := place + 1) :] = [f"T{step}"]
+        else:
+            getattr(app.window.menus, deed).trigger()
+            place = min(max(0, place + (1 if deed == "redo" else -1)), len(titles) - 1)
+        assert app.stored().title == titles[place]
+        assert app.window.menus.redo.isEnabled() == (place < len(titles) - 1)

@@ -92,6 +92,7 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     for n in range(start, body.width):
         usual = all(counts[card] > HALF * len(some) for cell in lists[n] for card in cell)
         is_a_label = filled[n] in of_piles and body.share(is_number, some[:, n]) < HALF
+        is_a_label |= "0" in stem(headings[n])  # as in “Group 3 name”
         if usual and not (
             is_a_label or all(filled[n]) or is_detail(headings[n]) or n in frame.asked
         ):

@@ -28,10 +28,12 @@ from engine.figures.map_layers import MapView, map_layers, plain_layers
 from engine.figures.pair_heatmap import pair_heatmap
 from engine.figures.pictures import Heatmap, Scale
 from engine.figures.pile_sheet import sort_sheet
+from engine.model.edits import with_attribute
 from engine.model.errors import TooLarge
 from engine.model.piles import Piles
+from engine.model.proposal import PROPOSED, with_places
 from engine.model.settings import with_options
-from tests.support.studies import with_sentences
+from tests.support.studies import agreeing_piles, with_sentences
 
 AWKWARD = ["$5 or $6", "<b>&", "Ελληνικά", "_under", "a very long name " * 6 + "1", "bell\a\nline"]
 
@@ -192,3 +194,27 @@ def test_ghostscript_draws_chinese_names():
         return (np.asarray(Image.open(io.BytesIO(page)))[:, :80] < 128).sum()
 
     assert ink("啤酒啤酒") > 400
+
+
+def cluster_map(**options):
+    study = with_sentences(agreeing_piles(24, 12).to_study())
+    study = with_attribute(
+        study, "cards", "worth", {c.id: f"{n * n}" for n, c in enumerate(study.cards)}
+    )
+    name = "Outcomes of translational science, and policy"
+    study = with_places(study, dict.fromkeys(["1", "2", "6"], name))
+    study = with_options(study, view := MapView(hulls=PROPOSED, colour="attribute:worth"))
+    piles = Piles.of(study)
+    picture = map_scatter(map_cards(piles), view, map_layers(study, piles))
+    svg = ElementTree.fromstring(render(picture, FigureOptions("svg", **options)))
+    return " ".join(each.text for each in svg.iter("{http://www.w3.org/2000/svg}text"))
+
+
+def test_a_clusters_name_is_whole_and_has_its_mean_rating():
+    assert "Outcomes of translational science, and policy (8.67)" in cluster_map()
+
+
+def test_the_key_is_left_out_only_on_request_and_the_figure_says_so():
+    assert cluster_map().count("Number and type") == 24
+    assert "Number and type" not in (bare := cluster_map(name_key=False))
+    assert "listed separately" in bare

@@ -15,6 +15,7 @@ from engine.examples.simulation import simulate
 from engine.examples.studies import simulated_library
 from engine.model.edits import leave_out
 from engine.model.piles import Piles
+from engine.model.proposal import with_places
 from engine.report.tables import result_tables
 from tests.support.driver import LEFT, PLAIN
 from tests.support.studies import (
@@ -230,3 +231,16 @@ def test_sentences_become_numbers_with_a_key(app):
     assert app.document.selection.cards == (page.piles.cards[4],)
     assert len(page.scatter.label_boxes) == 30
     assert max(box.width() for box in page.scatter.label_boxes.values()) < 30
+
+
+def test_outlined_clusters_are_named_in_one_step_and_a_structure_is_never_replaced(app):
+    page = app.open(agreeing_piles(24, 12), "Map")
+    app.choose(page.hulls, "Clusters on the map")
+    outlined = [extra.name for extra in page.scatter.picture.extras]
+    app.press("Name them")
+    assert [pile.title for pile in app.page.structure.board.picture.piles] == outlined
+    app.document.apply("Move", with_places(app.document.study, {"1": "Mine"}))
+    steps = len(app.document.history)
+    assert "Mine" in [extra.name for extra in app.visit("Map").scatter.picture.extras]
+    app.press("Name them")
+    assert (app.page.title, len(app.document.history)) == ("Clusters", steps)

@@ -70,3 +70,7 @@ def test_export_and_copy(app, beer):
     saved = Image.open(app.chosen_path)
     assert saved.size == (1889, 1535)
     assert not np.ptp(np.asarray(saved)[..., :3], axis=2).any()
+    app.chosen_path = app.folder / "typed.pdf"
+    app.on_dialog(lambda dialog: dialog.ok.click())
+    actions["Save picture…"].trigger()
+    assert app.chosen_path.read_bytes().startswith(b"%PDF")

@@ -1,15 +1,24 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
 
 from engine.analysis.clusters.climbing import Climber
-from engine.analysis.clusters.consensus import consensus, consensus_with, stability
+from engine.analysis.clusters.consensus import Stability, consensus, consensus_with, stability
 from engine.analysis.clusters.consensus_piles import consensus_piles
 from engine.examples.simulation import simulate
 from engine.model.errors import NotEnoughData, TooLarge
 from engine.model.piles import Piles
 from tests.support.agreement import adjusted_rand_with
-from tests.support.studies import DEGENERATE, REFERENCE_NAMES, random_piles, reference, small_piles
+from tests.support.studies import (
+    DEGENERATE,
+    REFERENCE_NAMES,
+    agreeing_piles,
+    random_piles,
+    reference,
+    small_piles,
+)
 
 
 def score(piles, partition):
@@ -107,3 +116,21 @@ def test_with_a_given_number_of_piles_it_is_the_best_of_all_partitions(beer):
         assert found.mean_adjusted_rand == pytest.approx(
             scores[every.max(axis=1) == count - 1].max()
         )
+
+
+def test_a_pile_that_falls_in_half_scores_a_half():
+    whole, halves = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2], [0, 0, 3, 3, 1, 1, 1, 1, 2, 2, 2, 2]
+    piles = Piles.from_codes(np.transpose([whole] * 6 + [halves] * 5))
+    found, (first, *_, last) = stability(piles), consensus(piles).pile
+    # Two of its four cards then leave, so its cards' mean is its Jaccard index.
+    assert found.piles[first] == pytest.approx(found.cards[:4].mean())
+    assert (0.6 < found.piles[first] < 0.95, found.piles[last]) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("value", "word"), [(0.75, "stable"), (0.74, "doubtful"), (0.6, "doubtful"), (0.59, "unstable")]
+)
+def test_the_words_for_stability_are_hennigs(value, word):
+    found = consensus_piles(agreeing_piles(24, 12), resample=False)
+    steady = Stability(np.full(found.consensus.count, value), np.ones(24))
+    assert replace(found, stability=steady).word(0) == word

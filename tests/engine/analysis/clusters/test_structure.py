@@ -62,3 +62,38 @@ def test_it_follows_a_rename_and_is_no_evidence_of_what_people_sorted_on():
     assert sorted(piles.cards[row] for row in found.members(0)) == ["Affligen", "x"]
     assert "In no pile: Budweiser, BucklerBlonde, StLandelin" in found.sentence()
     assert "no attributes" in finding(study, piles, "attributes").text
+
+
+def two_piles_and_a_card_between(first, second):
+    sorts = [[0] * 8 + [1] * 8 + [side] for side in [0] * first + [1] * second]
+    return Piles.from_codes(np.transpose(sorts))
+
+
+@pytest.mark.parametrize(("first", "torn"), [(21, True), (22, False)])
+def test_a_card_is_torn_unless_its_pile_leads_by_ten_points(first, torn):
+    piles = two_piles_and_a_card_between(first, 40 - first)
+    text = finding(piles.to_study(), piles, "clusters").text
+    assert text.endswith("Torn between piles: 17.") == torn
+
+
+def test_a_lone_card_is_not_the_runner_up_of_its_old_neighbours():
+    found = appraise(two_piles_and_a_card_between(9, 0), (*[0] * 8, *[1] * 8, 2), ("a", "b", "c"))
+    assert found.runner_up.tolist() == [-1] * 16 + [0]
+
+
+def test_a_lone_card_is_not_named_after_a_pile_that_it_strayed_into():
+    codes = np.transpose([[0, 0, 0, 1, 1, 0], [0, 0, 0, 1, 1, 1]])
+    piles = Piles.from_codes(codes, labels=[["red", "blue"], ["warm", "cold"]])
+    assert names_of_groups(piles, np.array([0, 0, 0, 1, 1, 2])) == ["warm", "blue", ""]
+
+
+def test_a_pile_is_told_only_by_what_nearly_all_its_cards_have_and_others_lack():
+    piles = Piles.from_codes(np.tile(np.arange(20)[:, None] // 10, 8))
+    marks = {"kind": "a" * 10 + "b" * 9 + "a", "size": "sl" * 4 + "ss" * 6, "deck": "x" * 20}
+    study = piles.to_study()
+    for name, letters in marks.items():
+        study = edits.with_attribute(
+            study, "cards", name, dict(zip(piles.ids, letters, strict=True))
+        )
+    told = finding(study, Piles.of(study), "clusters").text
+    assert told.endswith("10 cards (all kind “a”); 10 cards (nearly all kind “b”).")

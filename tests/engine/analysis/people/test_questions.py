@@ -209,3 +209,12 @@ def test_no_attribute_is_named_in_sorts_that_agree_only_by_chance(monkeypatch):
     study = people.two_strategies()
     monkeypatch.setattr(explanation, "against_chance", lambda _: Verdict("none", ""))
     assert {verdict.evidence for verdict in explain(study, Piles.of(study)).verdicts} == {"none"}
+
+
+def test_where_many_agree_exactly_two_alike_are_no_copies():
+    plain, other = np.arange(20) // 10, np.arange(20) // 12
+    slips = [np.where(np.arange(20) == card, 1 - plain, plain) for card in range(6)]
+    for agreeing, flagged in ((1, 2), (5, 0)):
+        piles = Piles.from_codes(np.transpose([*[plain] * agreeing, *slips, other, other]))
+        flags = screen(piles.to_study(), piles).flags
+        assert sum("the same piles" in " ".join(own) for own in flags) == flagged

@@ -132,3 +132,12 @@ def test_degenerate_studies_are_explained(name):
     piles = Piles.from_codes(DEGENERATE[name])
     with pytest.raises(NotEnoughData):
         explain(check_split(piles, np.arange(piles.m) % 2 == 1))
+
+
+def test_the_summary_promises_new_people_only_the_held_out_figure():
+    piles = random_piles(40, 16)
+    check = check_split(piles, np.arange(16) % 2)
+    held_out = np.mean(
+        [t.accuracy for b in check.bins for t in b.held_out if t.accuracy is not None]
+    )
+    assert f"place {held_out:.0%} of new people rightly" in check.summary
