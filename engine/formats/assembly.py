@@ -35,7 +35,7 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
     kept, reasons = _once_each(draft, found, kept, options, cards, names)
     pile = found.pile[kept].astype(np.min_scalar_type(len(found.labels)))  # small sorts fastest
     in_order = draft.card.take(kept[np.argsort(pile, kind="stable")])
-    members = np.array(cards, object).take(in_order)
+    deck_ids = np.array(cards, object)
     ends = np.cumsum(np.bincount(pile, minlength=len(found.labels))).tolist()
     piles: list[list[Pile]] = [[] for _ in names]
     for n, (owner, start, end) in enumerate(
@@ -44,7 +44,9 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
         if n % 1000 == 0:
             progress(0.5 + 0.5 * n / len(ends))
         if end > start:
-            piles[owner].append(Pile(tuple(members[start:end].tolist()), found.labels[n]))
+            piles[owner].append(
+                Pile(tuple(deck_ids[in_order[start:end]].tolist()), found.labels[n])
+            )
 
     abandoned = set() if options.keep_abandoned else draft.abandoned
     empty = {n for n in range(len(names)) if not piles[n] and n not in reasons} - abandoned

@@ -103,6 +103,7 @@ def named_singly(heading: str) -> str:
     return "" if re.search(r"[^u]s$", words_of(heading)) else named_by(heading)
 
 
+@lru_cache(4096)
 def is_detail(heading: str) -> bool:
     """Whether it may head facts about the cards or the participants. Only cells can confirm it."""
     return is_coded_detail(heading) or bool(

@@ -68,6 +68,7 @@ class FigureDialog(Dialog):
         side = column(settings, self.notes, STRETCH)
         side.setFixedWidth(270)
         super().__init__(parent, "Save picture", "Save…", row(side, sheet, grow=sheet))
+        self.setMinimumWidth(self.minimumSizeHint().width())
         self._runner = Runner(self)
         self._redraw.setParent(self)
         self._redraw.timeout.connect(self._draw)

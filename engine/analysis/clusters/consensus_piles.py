@@ -105,7 +105,7 @@ class ConsensusPiles:
         firm = "stable" if "stable" in words else "doubtful"
         if own := [pile for pile in range(count) if words[pile] == firm]:
             own.sort(key=lambda pile: -len(self.members(pile)))
-            named = own if len(own) <= MOST_TOLD + 1 else own[:MOST_TOLD]
+            named = own if len(own) <= MOST_TOLD + 1 else own[:3]
             told = [self._described(pile, attributes) for pile in named]
             more = f"; and {len(own) - len(told)} more" if len(own) > len(told) else ""
             which = "all of them" if len(own) == count > 1 else f"{len(own)} of them"
@@ -127,7 +127,7 @@ class ConsensusPiles:
             return f"{quoted(name)} ({counted(len(members), 'card')})"
         if len(members) == 1:
             return f"{quoted(members[0])} alone"
-        if len(members) > MOST_TOLD and (traits := [*self._traits(pile, attributes)][:2]):
+        if len(members) > MOST_TOLD and (traits := [*self._traits(pile, attributes)][:3]):
             return f"{len(members):,} cards ({', '.join(traits)})"
         if len(", ".join(members)) <= LETTERS_TOLD:
             return some_cards(members, len(members))
@@ -145,7 +145,7 @@ class ConsensusPiles:
                     > NOT_ALL
                     >= (codes == code).mean()
                 ):
-                    yield f"{'all' if share == 1 else 'nearly all'} {name} {quoted(levels[code])}"
+                    yield f"{name} {'mostly ' if share < 1 else ''}{quoted(levels[code])}"
 
     @property
     def sentence(self) -> str:

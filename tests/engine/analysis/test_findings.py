@@ -13,6 +13,7 @@ from engine.examples.simulation import simulate
 from engine.examples.studies import simulated_faces, simulated_library
 from engine.model.piles import Piles
 from engine.model.settings import with_options
+from engine.model.values import FROM_THE_SORTS
 from tests.support import sorters
 from tests.support.people import described
 from tests.support.studies import DEGENERATE, agreeing_piles, shared
@@ -100,3 +101,10 @@ def test_the_command(capsys):
     found = {each["topic"]: each for each in json.loads(capsys.readouterr().out)["findings"]}
     assert set(found["data"]) == {"topic", "evidence", "text"}
     assert (found["agreement"]["evidence"], found["groups"]["evidence"]) == ("clear", "unknown")
+
+
+def test_groups_that_were_made_from_the_sorts_are_no_finding():
+    made = simulate(60, 24)
+    name = f"strategy{FROM_THE_SORTS}"
+    study = described(made.piles.to_study(), "participants", **{name: made.strategy})
+    assert finding(study, Piles.of(study), "groups").evidence == "unknown"

@@ -75,3 +75,11 @@ def test_many_sorts_of_few_people_are_too_few():
     for analysis in (confidence_ellipses, suggest_lambda):
         with pytest.raises(NotEnoughData, match="people"):
             analysis(few)
+
+
+def test_a_persons_sorts_are_drawn_together_wherever_they_stand():
+    persons = [2, 0, 0, 1, 2, 3, 3, 3]
+    piles = Piles.from_codes(np.zeros((2, 8)), persons=persons)
+    times = bootstrap(piles, 50, np.random.default_rng(0))
+    assert np.array_equal(times, times[:, [persons.index(own) for own in persons]])
+    assert (times[:, [0, 1, 3, 5]].sum(axis=1) == 4).all()

@@ -14,6 +14,7 @@ from tests.support.tables import (
     GRID,
     LONG,
     PILES,
+    SAMPLES,
     SORTS,
     as_text,
     partitions,
@@ -47,6 +48,14 @@ def test_a_table_opens_in_memory(app, importing):
 
     assert partitions(importing(LONG, look)) == EXPECTED
     assert (app.document.name, app.document.file) == ("garden", None)
+
+
+def test_a_header_as_r_writes_it_is_shown_above_its_columns(app, importing):
+    def look(dialog):
+        cell = dialog.table.model().index
+        assert [cell(0, column).data() for column in range(9)] == ["", *CARDS]
+
+    assert partitions(importing(SAMPLES["as R writes it"], look)) == EXPECTED
 
 
 def test_a_doubt_is_asked(app, importing):

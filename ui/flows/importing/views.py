@@ -34,6 +34,11 @@ class SheetModel(QAbstractTableModel):
         self.roles = preview.reading.roles if preview.reading else {}
         self.first_column = int(self.sheet.columns[0]) if self.sheet else 0
         self._header_row = preview.reading.header_row if preview.reading else None
+        self._is_shifted = False
+        if self.sheet and self._header_row is not None and preview.reading:
+            # R leaves out the heading above the rows' names.
+            first = [each.heading for each in preview.reading.plan.columns[:2]]
+            self._is_shifted = first == ["", self.sheet.row(self._header_row)[0]] != ["", ""]
         self._marked = {(finding.row, finding.column) for finding in preview.findings}
         self.endResetModel()
 
@@ -63,7 +68,10 @@ class SheetModel(QAbstractTableModel):
         return self._bold if role == FONT and index.row() == self._header_row else None
 
     def text(self, row: int, column: int) -> str:
-        return self.sheet.texts[self.sheet.cells[row, column]][:200] if self.sheet else ""
+        column -= self._is_shifted and row == self._header_row
+        if not self.sheet or column < 0:
+            return ""
+        return self.sheet.texts[self.sheet.cells[row, column]][:200]
 
 
 class SheetView(QTableView):

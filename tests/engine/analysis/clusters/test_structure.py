@@ -96,4 +96,4 @@ def test_a_pile_is_told_only_by_what_nearly_all_its_cards_have_and_others_lack()
             study, "cards", name, dict(zip(piles.ids, letters, strict=True))
         )
     told = finding(study, Piles.of(study), "clusters").text
-    assert told.endswith("10 cards (all kind “a”); 10 cards (nearly all kind “b”).")
+    assert told.endswith("10 cards (kind “a”); 10 cards (kind mostly “b”).")
