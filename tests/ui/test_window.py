@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSlider,
     QTableView,
+    QTabWidget,
     QWidget,
 )
 
@@ -272,3 +273,21 @@ def test_undo_and_redo_walk_a_list_that_each_edit_cuts_short(app):
             place = min(max(0, place + (1 if deed == "redo" else -1)), len(titles) - 1)
         assert app.stored().title == titles[place]
         assert app.window.menus.redo.isEnabled() == (place < len(titles) - 1)
+
+
+def test_users_text_is_markup_on_no_page(app):
+    study = simulated_library()
+    for roster in ("cards", "participants"):
+        texts = {m.id: f"<b>{n % 2}" for n, m in enumerate(edits.members(study, roster))}
+        study = edits.with_attribute(study, roster, "<b>kind", texts)
+    app.open(replace(study, title="<b>", note="<b>", naming="<b>kind"))
+    app.document.select_cards(app.document.piles.cards[0])
+    for entry in PAGES[1:]:
+        for tabs in [None, *app.visit(entry.name).findChildren(QTabWidget)]:
+            for index in range(tabs.count() if tabs else 0):
+                tabs.setCurrentIndex(index)
+                app.settle()
+            marked = {each for each in app.window.findChildren(QLabel) if "<b>" in each.text()}
+            assert {each.textFormat() for each in marked} <= {Qt.TextFormat.PlainText}
+    assert "<b>" in app.visit("Map").answer.text()
+    assert not any("<b>" in each.toolTip() for each in app.window.findChildren(QWidget))

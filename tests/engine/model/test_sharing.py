@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from app.main import main
+from engine.examples.studies import simulated_faces
 from engine.model.history import Change
 from engine.model.piles import Piles
 from engine.model.sharing import Shared, for_sharing, singled_out
@@ -82,3 +83,9 @@ def test_an_unknown_attribute_is_refused(tmp_path, capsys):
     assert main(["convert", *arguments, "--to", "sharing"]) == main(["convert", *arguments]) == 2
     assert "no attribute “age”" in capsys.readouterr().err
     assert for_sharing(replace(STUDY, title="x")).title == ""
+
+
+def test_the_name_of_an_attribute_that_is_not_shared_stays_behind():
+    named = replace(simulated_faces(), naming="hair")
+    assert for_sharing(named).naming == ""
+    assert for_sharing(named, Shared(of_cards=("hair",))).naming == "hair"

@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import sqlite3
 from contextlib import closing
@@ -9,6 +10,7 @@ from hypothesis import given
 
 from engine.model import edits
 from engine.model.errors import PilewiseError
+from engine.model.files import replacing
 from engine.model.history import Change
 from engine.model.lineage import Edit, Lineage, Trace
 from engine.model.procedure import Procedure
@@ -238,3 +240,14 @@ def test_rows_that_moved_between_pages_leave_no_copy(tmp_path):
             edited(file.study, edits.rename, "participants", f"Name{number}-", f"P{number}")
         )
         assert f"Name{number}-".encode() not in file.path.read_bytes()
+
+
+def test_a_draft_is_on_the_disk_before_it_replaces_a_file(tmp_path, monkeypatch):
+    (path := tmp_path / "table.csv").write_text("old")
+    seen = []
+    monkeypatch.setattr(
+        "os.fsync", lambda file: seen.append((os.fstat(file).st_size, path.read_text()))
+    )
+    with replacing(path) as draft:
+        draft.write_text("newer")
+    assert (seen[0], path.read_text()) == ((5, "old"), "newer")

@@ -15,12 +15,15 @@ from engine.model.history import spelled
 from engine.model.piles import Piles
 from engine.model.progress import Cancelled
 from engine.model.split import Split
+from engine.model.stamping import stamped
 from engine.store.backups import list_backups
 from engine.store.study_file import StudyFile
 from tests.support.driver import CTRL
 from tests.support.small import SORTS, edited, person, piles_by_name, study, write_format_1
 from ui.flows import panels, start
 from ui.pages import PAGES
+from ui.state import backup_keeper
+from ui.state.document import Document
 from ui.tables.data_table import DataTable
 from ui.widgets import dialogs
 
@@ -301,3 +304,67 @@ def test_cancelled_is_said_only_if_no_file_is_replaced(app, too_late):
         written = False
     app.settle()
     assert written == too_late == path.exists()
+
+
+def test_backups_are_made_when_the_manual_says(app, monkeypatch):
+    def titles():
+        QTest.qWait(30)
+        app.session.wait_for_backups()
+        return [StudyFile.open(backup.path).study.title for backup in list_backups()][::-1]
+
+    def retitle(title):
+        app.document.apply("Retitle", replace(app.document.study, title=title))
+
+    app.open(replace(study(), title="as opened"))
+    app.visit("Map")
+    assert titles() == []
+    retitle("first")
+    assert titles() == ["as opened"]
+    app.document.apply("Add", edits.add_participants(app.document.study, [person("N", "ab")]))
+    assert titles() == ["as opened", "first"]  # a finished sort
+    with monkeypatch.context() as sooner:
+        sooner.setattr(backup_keeper, "AFTER_AN_EDIT_MS", 0)
+        retitle("a while later")
+        assert titles()[2:] == ["a while later"]
+    retitle("at the close")
+    assert titles()[3:] == []
+    path = app.document.file.path
+    app.session.close()
+    assert titles()[3:] == ["at the close"]
+    app.window.open_file(path)
+    monkeypatch.setattr(backup_keeper, "WHILE_UNSAVED_MS", 0)
+    path.unlink()
+    retitle("in no file")
+    assert titles()[-1] == "in no file"
+
+
+def test_undo_goes_back_as_far_as_the_manual_says(app):
+    document = Document(study(), None)
+    for step in range(5_001):
+        document.apply("Retitle", replace(document.study, title=str(step)))
+    while document.next_undo:
+        document.undo()
+    assert document.study.title == "0"
+
+
+def test_an_erasure_from_another_laptop_cannot_be_undone(app):
+    base = study(**SORTS)
+    erased = stamped(base, edits.remove(base, "participants", ["P2"]), "other", erasing=True)
+    app.chosen_path = StudyFile.create(app.folder / "other.pilewise", erased).path
+    app.open(base)
+    app.document.apply("Retitle", replace(app.document.study, title="New"))
+    app.on_dialog(lambda dialog: dialog.ok.click())
+    start(app.session, "opening:merge_study")
+    assert app.document.next_undo is None
+    assert "P2" not in app.stored().participant
+
+
+def test_a_sort_that_is_entered_anew_is_known_by_its_new_key(app):
+    document = Document(study(**SORTS), None)
+    before = document.piles
+    document.apply("Enter anew", replace(document.study, participants=tuple(
+        replace(each, sittings=(replace(each.sittings[0], key=f"@s{each.id}"),))
+        for each in document.study.participants
+    )))  # fmt: skip
+    assert document.piles.same_as(before)
+    assert document.piles.keys == tuple(f"@s{name}" for name in SORTS)

@@ -1,6 +1,7 @@
 from PySide6.QtWidgets import QApplication
 
 from engine.analysis.findings import findings
+from engine.analysis.people.reliability import EnoughOptions
 from engine.examples.studies import simulated_library
 from engine.model import edits
 from engine.model.study import Card, Study
@@ -41,3 +42,11 @@ def test_each_link_leads_to_the_view_that_it_is_about(app):
     app.choose(app.visit("Groups").by, "hand")
     app.click(app.visit("Findings").cards["groups"].link)
     assert app.page.result.by == "condition"
+
+
+def test_the_findings_follow_the_aim_for_reliability(app):
+    card = app.open(simulated_library(), "Findings").cards["enough"]
+    assert card.finding.evidence == "clear"
+    app.document.change_options(EnoughOptions, level=0.99)
+    app.settle()
+    assert (card.finding.evidence, "0.99" in card.text.text()) == ("none", True)

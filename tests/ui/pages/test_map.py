@@ -13,6 +13,7 @@ from engine.analysis.maps.suggest_lambda import suggest_lambda
 from engine.examples.faces import draw_face
 from engine.examples.simulation import simulate
 from engine.examples.studies import simulated_library
+from engine.figures.map_layers import grouping_shown
 from engine.model.edits import leave_out
 from engine.model.piles import Piles
 from engine.model.proposal import with_places
@@ -244,3 +245,16 @@ def test_outlined_clusters_are_named_in_one_step_and_a_structure_is_never_replac
     assert "Mine" in [extra.name for extra in app.visit("Map").scatter.picture.extras]
     app.press("Name them")
     assert (app.page.title, len(app.document.history)) == ("Clusters", steps)
+
+
+def test_the_clusters_on_the_map_are_found_again_when_lambda_rests(app):
+    page = app.open(with_loners(1), "Map")
+    app.choose(page.hulls, "Clusters on the map")
+    before = page._table().cluster.tolist()
+    page.lam.slider.setValue(page.lam.slider.maximum())
+    for _ in range(2):
+        app.settle()
+        QTest.qWait(20)
+    app.settle()
+    found = grouping_shown(app.document.study, app.document.piles, "map")
+    assert before != page._table().cluster.tolist() == [found.names[k] for k in found.pile]

@@ -84,3 +84,19 @@ def test_a_large_heatmap_uses_its_whole_ramp_and_blocks_follow_an_attribute():
         ("no value", 300),
     ]
     assert {kinds[piles.row[name]] for name in picture.names[:100]} == {"a"}
+
+
+@pytest.mark.parametrize(
+    "habit",
+    [
+        lambda rows: [["", "counts", ""], *rows],
+        lambda rows: [row[::-1] for row in rows],
+        lambda rows: [[*row, "fine"] for row in rows],
+        lambda rows: list(zip(*([*row, "fine"] for row in rows), strict=True)),
+    ],
+)
+def test_word_counts_are_read_however_their_table_is_laid_out(habit):
+    study = beer_study()
+    rows = [["beer", "sweet", "dark"], *([c.id, str(n), "2"] for n, c in enumerate(study.cards))]
+    found, _ = with_word_counts(study, habit(rows), True)
+    assert [card.words for card in found.cards[:2]] == [{"dark": 2}, {"sweet": 1, "dark": 2}]

@@ -6,7 +6,7 @@ import pytest
 from engine.analysis.people import explanation, strays
 from engine.analysis.people.culture import cultural_consensus, self_agreement
 from engine.analysis.people.explanation import explain
-from engine.analysis.people.following import following
+from engine.analysis.people.following import Feature, Following, following
 from engine.analysis.people.reliability import reliability
 from engine.analysis.people.screening import screen
 from engine.analysis.verdict import Verdict
@@ -218,3 +218,22 @@ def test_where_many_agree_exactly_two_alike_are_no_copies():
         piles = Piles.from_codes(np.transpose([*[plain] * agreeing, *slips, other, other]))
         flags = screen(piles.to_study(), piles).flags
         assert sum("the same piles" in " ".join(own) for own in flags) == flagged
+
+
+def test_agreeing_with_oneself_is_no_competence():
+    once = np.column_stack([agreeing_piles(40, 8).codes, random_piles(40, 1).codes])
+    piles = Piles.from_codes(once[:, [*range(8), *[8] * 6]], persons=[*range(8), *[8] * 6])
+    found = cultural_consensus(piles)
+    assert found.ratio > 10 and abs(found.competence[8:]).max() < 0.2
+
+
+def test_the_bar_for_an_attribute_rises_with_their_number():
+    piles = agreeing_piles(24, 10)
+
+    def evidence(p, count):
+        features = [Feature((f"a{k}",), np.zeros((24, 1))) for k in range(count)]
+        ps = np.tile([p, *[1] * (count - 1)], (10, 1))
+        use = explanation._Use.of(piles, Following(features, 1 - ps, ps, []), np.ones(10, bool))
+        return use.verdict("They", np.zeros(count, bool)).evidence
+
+    assert [evidence(0.02, 1), evidence(0.02, 5), evidence(0.01, 5)] == ["clear", "weak", "clear"]
