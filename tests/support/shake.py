@@ -89,7 +89,8 @@ def shown(page):
         )
         parts.append((view.accessibleName(), [cell.data() for cell in cells]))
     desk_news = getattr(getattr(page, "status", None), "label", None)
-    labels = sorted(w.text() for w in visible(page, QLabel) if w is not desk_news)
+    passing = [desk_news, *(tab.compared for tab in page.findChildren(MergeTab))]
+    labels = sorted(w.text() for w in visible(page, QLabel) if w not in passing)
     return parts + [("label", text) for text in labels]
 
 
