@@ -1,6 +1,6 @@
 """Fitting names into their room, and placing them, quickly enough for every frame of a drag."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
@@ -26,6 +26,8 @@ _CENTRED = tuple(
     for fy in (0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, 2)
     for fx in (-0.5, -0.25, -0.75, 0, -1)
 )
+_Try = tuple[float, float, float, float]
+_Spot = list[int]  # a label's first column and first row
 Measure = Callable[[str], float]  # the width of a text
 MOST_WITH_LEADERS = 120  # in a denser map a distant label would only confuse
 
@@ -97,45 +99,78 @@ def place_labels(
 
     A `centred` label, of so many lines, lies on its point even if it must cover something. If
     `patient`, a label that has no room beside its point stands further off, with a line.
-    y grows downwards. Each row of the area is one whole number whose bits mark the taken cells.
+    y grows downwards.
     """
     visible = ((points >= 0) & (points <= area)).all(axis=1)
-    columns, rows = int(area[0] / CELL), int(area[1] / CELL)
-    taken, solid = [0] * (rows + 1), visible & (radii > 0)
-    reach = np.maximum(0.7 * radii, radii - CELL / 2)[solid, None]
-    corners = np.maximum(0, np.hstack([points[solid] - reach, points[solid] + reach])) // CELL
-    for left, start, right, end in corners.astype(int).tolist():
-        mask = (2 << right) - (1 << left)
-        for row in range(start, min(rows, end + 1)):
-            taken[row] |= mask
-
+    taken, names = _Grid(area), _Grid(area)
+    taken.cover(points[visible & (radii > 0)], radii[visible & (radii > 0)])
+    wanted, sizes, labels = (visible & (widths > 0)).tolist(), widths.tolist(), []
+    chosen = [point for point in dict.fromkeys(order) if wanted[point]]
+    for point in (point for point in chosen if point in centred):
+        size, own = (sizes[point], height * centred[point]), [point]
+        (spots,) = taken.spots(points[own], widths[own], size[1], radii[own], _CENTRED)
+        if spot := taken.first_free(spots, *size) or names.first_free(spots, *size):
+            names.take(spot, *size)
+            labels.append(Label(point, *taken.take(spot, *size), None))
     near = _NEAR + _CORNERS if patient else _NEAR
-    beside = near + _FAR if patient else near
-    places, sizes, gaps = points.tolist(), (widths * visible).tolist(), (radii + CELL).tolist()
-    labels, line, named = [], height, [0] * (rows + 1)
-    for point in dict.fromkeys(order):
-        (x, y), width, gap = places[point], sizes[point], gaps[point]
-        height = line * centred.get(point, 1)
-        wide, tall = int(width / CELL) + 2, int(height / CELL) + 1
-        tries = [(_CENTRED, taken), (_CENTRED, named)] if point in centred else [(beside, taken)]
-        spots = ((spot, obstacles) for own, obstacles in tries for spot in own if width)
-        for number, ((fx, fy, dx, dy), obstacles) in enumerate(spots):
-            left, top = int((x + fx * width + dx * gap) // CELL), y + fy * height + dy * gap
-            start = int(top // CELL)
-            if left < 0 or start < 0 or left + wide > columns or start + tall > rows:
-                continue
-            left -= dx < 0 and left > 0
-            mask, span = (2**wide - 1) << left, slice(start, start + tall)
-            if not reduce(or_, obstacles[span]) & mask:
-                taken[span] = [cells | mask for cells in taken[span]]
-                leader = None
-                if point in centred:
-                    named[span] = [cells | mask for cells in named[span]]
-                elif number >= len(near):
-                    leader = x + dx * gap, top + height * (0.5 if dx else dy < 0)
-                labels.append(Label(point, (left + 0.5) * CELL, start * CELL, leader))
-                break
+    tries = near + _FAR if patient else near
+    chosen = [point for point in chosen if point not in centred]
+    every = taken.spots(points[chosen], widths[chosen], height, radii[chosen], tries)
+    for point, spots in zip(chosen, every, strict=True):
+        if spot := taken.first_free(spots, sizes[point], height):
+            leader = None
+            if (number := spots.index(spot)) >= len(near):
+                (x, y), gap, (_, fy, dx, dy) = points[point], radii[point] + CELL, tries[number]
+                leader = x + dx * gap, y + dy * gap + height * (fy + (0.5 if dx else dy < 0))
+            labels.append(Label(point, *taken.take(spot, sizes[point], height), leader))
     return labels
+
+
+class _Grid:
+    """An area in cells. Each row is one whole number, whose bits mark those that are taken."""
+
+    def __init__(self, area: tuple[float, float]) -> None:
+        self.columns, self.rows = int(area[0] / CELL), [0] * (int(area[1] / CELL) + 1)
+
+    def cover(self, points: Array, radii: Array) -> None:
+        reach, rows = np.maximum(0.7 * radii, radii - CELL / 2)[:, None], self.rows
+        corners = np.hstack([points - reach, points + reach]) // CELL
+        corners = corners.clip(0, (self.columns, len(rows) - 1) * 2).astype(int)
+        for left, start, right, end in corners.tolist():
+            mask = (2 << right) - (1 << left)
+            for row in range(start, end + 1):
+                rows[row] |= mask
+
+    def spots(
+        self, points: Array, widths: Array, height: float, radii: Array, tries: Sequence[_Try]
+    ) -> list[list[_Spot]]:
+        """By point and try. A label that would stick out has the column -1."""
+        fx, fy, dx, dy = np.transpose(tries)
+        (x, y), width, gap = points.T[..., None], widths[:, None], radii[:, None] + CELL
+        left, start = (x + fx * width + dx * gap) // CELL, (y + fy * height + dy * gap) // CELL
+        fits = (left >= 0) & (left + width // CELL + 2 <= self.columns)
+        fits &= (start >= 0) & (start + height // CELL + 1 < len(self.rows))
+        left = np.where(fits, left - ((dx < 0) & (left > 0)), -1)
+        return np.stack([left, start], axis=2).astype(int).tolist()
+
+    def first_free(self, spots: list[_Spot], width: float, height: float) -> _Spot | None:
+        rows, cells, tall = self.rows, (4 << int(width / CELL)) - 1, int(height / CELL) + 1
+        for spot in spots:
+            left, start = spot
+            # Most tries fail, and their middle row usually shows it.
+            if left < 0 or rows[start + tall // 2] >> left & cells:
+                continue
+            if not reduce(or_, rows[start : start + tall]) >> left & cells:
+                return spot
+        return None
+
+    def take(self, spot: _Spot, width: float, height: float) -> tuple[float, float]:
+        """Gives the label's corner."""
+        left, start = spot
+        mask = (4 << int(width / CELL)) - 1 << left
+        for row in range(start, start + int(height / CELL) + 1):
+            self.rows[row] |= mask
+        return (left + 0.5) * CELL, start * CELL
 
 
 def every_nth(count: int, room: float, height: float) -> int:

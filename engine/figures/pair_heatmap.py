@@ -79,4 +79,5 @@ def _view(piles: Piles, options: PairOptions) -> tuple[Array, Scale]:
         same[codes < 0] = same[:, codes < 0] = np.nan
         return same, Scale("", stops=(APART, TOGETHER), categories=("apart", "together"))
     shares = shares_of(counts.together, counts.recorded, "f")  # which is plenty for a picture
-    return shares, _fitting("Similarity", shares, 0.1, 2)
+    scale = _fitting("Similarity", shares, 0.1, 2)
+    return shares if piles.n <= MOST_SAMPLED else shares.astype(np.float16), scale

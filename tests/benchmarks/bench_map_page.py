@@ -35,7 +35,7 @@ def frame_time(app):
     y = slider.height() // 2
     QTest.mousePress(slider, LEFT, PLAIN, QPoint(6, y))
     for x in range(20, slider.width() - 20, 5):
-        picture, painted, start = scatter.picture, None, time.perf_counter()
+        picture, painted, start = scatter.picture, scatter.label_boxes, time.perf_counter()
         QTest.mouseMove(slider, QPoint(x, y))
         while scatter.picture is picture or scatter.label_boxes is painted:
             painted = scatter.label_boxes

@@ -1,41 +1,83 @@
 """What all live pictures share: the theme, plain text, and zooming by keys."""
 
-import html
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QGuiApplication, QKeyEvent, QMouseEvent, QPen
+from PySide6.QtCore import QEvent, QLineF, QPointF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QGuiApplication,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+)
 
 from engine.figures.labels import wrapped
 from engine.figures.pictures import Picture
+from engine.figures.ticks import ticks
 from ui.system import theme
 from ui.widgets.zoom import ZOOM_STEP
 
+TICK = 4
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True, exitCleanup=False)
 
 
 class TitledAxis(pg.AxisItem):
-    """A title that is longer than its axis takes a second line, or is cut short."""
+    """It paints itself, in a fraction of pyqtgraph's time, since a drag moves it in every frame.
 
-    title = ""
+    A title that is longer than its axis takes a second line, or is cut short.
+    """
+
+    def __init__(self, side: str) -> None:
+        self.title, self._lines, self._upright = "", list[str](), side == "left"
+        self._metrics = QFontMetrics(QGuiApplication.font())
+        super().__init__(side)
 
     def set_title(self, title: str) -> None:
-        self.title, metrics = title, QFontMetrics(QGuiApplication.font())
-        length = self.size().height() if self.orientation == "left" else self.size().width()
-        lines = wrapped(title, max(60, length), metrics.horizontalAdvance, 2) if title else []
-        text = "<br>".join(map(html.escape, lines))
-        if self.labelText != text:
-            self.setLabel(text, **self.labelStyle)
-            if self.orientation == "left":
-                self.setWidth(
-                    metrics.horizontalAdvance("−0.25") + 8 + metrics.height() * len(lines)
-                )
+        metrics, before = self._metrics, self._lines
+        length = self.size().height() if self._upright else self.size().width()
+        self.title = title
+        self._lines = wrapped(title, max(60, length), metrics.horizontalAdvance, 2) if title else []
+        if len(self._lines) != len(before):
+            numbers = metrics.horizontalAdvance("−0.25") if self._upright else metrics.height()
+            depth = numbers + 2 * TICK + metrics.height() * len(self._lines)
+            (self.setWidth if self._upright else self.setHeight)(depth)
+        self.update()
 
     def resizeEvent(self, event: Any = None) -> None:
         super().resizeEvent(event)
         if event and self.title:
             self.set_title(self.title)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        width, height, line = self.size().width(), self.size().height(), self._metrics.height()
+        (low, high), length = self.range, height if self._upright else width
+        marks = [QLineF(width, 0, width, height) if self._upright else QLineF(0, 0, width, 0)]
+        painter.setPen(theme.colour("muted"))
+        painter.setFont(QGuiApplication.font())
+        for value, text in ticks(low, high, length / ((3 if self._upright else 5) * line)):
+            along, wide = (
+                length * (value - low) / (high - low),
+                self._metrics.horizontalAdvance(text),
+            )
+            if self._upright:
+                marks.append(QLineF(width - TICK, height - along, width, height - along))
+                painter.drawText(QPointF(width - TICK - 2 - wide, height - along + line / 3), text)
+            else:
+                marks.append(QLineF(along, 0, along, TICK))
+                painter.drawText(QPointF(along - wide / 2, TICK + 0.9 * line), text)
+        painter.setPen(theme.colour("faint"))
+        painter.drawLines(marks)
+        painter.setPen(theme.colour("muted"))
+        top = 0 if self._upright else height - line * len(self._lines)
+        if self._upright:
+            painter.translate(0, height)
+            painter.rotate(-90)
+        for number, text in enumerate(self._lines):
+            left = (length - self._metrics.horizontalAdvance(text)) / 2
+            painter.drawText(QPointF(left, top + number * line + self._metrics.ascent()), text)
 
 
 class PlotView(pg.GraphicsLayoutWidget):
@@ -71,12 +113,8 @@ class PlotView(pg.GraphicsLayoutWidget):
         axes = {side: TitledAxis(side) for side in ("left", "bottom") if side not in axes} | axes
         plot = self.addPlot(enableMenu=False, axisItems=axes)
         plot.hideButtons()
-        for axis in map(plot.getAxis, ("left", "bottom")):
-            axis.enableAutoSIPrefix(False)  # only now: once it has a label, this rescales it
-            axis.setStyle(maxTickLevel=1)
         plot.layout.setContentsMargins(1, 1, 1, 5)  # or the title's descenders are cut off
         self.plots.append(plot)
-        self._colour_axes(plot)
         return plot
 
     def zoom(self, factor: float) -> None:
@@ -101,16 +139,8 @@ class PlotView(pg.GraphicsLayoutWidget):
         if hasattr(self, "_dark") and self._dark != theme.is_dark():
             self._dark = theme.is_dark()
             self.setBackground(theme.colour("base"))
-            for plot in self.plots:
-                self._colour_axes(plot)
             if self.picture is not None:
                 self.redraw()
-
-    def _colour_axes(self, plot: pg.PlotItem) -> None:
-        for side in ("left", "bottom"):
-            axis = plot.getAxis(side)
-            axis.setPen(theme.colour("faint"))
-            axis.setTextPen(theme.colour("muted"))
 
 
 def pen(colour: QColor | str, width: float = 1, dashed: bool = False) -> QPen:

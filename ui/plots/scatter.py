@@ -84,13 +84,14 @@ class ScatterView(PlotView):
         self._prepare_texts(picture)
         self._draw_dots(picture)
         self._draw_rings(picture)
-        self._draw_extras(picture)
-        x, y = picture.spokes.reshape(-1, 2).T
-        smooth = not picture.crowded
-        self._spokes.setData(x, y, connect="pairs", pen=theme.colour("faint"), antialias=smooth)
+        for item in (self._overlay, self._spokes):
+            item.setVisible(bool(picture.extras))
+        if picture.extras:
+            self._draw_extras(picture)
         self._make_room_for_key(picture)
         for line in self._origin:
-            line.setPen(theme.colour("line"))
+            if line.pen.color() != (colour := theme.colour("line")):
+                line.setPen(colour)
         if self._following:
             self.fit()
         self.scene().update()
@@ -226,23 +227,24 @@ class ScatterView(PlotView):
         inks = {"word": theme.colour("word"), "arrow": theme.colour("muted")}
         backings = {"pile": theme.colour("warning"), "hull": theme.colour("base")}
         backings["hull"].setAlpha(170)
-        self.label_boxes = {}
+        self.label_boxes, left, top, sizes = {}, frame.left(), frame.top(), widths.tolist()
+        painter.setPen(ink)
         for label in self.picture.labels(
             within, widths, height, area, radius + 1, marked[:50], self._pictured
         ):
-            corner = frame.topLeft() + QPointF(label.left, label.top)
+            box = QRectF(left + label.left, top + label.top, sizes[label.point], height)
             if label.leader:
                 painter.setPen(theme.colour("faint"))
                 end = frame.topLeft() + QPointF(*label.leader)
                 painter.drawLine(QPointF(*pixels[label.point]), end)
-            box = QRectF(corner.x(), corner.y(), widths[label.point], height)
             mark = extras[label.point - count].mark if label.point >= count else ""
             if mark in backings:
                 painter.fillRect(box.adjusted(-1, 1, 1, 1), backings[mark])
             if extras:
                 painter.setFont(self._fonts.get(mark, self.font()))
-            painter.setPen(inks.get(mark, ink))
-            painter.drawStaticText(corner, self._texts[label.point])
+            if extras or label.leader:
+                painter.setPen(inks.get(mark, ink))
+            painter.drawStaticText(box.topLeft(), self._texts[label.point])
             self.label_boxes[label.point] = box
         painter.setFont(self.font())
 
@@ -270,6 +272,9 @@ class ScatterView(PlotView):
             brush=[brushes[tint] for tint in tints],
             symbol=[SYMBOLS[extra.mark] for extra in own],
         )
+        x, y = picture.spokes.reshape(-1, 2).T
+        smooth = not picture.crowded
+        self._spokes.setData(x, y, connect="pairs", pen=theme.colour("faint"), antialias=smooth)
 
     def _draw_dots(self, picture: Scatter) -> None:
         tints = picture.point_colours

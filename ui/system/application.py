@@ -1,5 +1,6 @@
 """The Qt application, and what keeps it smooth and alive."""
 
+import ctypes
 import gc
 import logging
 import sys
@@ -19,6 +20,8 @@ from ui.system import theme
 # How long a worker may keep the UI thread waiting, each time that it needs Python.
 THREAD_SWITCH_SECONDS = 0.0002
 PHOTO_CACHE_KB = 64_000
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from malloc.h
+LARGE_ARRAY_BYTES = 6 * 2**20
 
 
 def make_application() -> QApplication:
@@ -35,8 +38,17 @@ def make_application() -> QApplication:
         QPixmapCache.setCacheLimit(PHOTO_CACHE_KB)
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)
         _collect_garbage_here(app)
+        _give_memory_back()
     theme.apply_theme()
     return app
+
+
+def _give_memory_back() -> None:
+    """Linux's C library would keep what each worker thread has freed, for that thread alone."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_ARENA_MAX, 1)
+        mallopt(M_MMAP_THRESHOLD, LARGE_ARRAY_BYTES)
+        mallopt(M_TRIM_THRESHOLD, 4 * LARGE_ARRAY_BYTES)
 
 
 def catch_faults(report: Callable[[str], object]) -> None:

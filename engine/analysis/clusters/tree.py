@@ -11,6 +11,7 @@ from scipy.spatial.distance import squareform
 from engine.analysis.clusters.climbing import Climber
 from engine.analysis.indicators import own_order
 from engine.analysis.pairs import count_pairs, shares_of
+from engine.analysis.vectors.pair_vectors import cards_of_pairs
 from engine.model.errors import NotEnoughData
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
@@ -136,7 +137,9 @@ def card_distances(piles: Piles, order: Array, *, progress: Progress = no_progre
         squareform(together, checks=False), squareform(recorded, checks=False), "d"
     )
     if (unknown := np.isnan(distances)).any():
-        distances[unknown] = _through_neighbours(shares_of(together, recorded, "f"))[unknown]
+        similarity = shares_of(together, recorded, "f")
+        del together, recorded
+        distances[unknown] = _through_neighbours(similarity, unknown)
     np.subtract(1, distances, out=distances)
     progress(1)
     return distances
@@ -211,12 +214,15 @@ def _agreement_by_merge(piles: Piles, merges: Array, progress: Progress) -> Arra
     return scorer.score(agreeing.cumsum(axis=0), joined.cumsum(axis=0))
 
 
-def _through_neighbours(similarity: Array) -> Array:
-    """How like each card is to the cards that are like the other; 0 without evidence. Condensed."""
-    known = (~np.isnan(similarity)).astype(np.float32)
-    alike = np.nan_to_num(similarity, copy=False)
-    weight = alike @ known
-    del known
-    total = squareform(weight, checks=False) + squareform(weight.T, checks=False)
-    del weight
-    return np.minimum(1, 2 * squareform(alike @ alike.T, checks=False) / np.maximum(1e-9, total))
+def _through_neighbours(similarity: Array, wanted: Array) -> Array:
+    """How like each card is to the cards that are like the other; 0 without evidence.
+
+    For the `wanted` among the condensed pairs.
+    """
+    first, second = cards_of_pairs(np.flatnonzero(wanted), len(similarity))
+    known = ~np.isnan(similarity)
+    similarity[~known] = 0
+    weight = similarity @ known.astype(np.float32)
+    total = weight[first, second] + weight[second, first]
+    np.matmul(similarity, similarity.T, out=weight)
+    return np.minimum(1, 2 * weight[first, second] / np.maximum(1e-9, total))

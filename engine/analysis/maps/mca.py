@@ -193,7 +193,7 @@ class Continuum:
         """The eigenvalues, the axes z with |u| = 1, and the sum of all eigenvalues."""
         root = np.sqrt(self.shrinkage(lam))[:, None]
         values, b = leading_eigenvectors(
-            lambda x: root * (self.projector @ (root * x)),
+            (root * self.projector * root.T).dot,
             len(root),
             count,
             may_repeat=lam < 1e-4 or self.may_be_symmetric,

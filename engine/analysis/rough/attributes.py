@@ -1,10 +1,10 @@
 """The vectors as attributes of a decision table, in bins by how well they discern a split."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from engine.analysis.vectors.bits import ones_in, pack, unpack
+from engine.analysis.vectors.bits import blocks, ones_in, pack, unpack
 from engine.analysis.vectors.pair_vectors import (
     Ratings,
     cards_of_pairs,
@@ -64,6 +64,7 @@ class Candidates:
     unknown: Array | None  # only where completions were refused
     guessed: Array
     incomplete: Ratings  # the vectors that the completions come from
+    left_out: Array = field(default_factory=lambda: np.zeros(0, int))  # rows, to spare a copy
 
     def for_split(self, bits: Array) -> "Candidates":
         """Without the split's own pairs, which would only predict themselves.
@@ -72,16 +73,18 @@ class Candidates:
         """
         own = np.zeros(len(self.apart), bool)
         for side in pack([bits, ~bits]):
-            differences = self.apart ^ side
-            distance = ones_in(differences if self.unknown is None else differences | self.unknown)
-            own |= distance == 0
             gives_it = (self.incomplete.apart == side & ~self.incomplete.unknown).all(axis=1)
             gaps = self.incomplete.unknown[gives_it]
-            near = np.flatnonzero(self.guessed & (distance <= ones_in(gaps).max(initial=0)))
-            for gap in gaps:
-                own[near] |= ~(differences[near] & ~gap).any(axis=1)
-        unknown = None if self.unknown is None else self.unknown[~own]
-        return replace(self, apart=self.apart[~own], unknown=unknown, guessed=self.guessed[~own])
+            for part in blocks(len(own), self.m):
+                differences = self.apart[part] ^ side
+                unknown = 0 if self.unknown is None else self.unknown[part]
+                distance = ones_in(differences | unknown)
+                own[part] |= distance == 0
+                is_near = self.guessed[part] & (distance <= ones_in(gaps).max(initial=0))
+                near = np.flatnonzero(is_near)
+                for gap in gaps:
+                    own[part][near] |= ~(differences[near] & ~gap).any(axis=1)
+        return replace(self, left_out=np.flatnonzero(own))
 
     def bins(self, bits: Array, seen: Array, progress: Progress = no_progress) -> list[Attributes]:
         """Each bin's highest, judged on the participants that are `seen` and on no others."""
@@ -98,6 +101,8 @@ class Candidates:
             part = slice(start, start + CHUNK)
             zero, one = (self._halves(part, side) for side in sides)
             scores = (2 * sizes[0] - zero) * one + zero * (2 * sizes[1] - one)
+            first, last = np.searchsorted(self.left_out, [start, start + CHUNK])
+            scores[self.left_out[first:last] - start] = 0
             homes = np.maximum(19 - 20 * scores // full, 0)
             rows = np.flatnonzero(scores > bars[homes])
             available += np.bincount(homes, minlength=20)
@@ -136,15 +141,15 @@ def _count(words: Array, mask: Array) -> Array:
 def find_candidates(piles: Piles, *, progress: Progress = no_progress) -> Candidates:
     vectors = find_vectors(piles, progress=progress)
     shuffled, observed = np.random.default_rng(0).permutation, vectors.observed
-    unknowns = ones_in(observed.unknown)
+    unknowns = np.bitwise_count(observed.unknown).sum(axis=1, dtype=np.int16)
     completed = (unknowns > 0) & (not vectors.refusal)
     incomplete = Ratings(observed.apart[completed], observed.unknown[completed])
     if not vectors.refusal:
         kinds = (vectors.recorded, ~vectors.recorded)
-        order = np.concatenate([shuffled(np.flatnonzero(kind)) for kind in kinds])
+        order = np.concatenate([shuffled(np.flatnonzero(kind).astype(np.int32)) for kind in kinds])
         return Candidates(piles.m, vectors.words[order], None, ~vectors.recorded[order], incomplete)
     kinds = (unknowns == 0, (unknowns > 0) & (unknowns < piles.m))
-    order = np.concatenate([shuffled(np.flatnonzero(kind)) for kind in kinds])
+    order = np.concatenate([shuffled(np.flatnonzero(kind).astype(np.int32)) for kind in kinds])
     guessed = np.zeros(len(order), bool)
     return Candidates(piles.m, observed.apart[order], observed.unknown[order], guessed, incomplete)
 

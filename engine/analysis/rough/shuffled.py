@@ -5,6 +5,7 @@ Holding out protects the rules and the deck. It cannot protect a split that ever
 
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,7 @@ from engine.model.errors import PilewiseError
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
 
+MOST_CARDS = 1_500  # more take much memory, and change the figure less than another shuffle would
 HALVINGS = 2  # of each shuffle
 # Up to so many ratings of pairs, so many shuffles.
 SHUFFLES = ((200_000, 10), (5_000_000, 4), (np.inf, 1))
@@ -53,14 +55,22 @@ def shuffled_check(
     """
     by_bin: list[list[float | None]] = [[] for _ in BIN_STARTS]
     random = np.random.default_rng(recipe.seed)
-    for shuffled, bits, step in _shuffled_splits(piles, recipe, progress):
-        candidates = find_candidates(shuffled, progress=stage(step, 0, 0.2)).for_split(bits)
+    piles, _ = _within_the_limit(piles, (), recipe.seed)
+
+    def score(shuffled: Piles, bits: Array, step: Progress) -> None:
+        candidates = find_candidates(shuffled, progress=stage(step, 0, 0.2))
+        shuffled.memory.clear()  # the vectors, which are large
+        candidates = candidates.for_split(bits)
         weight_of_class_1 = baseline if bits.mean() > 0.5 else 1 - baseline
         for done in range(HALVINGS):
             part = stage(step, 0.2 + 0.8 * done / HALVINGS, 0.2 + 0.8 * (done + 1) / HALVINGS)
             trials = held_out_trials(candidates, bits, halve(shuffled, bits, random), part)
             for scores, trial in zip(by_bin, trials, strict=True):
                 scores.append(_weighted(trial, weight_of_class_1))
+
+    with _in_turn(progress):
+        for found in _shuffled_splits(piles, recipe, progress):
+            score(*found)
     if (accuracy := mean_of([score for scores in by_bin for score in scores])) is None:
         return None
     means = np.array([mean_of(scores) for scores in by_bin], float)
@@ -72,10 +82,28 @@ def shuffled_deck(
     piles: Piles, recipe: Recipe, size: int, kinds: Kinds = (), *, progress: Progress = no_progress
 ) -> float | None:
     """The held-out accuracy of a smaller deck."""
+    piles, kinds = _within_the_limit(piles, kinds, recipe.seed)
     splits = _shuffled_splits(piles, recipe, progress)
-    return mean_of(
-        [deck_accuracy(each, bits, size, recipe.seed, kinds, step) for each, bits, step in splits]
-    )
+    with _in_turn(progress):
+        found = [deck_accuracy(p, bits, size, recipe.seed, kinds, step) for p, bits, step in splits]
+    return mean_of(found)
+
+
+def _within_the_limit(piles: Piles, kinds: Kinds, seed: int) -> tuple[Piles, Kinds]:
+    if piles.n <= MOST_CARDS:
+        return piles, kinds
+    rows = np.sort(np.random.default_rng(seed).choice(piles.n, MOST_CARDS, replace=False))
+    return piles.subset(rows), tuple(tuple(own[row] for row in rows) for own in kinds)
+
+
+@contextmanager
+def _in_turn(progress: Progress) -> Iterator[None]:
+    while not _one_at_a_time.acquire(timeout=0.05):
+        progress(0)
+    try:
+        yield
+    finally:
+        _one_at_a_time.release()
 
 
 def _weighted(trial: Trial | None, weight_of_class_1: float) -> float | None:
@@ -91,14 +119,10 @@ def _shuffled_splits(
     count = shuffle_count(piles)
     for done in range(count):
         shuffled, step = shuffler.piles(random), stage(progress, done / count, (done + 1) / count)
-        while not _one_at_a_time.acquire(timeout=0.05):
-            step(0)
         try:
             bits = _found_again(shuffled, recipe, stage(step, 0, 0.3))
         except PilewiseError:
             continue
-        finally:
-            _one_at_a_time.release()
         if bits.any() and not bits.all():
             yield shuffled, bits, stage(step, 0.3, 1)
         shuffled.memory.clear()  # its results refer back to it, and are large

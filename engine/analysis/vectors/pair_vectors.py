@@ -25,7 +25,7 @@ MAX_COMPLETIONS = 5_000_000
 # Both keep the arrays of words to what a laptop holds.
 MAX_COMPLETION_WORDS = 30_000_000
 MAX_PAIR_WORDS = 16_000_000
-BLOCK_WORDS = 500_000
+BLOCK_WORDS, RANGES = 500_000, 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,16 +120,31 @@ def observed_vectors(
             keys = np.hstack([pairs.apart, pairs.unknown])
         places = np.arange(start, start + len(keys), dtype=np.int32)
         parts.append(_distinct(keys, np.ones_like(places), places))
-    joined = [np.concatenate(own) for own in zip(*parts, strict=True)]
-    parts.clear()
-    keys, counts, first = _distinct(*joined)
-    joined.clear()
+    keys, counts, first = _merged(parts)
     progress(1)
     if is_whole:
         return Ratings(keys, np.broadcast_to(np.uint64(0), keys.shape)), counts, first
     if piles.m <= 32:
-        return Ratings(keys >> half << half, keys << half), counts, first
+        unknown = keys << half
+        keys &= ~np.uint64(2**32 - 1)
+        return Ratings(keys, unknown), counts, first
     return Ratings(*map(np.ascontiguousarray, np.hsplit(keys, 2))), counts, first
+
+
+def _merged(parts: list[tuple[Array, Array, Array]]) -> tuple[Array, Array, Array]:
+    """Empties `parts`. Keys of one word are in order, so a range of them can go at a time."""
+    sample = parts[0][0][:, 0]
+    bounds = sample[:: len(sample) // RANGES + 1][1:] if parts[0][0].shape[1] == 1 else sample[:0]
+    cuts = [[0, *np.searchsorted(keys[:, 0], bounds), None] for keys, _, _ in parts]
+    ranges = []
+    for n in range(len(bounds) + 1):
+        own = (
+            [each[c[n] : c[n + 1]] for each in part] for part, c in zip(parts, cuts, strict=True)
+        )
+        ranges.append(_distinct(*map(np.concatenate, zip(*own, strict=True))))
+    parts.clear()
+    keys, counts, first = map(np.concatenate, zip(*ranges, strict=True))
+    return keys, counts, first
 
 
 def _distinct(keys: Array, counts: Array, places: Array) -> tuple[Array, Array, Array]:
@@ -145,7 +160,8 @@ def find_vectors(piles: Piles, *, progress: Progress = no_progress) -> Vectors:
     unknowns = ones_in(observed.unknown)
     whole = unknowns == 0
     limit = min(MAX_COMPLETIONS, MAX_COMPLETION_WORDS // word_count(piles.m))
-    too_many = np.exp2(np.minimum(unknowns[~whole], 64)).sum() > limit
+    with_gaps = np.bincount(unknowns)[1:]  # by their number, from 1
+    too_many = with_gaps @ np.exp2(np.arange(1, len(with_gaps) + 1).clip(max=64)) > limit
     if too_many or whole.all():
         refusal = _refusal(piles, limit) if too_many else ""
         kept = slice(None) if whole.all() else whole

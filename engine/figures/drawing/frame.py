@@ -1,10 +1,10 @@
 """Two axes on paper, with their ticks and titles."""
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from engine.figures.drawing.paper import INK, Paper
 from engine.figures.pile_layout import Box
+from engine.figures.ticks import ticks
 from engine.model.piles import Array
 
 TICK = 2.5
@@ -55,12 +55,4 @@ class Frame:
         paper.lines(lines, INK)
 
     def _ticks(self, axis: int, room: float, whole_numbers: bool) -> list[tuple[float, str]]:
-        low, high, most = self.low[axis], self.high[axis], int(np.clip(room, 2, 8))
-        locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole_numbers, min_n_ticks=2)
-        values = [round(v, 10) for v in locator.tick_values(low, high) if low <= v <= high]
-        return [(value, _spelled(value)) for value in values]
-
-
-def _spelled(value: float) -> str:
-    text = f"{value / 1000:g}k" if abs(value) >= 10_000 else f"{value:zg}"
-    return text.replace("-", "−")
+        return ticks(self.low[axis], self.high[axis], room, whole_numbers)

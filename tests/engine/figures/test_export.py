@@ -28,6 +28,7 @@ from engine.figures.map_layers import MapView, map_layers, plain_layers
 from engine.figures.pair_heatmap import pair_heatmap
 from engine.figures.pictures import Heatmap, Scale
 from engine.figures.pile_sheet import sort_sheet
+from engine.figures.ticks import ticks
 from engine.model.edits import with_attribute
 from engine.model.errors import TooLarge
 from engine.model.piles import Piles
@@ -218,3 +219,18 @@ def test_the_key_is_left_out_only_on_request_and_the_figure_says_so():
     assert cluster_map().count("Number and type") == 24
     assert "Number and type" not in (bare := cluster_map(name_key=False))
     assert "listed separately" in bare
+
+
+@pytest.mark.parametrize(
+    ("arguments", "texts"),
+    [
+        ((-0.26, 0.31, 6), "−0.2 −0.1 0 0.1 0.2 0.3"),
+        ((0.42, 0.99, 1), "0.6 0.8"),
+        ((0.5, 3.5, 8, True), "1 2 3"),
+        ((0, 30_000, 3), "0 10k 20k 30k"),
+        ((0.0001, 0.0004, 3), "0.0001 0.0002 0.0003 0.0004"),
+        ((1, 1, 5), ""),
+    ],
+)
+def test_ticks_are_round_and_in_their_own_units(arguments, texts):
+    assert [text for _, text in ticks(*arguments)] == texts.split()

@@ -29,7 +29,6 @@ from tests.support.studies import (
 )
 from ui.flows import start
 from ui.pages.map import page as map_page
-from ui.system import theme
 
 
 @pytest.fixture(autouse=True)
@@ -147,14 +146,6 @@ def test_degenerate_studies_show_a_map_or_a_reason(app):
             assert "Ellipses need" in page.messages.text
         else:
             assert page.empty.text().endswith(".")
-
-
-def test_a_change_of_theme_leaves_the_numbers_on_the_axes_alone(app, beer):
-    page = app.open(beer, "Map")
-    app.choose(page.method, "DISTATIS")
-    theme.choose_theme("dark")
-    app.settle()
-    assert page.scatter.plot.getAxis("left").autoSIPrefixScale == 1
 
 
 def test_a_card_that_takes_over_is_named_and_lambda_1_is_offered(app):

@@ -24,7 +24,7 @@ from engine.figures.map_layers import (
     map_options,
     overlay_choices,
 )
-from engine.model.progress import Progress
+from engine.model.progress import Progress, no_progress
 from engine.model.proposal import PROPOSED, proposed_piles, with_places
 from engine.model.settings import Options
 from engine.model.tables import Table, make_table
@@ -42,6 +42,8 @@ from ui.widgets.zoom import zoom_buttons
 
 SCALE_NAMES = {"usual": "Usual scale", "loadings": "Unit loadings", "axes": "Unit axes"}
 MOST_CLUSTERS = 60
+# Up to so many cards, and cards times piles, a step of λ is quicker than a thread would be.
+QUICK_CARDS, QUICK_CELLS = 500, 200_000
 REST_MS = 200  # slower work waits until λ has stood still for this long
 
 
@@ -214,7 +216,12 @@ class MapPage(AnalysisPage):
                 self._place_side()
                 self._at_rest()
 
-        self.area.compute(work, present, interrupt=not dragging)
+        is_small = piles.n * piles.pile_counts.sum() <= QUICK_CELLS and piles.n <= QUICK_CARDS
+        if dragging and known and is_small and self.result and self.area.showing_content:
+            self.area.stop()
+            present(work(no_progress))
+        else:
+            self.area.compute(work, present, interrupt=not dragging)
 
     def _draw(self, ellipses: Ellipses | None = None) -> None:
         assert self.result and self._layers

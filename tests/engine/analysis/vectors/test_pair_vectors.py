@@ -162,3 +162,12 @@ def test_the_candidates_of_a_card_are_those_of_its_pairs(participants):
     for row, card in enumerate(piles.cards):
         expected = [place for place, cards in enumerate(pairs) if row in cards]
         assert places_with(piles, ranking, card).tolist() == expected
+
+
+@pytest.mark.parametrize(("people", "gaps"), [(9, 0), (9, 0.2), (40, 0.01), (70, 0)])
+def test_the_vectors_do_not_depend_on_how_many_blocks_they_take(monkeypatch, people, gaps):
+    whole = find_vectors(random_piles(30, people, unrecorded=gaps))
+    monkeypatch.setattr("engine.analysis.vectors.pair_vectors.BLOCK_WORDS", 100)
+    parted = find_vectors(random_piles(30, people, unrecorded=gaps))
+    for name in ("words", "pair_counts", "examples", "recorded"):
+        assert np.array_equal(getattr(whole, name), getattr(parted, name))
