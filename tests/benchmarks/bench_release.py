@@ -4,8 +4,11 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
+from itertools import pairwise
 from pathlib import Path
 
+from engine.analysis.clusters.consensus import stability
 from tests.benchmarks.bench_sizes import run
 from tests.benchmarks.harness import PEERS, Row, simulated, write_clean_table
 
@@ -38,8 +41,14 @@ def measure(seed):
         yield row("the default report, as a command", (356, 25), _report, 2)
         yield row("the default report, as a command", (1000, 100), _report, 2.5)
         yield row("pile stability", (1000, 100), _job("stability"), 4)
+        chances = [time.perf_counter()]
+        stability(
+            simulated(1000, 100, seed), progress=lambda _: chances.append(time.perf_counter())
+        )
+        wait = max(b - a for a, b in pairwise(chances))
+        yield Row("the longest wait for Cancel in it", "1,000 by 100", wait, under_seconds=1)
         yield row("the smaller deck", (3560, 25), _job("deck"), 4)
-        yield row("a frame of the λ slider", (356, 25), _job("frame"), 1.5)
+        yield row("a frame of the λ slider", (356, 25), _job("frame"), 1.5, rounds=4)
         for gaps in (0, 0.01, 0.5):
             yield row("peak memory of the window", (3560, 25), _memory, 2, gaps, 1, "MB")
 

@@ -39,7 +39,9 @@ class TitledAxis(pg.AxisItem):
         metrics, before = self._metrics, self._lines
         length = self.size().height() if self._upright else self.size().width()
         self.title = title
-        self._lines = wrapped(title, max(60, length), metrics.horizontalAdvance, 2) if title else []
+        self._lines = (
+            wrapped(title, max(60, length) + 20, metrics.horizontalAdvance, 2) if title else []
+        )
         if len(self._lines) != len(before):
             numbers = metrics.horizontalAdvance("−0.25") if self._upright else metrics.height()
             depth = numbers + 2 * TICK + metrics.height() * len(self._lines)
