@@ -53,7 +53,7 @@ def _with_labels_parted(table: Sheet) -> Sheet:
     return replace(wide, rows=table.rows, columns=columns, fields=None)
 
 
-def _piles_in(cell: str) -> list[str]:
+def piles_in(cell: str) -> list[str]:
     if cell.startswith(("(", "[", "{")):
         return [pile.replace('"', "") for pile in _BRACKETED.findall(cell)]
     return re.split(r"\||\s/\s", cell) if "," in cell else []
@@ -61,13 +61,13 @@ def _piles_in(cell: str) -> list[str]:
 
 def nested_column(table: Sheet) -> int | None:
     some = table.cells[:SAMPLE, :SAMPLE]
-    nested = table.each(lambda cell: len(_piles_in(cell)) > 1, some).sum(axis=0)
+    nested = table.each(lambda cell: len(piles_in(cell)) > 1, some).sum(axis=0)
     return int(nested.argmax()) if nested.max() > HALF * len(some) else None
 
 
 def _with_piles_parted(table: Sheet) -> Sheet:
     n, rows = nested_column(table) or 0, [table.row(row) for row in range(table.height)]
-    sorts = [_piles_in(row[n]) or [row[n]] for row in rows]
+    sorts = [piles_in(row[n]) or [row[n]] for row in rows]
     if sorts[0] == [rows[0][n]]:  # a heading
         sorts[0] = [f"pile {k + 1}" for k in range(max(map(len, sorts)))]
     wide = Sheet.of([*row[:n], *row[n + 1 :], *own] for row, own in zip(rows, sorts, strict=True))

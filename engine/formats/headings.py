@@ -60,6 +60,8 @@ _CODED_DETAIL = re.compile(
     r"|consent|handedness|händigkeit|smoker|mins|filter|clu\d+ \d+"
     r"|(anzahl|aantal|antal|nombre de|n[uú]mero d[ei]|количество)( \w+)?|summe|gesamt|somme|suma"
     r"|totaa?le?|yhteensä|итого|всего|合[计計]|[总總][计計数數]"
+    r"|性[别別]|年[龄齡齢]|성별|나이|пол|возраст|sexo|género|genre|sesso|età|idade|geslacht|leeftijd|kön"
+    r"|ålder|płeć|wiek|sukupuoli|ikä|supplier|qty|quantity|unit|batch"
     r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
 )
 _RATING = re.compile(r"\b(ratings?|score|rank|importance|liking|similarity|distance)\b")

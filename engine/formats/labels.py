@@ -161,12 +161,11 @@ def _join_spellings(draft: Draft, first: Array, cells: Array, sizes: Array, targ
 
 
 def _report_strays(draft: Draft, first: Array, cells: Array, sizes: Array) -> None:
-    """A lone word among pile numbers may be a slip, or a remark."""
+    """A word among pile numbers may be a slip, a remark, or a name for the cards left over."""
     words = draft.sheet.each(lambda cell: form_of(cell) == "word", cells)
     owner = draft.person[first]
-    strays = words & (sizes == 1) & (np.bincount(owner, words)[owner] == 1)
-    for n in np.flatnonzero(strays) if words.sum() < FEW * len(words) else ():
-        text = (
-            f"“{draft.sheet.texts[cells[n]]}” stands among pile numbers. It is a pile of one card."
-        )
+    strays = np.flatnonzero(words & (np.bincount(owner, words)[owner] == 1))
+    for n in strays[numbered(cells[strays])[1]] if words.sum() < FEW * len(words) else ():
+        text = f"“{draft.sheet.texts[cells[n]]}” stands among pile numbers. It is a pile"
+        text += " of one card." if sizes[n] == 1 else ", unless you count it as unrecorded."
         draft.findings.append(Finding(text, *draft.place(first[n])))

@@ -3,15 +3,18 @@
 import re
 from dataclasses import replace
 
+from engine.formats.arrangement import piles_in
 from engine.formats.cells import pile_number
 from engine.formats.headings import named_singly
-from engine.formats.shares import HALF
+from engine.formats.shares import HALF, MOST
 from engine.formats.sheet import Sheet
 
 _BULLET = re.compile(r"(?:[-–•*·◦▪o]|\d{1,3}[.)])\s+(.+)")
 _LABELLED = re.compile(r"([^\t;]+?)(?::|\s[-–—=](?=\s))\s*([^\t]+)")
 _NAMED_AFTER = re.compile(r"(.+?)\s+\(([^()]+)\)")
+_ABOUT_THE_SESSION = re.compile(r"date|datum|time|experimenter|session|room", re.IGNORECASE)
 _ITEMS = re.compile(r"\s*[,;]\s*")
+_HEADER = ["participant", "pile", "cards"]
 _MOST_LINES = 200_000
 Line = tuple[str, str]  # a label with its cards, or else a text and ""
 
@@ -19,11 +22,13 @@ Line = tuple[str, str]  # a label with its cards, or else a text and ""
 def read_outline(text: str) -> Sheet | None:
     """None unless every line but a title or a last remark is a name or a pile."""
     if text.count("\n") > _MOST_LINES or not re.search(
-        r"(?m)^[^,;\t\n]+\n.*[-–—=:•*·]", text[:2000]
+        r":|\s[-–—=]\s|(?m:^\s*[-•*·])", text[:2000]
     ):
         return None
     texts = list(filter(None, map(str.strip, text.splitlines())))
     lines = _under_labels(texts) or list(map(_parts, texts))
+    if rows := _one_line_each(lines):
+        return replace(Sheet.of([_HEADER, *rows]), fields=None)
     deck = {card for _, cards in lines for card in _ITEMS.split(cards)}
     lines = [
         ("", label) if not cards and deck.issuperset(_ITEMS.split(label)) else (label, cards)
@@ -32,18 +37,31 @@ def read_outline(text: str) -> Sheet | None:
     piles = [place for place, (_, cards) in enumerate(lines) if cards]
     if len(piles) <= HALF * len(lines) or not piles[0]:
         return None
-    rows, names = [["participant", "pile", "cards"]], list[str]()
+    rows, names = [_HEADER], list[str]()
     for place in range(piles[0] - 1, piles[-1] + 1):
         label, cards = lines[place]
+        name = details[1] if (details := _NAMED_AFTER.fullmatch(label)) else label
+        if cards and _ABOUT_THE_SESSION.fullmatch(label) and rows[-1][0] != names[-1]:
+            continue
         if cards:
-            rows.append([names[-1], label, cards])
-        elif lines[place + 1][1] and not re.search("[,;\t]", label):
-            names.append(label)
+            is_numbered = details and pile_number(name) >= 0  # “Pile 1 (trees)”
+            rows.append([names[-1], details[2] if details and is_numbered else label, cards])
+        elif lines[place + 1][1] and not re.search("[,;\t]", name):
+            names.append(name if "," in label else label)  # less “(F, 62)”
         else:
             return None
     if len(set(names)) < max(2, len(names)):
         return None
     return replace(Sheet.of(_with_labels_from_the_end(rows)), fields=None)
+
+
+def _one_line_each(lines: list[Line]) -> list[list[str]]:
+    """As in “Ada: oak, ash / moss”, perhaps below a title."""
+    sorts = [(name, piles_in(cards) or [cards]) for name, cards in lines if cards]
+    is_nested = sum(len(piles) > 1 for _, piles in sorts) > MOST * len(sorts)
+    if not is_nested or len(dict(sorts)) < max(2, len(lines) - 1, len(sorts)):
+        return []
+    return [[name, "", pile.strip()] for name, piles in sorts for pile in piles]
 
 
 def _parts(line: str) -> Line:

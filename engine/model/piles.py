@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.model.errors import NotEnoughData, PilewiseError
 from engine.model.study import Card, Participant, Pile, Sitting, Sort, Study
 from engine.model.text import counted
-from engine.model.wholeness import check_names
+from engine.model.wholeness import check_names, check_study
 
 UNRECORDED = -1
 RESULTS_KEPT = 4  # of each analysis: a page's, the report's, and those just before
@@ -40,6 +40,7 @@ class Piles:
     @classmethod
     def of(cls, study: Study) -> "Piles":
         """The cards that the analyses use, as placed in the sorts that they use."""
+        check_study(study)
         row = {card.id: index for index, card in enumerate(study.cards)}
         people = study.analysed
         codes = np.full((len(row), len(people)), UNRECORDED, np.int16)
@@ -77,7 +78,9 @@ class Piles:
         try:
             given = np.array(codes if frame is None else frame.astype(float), float)
         except (TypeError, ValueError) as error:
-            raise PilewiseError(f"{NOT_CODES} For labels, use read_table.") from error
+            raise PilewiseError(
+                f"{NOT_CODES} Names go in the index; for labels, use read_table."
+            ) from error
         given[~(given >= 0)] = UNRECORDED
         if given.ndim != 2 or np.isinf(given).any() or (given % 1).any():
             raise PilewiseError(NOT_CODES)
@@ -252,6 +255,8 @@ def remembered(
 
     @wraps(analysis)
     def recall(piles: Piles, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if not isinstance(piles, Piles):
+            raise PilewiseError("An analysis takes Piles: see `Piles.of` and `Piles.from_codes`.")
         bound = signature.bind(piles, *args, **kwargs)
         bound.apply_defaults()
         question = [value for name, value in bound.arguments.items() if name != "progress"][1:]

@@ -7,8 +7,15 @@ from engine.model.errors import PilewiseError
 from engine.model.study import Study
 
 
+def check_study(given: object) -> None:
+    if not isinstance(given, Study):
+        kind = type(given).__name__
+        raise PilewiseError(f"This needs a Study, not a {kind}: see `.study` and `.to_study()`.")
+
+
 def check_whole(study: Study) -> None:
     """Refuses what a study's file could not give back."""
+    check_study(study)
     deck = {card.id for card in study.cards}
     for person in study.participants:
         for sort in (s for each in person.sittings for s in (each.sort, each.second) if s):

@@ -53,6 +53,7 @@ def report_html(
     """
     piles = piles or Piles.of(study)
     wanted = chosen_sections(study, scope_of(piles).piles) if sections is None else sections
+    wanted = [wanted] if isinstance(wanted, str) else wanted
     if unknown := [title for title in wanted if title not in SECTIONS]:
         raise PilewiseError(
             f"There is no section {listed(unknown)}. Choose from {listed([*SECTIONS], 99)}."
@@ -169,7 +170,7 @@ def _photo(photo: bytes | None) -> dict[str, Any] | None:
 
 def _settings(job: Job) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     for key, options in job.settings.items():
-        values = vars(options).items()
+        values = [pair for pair in vars(options).items() if pair[0] != "photos" or key == "report"]
         shown = ((name, None if name in _ZERO_IS_AUTOMATIC and not v else v) for name, v in values)
         texts = ((name, spelled(_setting(value, job.study), job.study)) for name, value in shown)
         if used := [(_NAMES.get(n, n.replace("_", " ")), text) for n, text in texts if text]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from engine.model.errors import PilewiseError
-from engine.model.files import has_study_header, patiently, replacing
+from engine.model.files import SUFFIX, has_study_header, patiently, replacing
 from engine.model.history import Change
 from engine.model.losses import Losses, losses
 from engine.model.study import Study
@@ -52,9 +52,11 @@ class StudyFile:
 
     @classmethod
     def create(cls, path: Path | str, study: Study, history: Sequence[Change] = ()) -> "StudyFile":
-        """Write a whole study. Any file at `path` is backed up, and then replaced."""
+        """Write a whole study. A study at `path` is backed up, and then replaced."""
         check_whole(study)
         path = Path(path)
+        if path.suffix.lower() != SUFFIX and path.is_file() and not has_study_header(path):
+            raise PilewiseError(f"{path} is no study, so it was not replaced. End it in {SUFFIX}.")
         with _in_place_of(path) as draft:
             revision = write_study(draft, study, history, shown_as=path)
         return cls(path, study, history, revision)

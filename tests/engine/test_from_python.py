@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from engine.analysis.pairs import count_pairs
+from engine.analysis.rough.check import check_split
 from engine.examples.studies import beer
 from engine.exports import EXPORTS
 from engine.model.errors import PilewiseError
@@ -81,3 +83,23 @@ def test_a_study_that_could_not_be_read_back_is_never_written(tmp_path, deck, so
         with pytest.raises(PilewiseError, match=cause):
             StudyFile.create(path, broken)
     assert StudyFile.open(str(path)).study == kept
+
+
+def test_a_table_is_never_replaced_by_a_study(tmp_path):
+    (path := tmp_path / "mine.csv").write_text("card,P1")
+    with pytest.raises(PilewiseError, match="is no study"):
+        StudyFile.create(path, beer())
+    assert path.read_text() == "card,P1"
+
+
+def test_a_split_may_be_the_text_of_its_bits_and_the_wrong_object_is_named():
+    piles = Piles.of(beer())
+    assert check_split(piles, "0010110110") is check_split(piles, [0, 0, 1, 0, 1, 1, 0, 1, 1, 0])
+    for mistake, cause in (
+        (lambda: check_split(piles, "00101"), "each of the 10 sorts"),
+        (lambda: check_split(piles, [1, 2] * 5), "a 0 or a 1"),
+        (lambda: count_pairs(beer()), "takes Piles"),
+        (lambda: Piles.of(piles), "not a Piles"),
+    ):
+        with pytest.raises(PilewiseError, match=cause):
+            mistake()

@@ -26,7 +26,7 @@ ONLY_NUMBERS = (
 )
 AGREEMENT = (
     "Agreement is 100% if everyone who used a category put the same cards in it. "
-    "It takes two people."
+    "A category with one user has none."
 )
 
 

@@ -90,7 +90,7 @@ class ConsensusPiles:
         if not (words["stable"] or words["doubtful"]):
             return Verdict("none", "No pile is stable: other participants would give other piles.")
         tally = ", ".join(f"{words[word]} {word}" for _, word in VERDICTS if words[word])
-        tally += f", {words[NO_HOME]} of a lone card" * bool(words[NO_HOME])
+        tally += f", {words[NO_HOME]} with one stray card" * bool(words[NO_HOME])
         if words["stable"]:
             return Verdict("clear", f"Piles under resampling: {tally}.")
         return Verdict("weak", f"No pile is clearly stable: {tally}.")
@@ -198,6 +198,8 @@ class ConsensusPiles:
                 ),
                 "verdict": np.array(words, object)[pile],
                 "labels": np.array([*map(labels_text, self.labels), ""], object)[pile],
+                NO_HOME: self.structure.homeless,
+                "torn": self.structure.torn,
             }
         )
 

@@ -112,6 +112,7 @@ def names_of_groups(piles: Piles, groups: Array, merges: Merges = ()) -> list[st
         lone = np.bincount(groups[groups >= 0]) == 1  # any small pile that has the card would fit
         fits *= fits >= np.where(lone, 1, LEAST_FIT)
         scores = (label_members(labels, len(fits)) @ fits).round(4)
+        scores *= scores > lone  # and one person's word is too little for it
         places, own = scores.nonzero()
         taken = set()
         for best in np.argsort(-scores[places, own], kind="stable").tolist():

@@ -77,7 +77,7 @@ def screen(study: Study, piles: Piles, *, progress: Progress = no_progress) -> S
 
 @remembered
 def _strays(piles: Piles, *, progress: Progress = no_progress) -> tuple[list[Flag], list[str]]:
-    untested = "Nobody was tested for agreeing with the others"
+    untested = "Single sorts were not checked against the rest"
     if piles.recorded.sum(axis=0).max() < FEWEST_CARDS:
         return [], [f"{untested}: that takes sorts of at least {FEWEST_CARDS} cards."]
     if not against_chance(piles).is_clear:

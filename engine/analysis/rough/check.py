@@ -10,7 +10,7 @@ from engine.analysis.resampling import deal_folds
 from engine.analysis.rough.attributes import BIN_STARTS, Attributes, Candidates, find_candidates
 from engine.analysis.rough.reducts import QUICK, find_reducts
 from engine.analysis.rough.rules import count_rules, votes
-from engine.model.errors import NotEnoughData
+from engine.model.errors import NotEnoughData, PilewiseError
 from engine.model.piles import Array, Piles, remembered
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.settings import DEFAULT_SEED
@@ -18,6 +18,7 @@ from engine.model.tables import Table, make_table
 
 REPEATS = 10
 REDUCTS = 10
+BITS = {0: False, 1: True, "0": False, "1": True}
 HEADINGS = {
     "from": "bin",
     "vectors": "vectors",
@@ -152,10 +153,13 @@ class Check:
 
 
 def check_split(
-    piles: Piles, bits: Array, seed: int = DEFAULT_SEED, *, progress: Progress = no_progress
+    piles: Piles, bits: Array | str, seed: int = DEFAULT_SEED, *, progress: Progress = no_progress
 ) -> Check:
-    """How well rules on pairs tell a split's classes apart. `bits` has each sort's, 0 or 1."""
-    return _check(piles, tuple(np.asarray(bits, bool).tolist()), seed, progress=progress)
+    """How well rules on pairs tell a split's classes apart. `bits` are in the sorts' order."""
+    classes = [BITS.get(bit) for bit in np.asarray(list(bits)).tolist()]
+    if None in classes or len(classes) != piles.m:
+        raise PilewiseError(f"A split needs a 0 or a 1 for each of the {piles.m:,} sorts.")
+    return _check(piles, tuple(map(bool, classes)), seed, progress=progress)
 
 
 @remembered

@@ -73,7 +73,7 @@ def _left_out(picture: Scatter, texts: Sequence[str], labels: list[list[Label]])
     missing = [text for point, text in enumerate(texts) if point not in named]
     missing += [extra.name for point, extra in extras if extra.name and point not in named]
     if len(missing) > 20:
-        return [f"There is no room for {len(missing):,} labels. The table has every place."]
+        return [f"There is no room for {len(missing):,} labels."]
     return [f"There is no room to label {listed(missing, 20)}."] if missing else []
 
 

@@ -1,11 +1,12 @@
 """Sheets in which each participant has a block of rows: under a name, or after an empty line."""
 
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
 
 from engine.formats.guessing.frame import ENOUGH, is_remark
-from engine.formats.headings import named_singly
+from engine.formats.headings import named_singly, stem
 from engine.formats.shares import HALF
 from engine.formats.sheet import SAMPLE, Block, Sheet
 from engine.model.text import apart
@@ -22,6 +23,10 @@ def find_blocks(table: Sheet) -> tuple[Block, ...]:
         return ()
     short = np.flatnonzero(table.filled <= 2).tolist()
     titles = {row: name for row in short if (name := _title(table, row))}
+    # Of two lone texts, the first is a heading above a name, or a name above a lone card.
+    stems = Counter(map(stem, titles.values()))
+    known = {row for row, name in titles.items() if stems[stem(name)] > 1}
+    titles = {row: name for row, name in titles.items() if row in known or row - 1 not in known}
     titles = {row: name for row, name in titles.items() if row + 1 not in titles}
     spans = [(a, b) for a, b in pairwise([*starts, table.height]) if not _only_remarks(table, a, b)]
     if len(spans) < 2:

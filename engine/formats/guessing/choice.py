@@ -79,6 +79,8 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     best = ranked[0] if ranked else None
     if best and not insisted:
         lookalikes.check_blocks(best.plan, best.proposal, sheet)
+        if best.plan.holds == "card":
+            lookalikes.check_names(best.draft)
         _refuse(lookalikes.what_reading_is(best.frame, best.plan, best.draft, best.signs))
     is_poor = best and (best.signs.faults > HALF or best.score < -CLEAR)
     if not best or (is_poor and not (insisted or best.proposal.sure)):

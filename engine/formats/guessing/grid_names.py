@@ -64,7 +64,9 @@ def _counts_rounds(body: Sheet) -> bool:
     """Whether the first column's values come again, each time beside another word in the second."""
     who, when = body.cells[:, :2].T if body.width > 2 else np.zeros((2, 0), int)
     is_crossed = 1 < kinds(who) < kinds(who, when) == len(who)
-    return is_crossed and text.form_of(body.row(0)[1]) != text.form_of(body.row(0)[2])
+    if not is_crossed or (_is_like_its_row(body, 0) and text.form_of(body.row(0)[0]) != "number"):
+        return False
+    return text.form_of(body.row(0)[1]) != text.form_of(body.row(0)[2])
 
 
 def _may_name_cards(body: Sheet, n: int, heading: str) -> bool:

@@ -28,6 +28,7 @@ from engine.model.text import listed
 _QUESTION = re.compile(
     r"(q|question|frage|pregunta)[ _.]?\d+([._]?\w{1,3})?([.:)]? .*)?", re.IGNORECASE
 )
+_STUCK = re.compile(r" ?[(/|)] ?|: | and ")
 _SCALE = re.compile(
     r"\b((dis)?agree|neutral|neither|(dis)?satisfied|(un)?likely|strongly|somewhat|stimme|accord)\b"
 )
@@ -58,6 +59,20 @@ def check_blocks(plan: Plan, proposal: Proposal, sheet: Sheet) -> None:
         )
 
 
+def check_names(draft: Draft) -> None:
+    """Text that was cut in the wrong places leaves marks in the names."""
+    deck = set(draft.cards)
+    halves = [n for n in (*draft.cards, *draft.people) if n.count("(") != n.count(")")]
+    # Such as “oak (trees)” and “trees: oak”, where “oak” is a card too, and never beside it.
+    stuck = [name for name in draft.cards if deck.intersection(_STUCK.split(name)) - {name}]
+    is_whole = len(draft.card) > MOST * len(deck) * len(draft.people)
+    if len(halves) > 1 or (len(stuck) > FEW * len(deck) and not is_whole):
+        raise PilewiseError(
+            f"Its lists could not be cut into names: it would have “{(halves or stuck)[0]}”. "
+            "Put each pile on a line of its own, with commas between its cards."
+        )
+
+
 def what_table_is(frame: Frame) -> str:
     """By its shape alone; "" if it may hold sorts."""
     body = frame.body
@@ -84,6 +99,8 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
         return "a summary of who put each card in each category"
     if plan.holds != "pile":
         return ""
+    if plan.rows == "cards" and _share(is_coded_detail, draft.people) > HALF:
+        return "a table of attributes"
     if plan.layout == "placements":
         return "a table of ratings" if is_rating(plan.columns[held[0]].heading) else ""
     numbers = body.share(is_number, labels) > MOST
@@ -102,7 +119,12 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
         or _share(lambda name: name.endswith("?"), draft.people) > FEW
     ):
         return "a questionnaire"
-    if numbers and signs.agreement < FEW / 4 and _is_one_scale(body, by_card, signs):
+    little = (
+        FEW
+        if signs.skipping > MOST and body.each(pile_number, labels, int).max() > ENOUGH
+        else FEW / 4
+    )
+    if numbers and signs.agreement < little and _is_one_scale(body, by_card, signs):
         return "a questionnaire, or a table of ratings"
     return ""
 

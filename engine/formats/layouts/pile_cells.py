@@ -39,10 +39,13 @@ def find_separator(table: Sheet, cells: Array) -> str:
         patterns = [r"[\s,;|/+]+", r"[.-]"]
     else:
         patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", ",| and ", SPACES, "-"]
+    ends = [text.endswith(")") and text.count("(") == 1 for text in texts]
+    label = r"|\s\([^()]*\)$" * (sum(ends) > MOST * len(ends))  # as in “oak, ash (trees)”
     for pattern in patterns:
         if sum(bool(re.search(pattern, text)) for text in texts) > FEW * len(texts):
             with_and = rf"{pattern}(?: and )?| and (?!.*{pattern})"
-            return with_and if _ends_in_and(texts, pattern) else pattern
+            parting = with_and if _ends_in_and(texts, pattern) else pattern
+            return parting if pattern == SPACES else parting + label
     return ""
 
 

@@ -169,6 +169,8 @@ def _proposal(
     are_placements = named.any() and repeat_share(sort[named], *body.cells[named][:, piles].T) > FEW
     if len(cards) == 1 and not are_placements and (is_said or kinds(sort) > 1):
         between = find_separator(frame.body, frame.body.cells[:, cards[0]])
+    if between == SPACES and piles and repeat_share(sort, *body.cells[:, piles].T) > FEW:
+        between = ""  # or a label is written once, above the cards of its pile
     # R fills short rows with NA, more often than a card of that name could come.
     fillers = list(filter(_is_filler, frame.body.text(frame.body.cells[: body.height, cards[-1]])))
     padding = fillers[0] if len(fillers) > kinds(sort) else ""

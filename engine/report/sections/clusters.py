@@ -117,6 +117,8 @@ def categories(job: Job) -> Iterator[Part]:
         yield Listing("Where cards went", found.card_table())
     merged = len({name for _, name in job.study.merged_labels})
     yield Method(
+        "Labels were parted at semicolons, and those that only numbered a pile were left out "
+        "unless the settings say otherwise. "
         "Labels that differed only in capitals or spacing were counted as one category"
         f"{f', and others were merged into {merged:,} categories by hand' if merged else ''}. A "
         "card's percentages are of the sorts that recorded it. A category's agreement is its "

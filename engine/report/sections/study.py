@@ -44,8 +44,7 @@ def overview(job: Job) -> Iterator[Part]:
             "holds": [*map(described, job.scope.decks)],
         }
         yield Listing("Decks", make_table(decks), "The separate decks.")
-    shown = {"sorts" if name == "participants" else name: [n] for name, n in counts.items()}
-    yield Listing("Summary", make_table(shown))
+    yield Listing("Summary", make_table({name: [n] for name, n in counts.items()}))
     piles.require(cards=1)
     made, gaps, text = piles.pile_counts, ~piles.recorded, size_sentence(piles)
     if gaps.any():

@@ -108,7 +108,7 @@ def test_a_disputed_card_has_no_home_and_one_that_all_leave_alone_is_stable():
     assert found.heading(loner).endswith("1 card, stable (1.00)")
     assert (
         found.verdict.text
-        == "Piles under resampling: 5 stable, 1 of a lone card. 1 card has no agreed home."
+        == "Piles under resampling: 5 stable, 1 with one stray card. 1 card has no agreed home."
     )
     assert found.card_table().iloc[20][["pile stability", "card stability"]].isna().all()
 

@@ -20,6 +20,9 @@ def test_a_small_lead_is_a_question(tmp_path):
 
 GIVE_LITTLE_AWAY = {
     "a line that counts the piles": [63001153, 52001836, 52003399, 52003527, 91003378],
+    "a first column of labels": [207000288, 207000503],
+    "a label written once, and cards of two words": [207000601],
+    "a lone card below a name": [207001099],
     "counts with no nought": [134004634],
     "small tables of counts": [770647, 771750, 7000373, 7000794, 7001738, 91004873, 11015743],
     "few piles, either way round": [91001817, 7002222, 52004031, 11016483, 11012981],

@@ -1,5 +1,6 @@
 import pytest
 
+from engine.model.errors import PilewiseError
 from tests.support.tables import partitions, read
 
 SORTS = {
@@ -49,3 +50,36 @@ def test_a_card_that_is_always_alone_is_kept_in_a_table_of_categories():
         ["wet", "", "4", ""],
     ]
     assert sorted(map(len, partitions(read(rows).study))) == [3, 3, 3]
+
+
+@pytest.mark.parametrize("form", ["{}: {}", "{} - {}"])
+@pytest.mark.parametrize(("pile", "between"), [("{}", " / "), ("{}", " | "), ("({})", " ")])
+def test_a_line_for_each_person(form, pile, between):
+    sorts = {
+        who: between.join(pile.format(", ".join(cards)) for cards in piles.values())
+        for who, piles in SORTS.items()
+    }
+    study = read("\n".join(form.format(*each) for each in sorts.items())).study
+    assert partitions(study) == [set(map(frozenset, own.values())) for own in SORTS.values()]
+    assert list(study.participant) == list(SORTS)
+
+
+def test_facts_about_the_session_are_no_cards():
+    lines = (
+        f"{who} (F, 6{n})\nDate: 1 March\n"
+        + "".join(f"Pile {n} ({k}): {', '.join(v)}\n" for k, v in piles.items())
+        for n, (who, piles) in enumerate(SORTS.items())
+    )
+    study = read("\n".join(lines)).study
+    assert {r.id: {p.label: list(p.cards) for p in r.sort.piles} for r in study.rows} == SORTS
+
+
+def test_lists_that_were_cut_in_the_wrong_places_are_refused():
+    rows = [
+        [who, *(f"{', '.join(cards)} ({label}, I think)" for label, cards in piles.items())]
+        for who, piles in (SORTS | {"Dov": SORTS["Bea"], "Eli": SORTS["Ada"]}).items()
+    ]
+    with pytest.raises(PilewiseError, match="could not be cut into names"):
+        read([["Participant", "Group 1", "Group 2", "Group 3"], *rows[:2], *(
+            [who, *(cell.replace(" I think)", ") ?") for cell in row)] for who, *row in rows[2:]
+        )])  # fmt: skip
