@@ -221,6 +221,8 @@ def _heads_each_block(table: Sheet) -> bool | None:
     comes_again = np.isin(first[0][first[0] != 0], rest).mean() >= HALF
     if same <= HALF or comes_again or table.filled[0] < table.filled.max():
         return False
+    if pile_number(table.texts[first[0, 0]]) == 1 and not table.share(is_number, first[0, 1:]):
+        return False  # everyone's first pile is the same
     return True if same > MOST and table.height > ENOUGH * len(first) else None
 
 

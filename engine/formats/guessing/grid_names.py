@@ -23,7 +23,13 @@ def grid_headings(frame: Frame) -> list[str]:
     headings, body = frame.headings, frame.body
     is_corner = words_of(headings[0]) == "id" or named_singly(headings[0])
     is_short = headings[0] and not headings[-1] and not is_corner
-    overhangs = is_short and (body.cells[:, -1] != 0).mean() > HALF and _is_names(body, 0)
+    if not is_short:
+        return headings
+    last = body.cells[:SAMPLE, -1]
+    has_piles = (last != 0).mean() > FEW and np.isin(
+        last[last != 0], body.cells[:SAMPLE, 1:-1]
+    ).all()
+    overhangs = (has_piles or (last != 0).mean() > HALF) and _is_names(body, 0)
     return ["", *headings[:-1]] if overhangs else headings
 
 

@@ -193,6 +193,8 @@ def _proposal(
         support -= FAULT * (1 - max(forms.values()) / forms.total())
     if frame.table.turned or frame.table.columns[-1] == NOWHERE:  # columns nearly always have heads
         support -= 0 if labels else HEADING
+    if frame.stacked and all(map(text.is_number, frame.headings[1:])):
+        support -= HEADING  # numbers more often head piles than places in a pile
     if labels:  # “Fruit: apple” is no label if apple is a card elsewhere
         deck, heads = set(body.text(body.distinct(cells))), body.cells[:, labels[0]]
         support -= FAULT * body.share(lambda cell: cell.partition(": ")[2] in deck, heads)
