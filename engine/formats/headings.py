@@ -11,13 +11,15 @@ from engine.model.values import is_time_taken
 _PERSON = (
     "participant|respondent|subject|subj|sorter|user|judge|assessor|panell?ist|tester|person"
     "|rater|consumer|taster|informant|student|teilnehmer|proband|sujet|juge|participante|deelnemer"
+    "|участник|респондент|被试|参与者"
 )
 _CARD = (
     "card|item|stimulus|stimuli|statement|product|sample|photo|karte|carte|produit|tarjeta|kaart"
+    "|карточка|卡片"
 )
 _PILE = (
     "pile|category|group|cluster|stack|bin|heap|kategorie|gruppe|stapel|groupe|cat[eé]gorie|grupo"
-    "|categor[ií]a"
+    "|categor[ií]a|группа|категория|类别|组别"
 )
 _STANDARD = "standardi[sz]ed"
 _NUMBER = "id|index|number|no|nr|num|code"

@@ -63,13 +63,14 @@ def check_names(draft: Draft) -> None:
     """Text that was cut in the wrong places leaves marks in the names."""
     deck = set(draft.cards)
     halves = [n for n in (*draft.cards, *draft.people) if n.count("(") != n.count(")")]
+    halves += [name for name in draft.people if re.search(r"\w[;|\t]\w", name)]
     # Such as “oak (trees)” and “trees: oak”, where “oak” is a card too, and never beside it.
     stuck = [name for name in draft.cards if deck.intersection(_STUCK.split(name)) - {name}]
     is_whole = len(draft.card) > MOST * len(deck) * len(draft.people)
     if len(halves) > 1 or (len(stuck) > FEW * len(deck) and not is_whole):
         raise PilewiseError(
             f"Its lists could not be cut into names: it would have “{(halves or stuck)[0]}”. "
-            "Put each pile on a line of its own, with commas between its cards."
+            "Choose the separator, or put each pile on a line, with commas between its cards."
         )
 
 

@@ -123,8 +123,8 @@ def _holds_labels(
         return False
     others = {stem(frame.headings[n]) for n in free[1:]}  # one for “thing 1” and “thing 2”
     is_series = len(free) > 2 and len(others) == 1 and "" not in others
-    if is_detail(heading) or (is_series and stem(heading) not in others):
-        return True
+    if is_detail(heading) or is_series:
+        return stem(heading) not in others
     first, rest = body.cells[:, free[0]], body.cells[:, free[1:]]
     row, later = np.nonzero(rest)[0], rest[rest != 0]
     known, size = first != 0, np.int64(len(body.texts))
@@ -176,6 +176,7 @@ def _proposal(
     padding = fillers[0] if len(fillers) > kinds(sort) else ""
     plan = frame.plan("piles", "card", columns, between_cards=between, padding=padding)
     support = HEADING * is_said + HINT * (roles.get(0) == "participant")
+    support -= HEADING * sum(not frame.headings[n] for n in labels[1:])  # left unexplained
     if between:  # spaces part the words of one card's name too
         support += -HINT if between == SPACES else HEADING
     # A pile's cards stand side by side. Read the wrong way round, short piles leave holes.
@@ -187,7 +188,7 @@ def _proposal(
     # If every block starts with cards that no other row has, those are more likely labels.
     starts = np.diff(sort, prepend=-1) != 0
     if frame.stacked and not np.isin(body.distinct(cells[starts]), cells[~starts]).any():
-        support -= 0 if labels else 2 * HEADING
+        support -= HEADING if labels else 2 * HEADING
     forms = Counter(map(text.form_of, body.text(body.distinct(cells))[:SAMPLE]))
     if not between and forms:  # labels that were taken for cards are often in another form
         support -= FAULT * (1 - max(forms.values()) / forms.total())

@@ -25,6 +25,7 @@ GIVE_LITTLE_AWAY = {
     "a lone card below a name": [207001099],
     "numbered columns in a file each": [208005725, 208010670],
     "R's header above a half-empty column": [208010795],
+    "first cards that all share": [209000175, 209005025, 210001151, 210007984],
     "counts with no nought": [134004634],
     "small tables of counts": [770647, 771750, 7000373, 7000794, 7001738, 91004873, 11015743],
     "few piles, either way round": [91001817, 7002222, 52004031, 11016483, 11012981],
