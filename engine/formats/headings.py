@@ -66,7 +66,9 @@ _CODED_DETAIL = re.compile(
     r"|ålder|płeć|wiek|sukupuoli|ikä|supplier|qty|quantity|unit|batch"
     r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
 )
-_RATING = re.compile(r"\b(ratings?|score|rank|importance|liking|similarity|distance)\b")
+_RATING = re.compile(
+    r"\b(ratings?|score|rank|importance|liking|similarity|distance|correct|accuracy)\b"
+)
 CONTACT = re.compile(
     r"[\w.+-]{1,64}@[\w.-]+\.\w+|\d{1,3}(\.\d{1,3}){3}|([0-9a-f]{0,4}:){4,7}[0-9a-f]+"
 )

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+from engine.formats.arrangement import LABEL_END
 from engine.formats.guessing.frame import MOST_TITLE_ROWS, between_remarks
 from engine.formats.headings import is_detail, named_by, role_of
 from engine.formats.shares import FEW, HALF
@@ -27,14 +28,25 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
     spans = {name: range(*between_remarks(table)) for name, table in tables.items()}
     # What one file alone takes for a title may be a pile of one card.
     data = {cell for name, table in tables.items() for n in spans[name] for cell in table.row(n)}
+    deck = {LABEL_END.split(cell)[-1].strip() for cell in data} - {""}
     rows: list[list[str]] = []
     titles = []
     for name, table in tables.items():
         is_deck = named_by(name) == "card" or (table.width == 1 and not narrow)
         if not is_deck and len(words[name] & common) >= FEW * len(common):
             titles.append(len(rows))
-            rows += [[name], *filter(data.issuperset, map(table.row, range(table.height))), []]
+            own = map(table.row, range(table.height))
+            rows += [
+                [name],
+                *(row for row in own if data.issuperset(row) or _is_a_pile(row, deck)),
+                [],
+            ]
     return replace(Sheet.of(rows), titles=tuple(titles), fields=None)
+
+
+def _is_a_pile(row: list[str], deck: set[str]) -> bool:
+    """As “odd - moss” is, though no other file has that very line."""
+    return LABEL_END.split(row[0])[-1].strip() in deck
 
 
 def _form(table: Sheet) -> Sheet:

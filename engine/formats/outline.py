@@ -11,6 +11,7 @@ from engine.formats.sheet import Sheet
 
 _BULLET = re.compile(r"(?:[-–•*·◦▪o]|\d{1,3}[.)])\s+(.+)")
 _LABELLED = re.compile(r"([^\t;]+?)(?::|\s[-–—=](?=\s))\s*([^\t]+)")
+_ARROW = re.compile(r"([^\t]+?)\s(?:-+>|=>|→)\s([^,;\t]+)")  # the cards, and then their label
 _NAMED_AFTER = re.compile(r"(.+?)\s+\(([^()]+)\)")
 _ABOUT_THE_SESSION = re.compile(r"date|datum|time|experimenter|session|room", re.IGNORECASE)
 _ITEMS = re.compile(r"\s*[,;]\s*")
@@ -22,10 +23,12 @@ Line = tuple[str, str]  # a label with its cards, or else a text and ""
 def read_outline(text: str) -> Sheet | None:
     """None unless every line but a title or a last remark is a name or a pile."""
     if text.count("\n") > _MOST_LINES or not re.search(
-        r":|\s[-–—=]\s|(?m:^\s*[-•*·])", text[:2000]
+        r":|\s(?:[-–—=]+>?|→)\s|(?m:^\s*[-•*·])", text[:2000]
     ):
         return None
     texts = list(filter(None, map(str.strip, text.splitlines())))
+    if sum(line.endswith(".") for line in texts) > HALF * len(texts):
+        texts = [line.removesuffix(".") for line in texts]
     lines = _under_labels(texts) or list(map(_parts, texts))
     if rows := _one_line_each(lines):
         return replace(Sheet.of([_HEADER, *rows]), fields=None)
@@ -66,6 +69,8 @@ def _one_line_each(lines: list[Line]) -> list[list[str]]:
 
 def _parts(line: str) -> Line:
     bullet = _BULLET.fullmatch(line)
+    if arrow := _ARROW.fullmatch(bullet[1] if bullet else line):
+        return arrow[2], arrow[1]
     if not (found := _LABELLED.fullmatch(line := bullet[1] if bullet else line)):
         return ("", line) if bullet else (line.rstrip(":"), "")
     is_a_name = named_singly(found[1]) == "participant" or found[1].casefold() == "name"

@@ -41,6 +41,10 @@ def find_separator(table: Sheet, cells: Array) -> str:
         patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", ",| and ", SPACES, "-"]
     ends = [text.endswith(")") and text.count("(") == 1 for text in texts]
     label = r"|\s\([^()]*\)$" * (sum(ends) > MOST * len(ends))  # as in “oak, ash (trees)”
+    label += r"|^[^:,;]+:\s" * (sum(": " in text for text in texts) > MOST * len(texts))
+    uses = Counter(word for text in set(texts) for word in text.split())
+    if SPACES in patterns and sum(count > 1 for count in uses.values()) <= FEW * len(uses):
+        patterns.remove(SPACES)  # words that never recombine are one card's name
     for pattern in patterns:
         if sum(bool(re.search(pattern, text)) for text in texts) > FEW * len(texts):
             with_and = rf"{pattern}(?: and )?| and (?!.*{pattern})"

@@ -1,5 +1,6 @@
 import pytest
 
+from engine.formats.importing import read_table
 from engine.model.errors import PilewiseError
 from tests.support.tables import partitions, read
 
@@ -15,6 +16,8 @@ PILES = {
     "bulleted": lambda n, label, cards: f"- {label}: {', '.join(cards)}",
     "label last": lambda n, label, cards: f"Group {n}: {', '.join(cards)} ({label})",
     "and": lambda n, label, cards: f"{label}: {' and '.join(', '.join(cards).rsplit(', ', 1))}",
+    "full stop": lambda n, label, cards: f"{label}: {', '.join(cards)}.",
+    "arrow": lambda n, label, cards: f"{', '.join(cards)} -> {label}",
     "a bullet each": lambda n, label, cards: "\n•\t".join([label, *cards]),
 }
 
@@ -83,3 +86,11 @@ def test_lists_that_were_cut_in_the_wrong_places_are_refused():
         read([["Participant", "Group 1", "Group 2", "Group 3"], *rows[:2], *(
             [who, *(cell.replace(" I think)", ") ?") for cell in row)] for who, *row in rows[2:]
         )])  # fmt: skip
+
+
+def test_a_lone_card_at_the_top_of_someones_file_is_no_title(tmp_path):
+    for who, piles in SORTS.items():
+        lines = [PILES["numbered"](1, *pile)[3:] for pile in piles.items()]
+        (tmp_path / f"{who}.txt").write_text("\n".join(lines))
+    wanted = [set(map(frozenset, own.values())) for own in SORTS.values()]
+    assert partitions(read_table(tmp_path).study) == wanted
