@@ -71,3 +71,8 @@ def test_the_first_window_loads_nothing_heavy():
     code = "import sys, ui.frame.main_window, ui.pages.welcome; "
     code += f"exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_map_loads_nothing_that_only_mds_needs():
+    code = "import sys, app.commands.map; exit('scipy.optimize' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -3,7 +3,7 @@
 import tracemalloc
 
 from engine.analysis.clusters.consensus import consensus, stability
-from engine.analysis.clusters.tree import dendrogram
+from engine.analysis.clusters.tree import card_tree, dendrogram
 from engine.analysis.maps.distatis import distatis
 from engine.analysis.maps.ellipses import confidence_ellipses
 from engine.analysis.maps.mca import MapOptions
@@ -13,6 +13,7 @@ from tests.benchmarks.harness import Row, best_time, fresh, peer_time, simulated
 PAPER, LARGE = (356, 25), (1000, 100)
 JOBS = {
     "DISTATIS": distatis,
+    "dendrogram, with its best cut": dendrogram,
     "consensus": consensus,
     "MCA ellipses, 1,000 resamples": confidence_ellipses,
     "DISTATIS ellipses, 1,000 resamples": lambda piles: confidence_ellipses(
@@ -43,7 +44,7 @@ def peak_megabytes(work, piles):
 def measure(seed):
     for shape in (PAPER, LARGE, (100, 1000)):
         piles, size = simulated(*shape, seed), "{:,} by {:,}".format(*shape)
-        ours = best_time(dendrogram, fresh(piles))
+        ours = best_time(card_tree, fresh(piles))  # like the peer, with no cut
         theirs = peer_time("cardsort_dendrogram.py", piles)
         yield Row("dendrogram, computed", size, ours, "cardsort", theirs, at_least=10)
         for job, work in JOBS.items():

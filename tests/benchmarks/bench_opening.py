@@ -17,8 +17,10 @@ def measure(seed):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "study.pilewise"
         StudyFile.create(path, replace(study, cards=simulated_faces().cards))
-        for page in ("Enter", "Pairs", "Vectors", "Map"):
+        for page in ("Findings", "Enter", "Pairs", "Vectors", "Map"):
             output, _, megabytes = run("tests.benchmarks.tour", path, "first view", page)
             seconds = sum(step[0] for step in json.loads(output).values())
             job = f"Open, then {page} ({megabytes:.0f} MB)"
-            yield Row(job, "356 photos by 25", seconds, under_seconds=0.5)
+            yield Row(
+                job, "356 photos by 25", seconds, under_seconds=2 if page == "Findings" else 0.5
+            )

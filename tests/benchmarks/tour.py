@@ -53,7 +53,12 @@ def main(path, extent, *pages):
     app = Driver()
     preloading.begin(page.module for page in PAGES)
     preloading.finish()  # as while the user chooses a file
-    found = {"Open": (*timed(lambda: app.window.open_file(Path(path))), True)}
+
+    def open_study():  # what it opens on is timed as a page
+        app.window.open_file(Path(path))
+        app.session.go_to("Welcome")
+
+    found = {"Open": (*timed(open_study), True)}
     found |= {name: visit(app, name, extent == "whole") for name in pages}
     app.close()
     print(json.dumps(found))

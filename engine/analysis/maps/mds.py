@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.optimize import isotonic_regression, minimize
-from scipy.spatial.distance import pdist, squareform
+import scipy  # whose parts load when first used, so that the other maps do not wait for them
 
 from engine.analysis.eigen import leading_eigenvectors, steady_signs
 from engine.analysis.maps.mca import CardMap, design_of
@@ -37,7 +36,7 @@ class Stress:
         self.rows = np.flatnonzero(piles.recorded.any(axis=1))
         counts = count_pairs(piles)
         together, recorded = (
-            squareform(each[self.rows][:, self.rows], checks=False)
+            scipy.spatial.distance.squareform(each[self.rows][:, self.rows], checks=False)
             for each in (counts.together, counts.recorded)
         )
         self.known = slice(None) if recorded.all() else np.flatnonzero(recorded)
@@ -53,12 +52,14 @@ class Stress:
 
     def fitted(self, points: Array) -> tuple[Array, Array]:
         """The known pairs' distances, and the nearest numbers that are in the right order."""
-        distances = pdist(points)[self.known]
+        distances = scipy.spatial.distance.pdist(points)[self.known]
         steps = distances * ((2**self._distance_bits - 1) / max(1e-12, distances.max()))
         order = np.sort(self._keys | (steps.astype(np.int64) << self._index_bits))
         order &= 2**self._index_bits - 1
         targets = np.empty_like(distances)
-        targets[order] = isotonic_regression(distances[order], weights=self.weights[order]).x
+        targets[order] = scipy.optimize.isotonic_regression(
+            distances[order], weights=self.weights[order]
+        ).x
         return distances, targets
 
     def squared(self, flat: Array) -> tuple[float, Array]:
@@ -69,14 +70,14 @@ class Stress:
         value = self.weights @ misses**2 / total
         pulls = np.zeros(self._pairs)
         pulls[self.known] = self.weights * (misses / np.maximum(1e-12, distances) - value)
-        matrix = squareform(pulls, checks=False)
+        matrix = scipy.spatial.distance.squareform(pulls, checks=False)
         return value, (matrix.sum(axis=1)[:, None] * points - matrix @ points).ravel() * (2 / total)
 
     def classical(self, dimensions: int) -> Array:
         """Of the dissimilarities' square roots. A pair that nobody recorded gets their mean."""
         filled = np.full(self._pairs, self.dissimilarity.mean())
         filled[self.known] = self.dissimilarity
-        inner = 1 - squareform(filled)
+        inner = 1 - scipy.spatial.distance.squareform(filled)
         inner -= inner.mean(axis=0)
         inner -= inner.mean(axis=1, keepdims=True)
         sizes, axes = leading_eigenvectors(lambda z: inner @ z, len(inner), dimensions, False)
@@ -84,7 +85,7 @@ class Stress:
 
     def descend(self, start: Array, tick: Callable[[], object]) -> tuple[float, Array]:
         """To the nearest minimum: the square of its stress, and its points."""
-        found = minimize(  # type: ignore[call-overload]
+        found = scipy.optimize.minimize(  # type: ignore[call-overload]
             self.squared,
             start.ravel() * 3 / np.linalg.norm(start),
             jac=True,
@@ -97,7 +98,7 @@ class Stress:
     def principal_axes(self, points: Array) -> tuple[Array, Array]:
         """Of length 1, and their lengths in the units of dissimilarity, so that maps compare."""
         unit, sizes, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
-        spread = max(1e-12, np.linalg.norm(pdist(points)[self.known]))
+        spread = max(1e-12, np.linalg.norm(scipy.spatial.distance.pdist(points)[self.known]))
         return unit, sizes * np.linalg.norm(self.dissimilarity) / spread
 
     def lowest(self, dimensions: int, progress: Progress) -> tuple[float, Array]:
