@@ -34,6 +34,7 @@ class TitledAxis(pg.AxisItem):
         self.title, self._lines, self._upright = "", list[str](), side == "left"
         self._metrics = QFontMetrics(QGuiApplication.font())
         super().__init__(side)
+        self.enableAutoSIPrefix(False)  # it would lay out an unused label at each change of range
 
     def set_title(self, title: str) -> None:
         metrics, before = self._metrics, self._lines

@@ -8,12 +8,18 @@ ACROSS, DOWN = 14, 6
 
 class FlowLayout(QLayout):
     def __init__(self, parent: QWidget) -> None:
+        self._heights: dict[int, int] = {}  # by width; Qt asks thousands of times for one page
         super().__init__(parent)
         self.setContentsMargins(0, 0, 0, 0)
         self._items: list[QLayoutItem] = []
 
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)
+        self.invalidate()
+
+    def invalidate(self) -> None:
+        self._heights.clear()
+        super().invalidate()
 
     def count(self) -> int:
         return len(self._items)
@@ -31,7 +37,10 @@ class FlowLayout(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return max((place.bottom() + 1 for _, place in self._arrange(width)), default=0)
+        if width not in self._heights:
+            bottoms = (place.bottom() + 1 for _, place in self._arrange(width))
+            self._heights[width] = max(bottoms, default=0)
+        return self._heights[width]
 
     def sizeHint(self) -> QSize:
         return QSize(0, self.heightForWidth(self.geometry().width() or 10_000))
