@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.formats.cells import DITTO_MARKS
 from engine.formats.shares import HALF
 from engine.formats.sheet import NOWHERE, SAMPLE, Block, Sheet, check_cells
 from engine.model.piles import Array
@@ -28,7 +29,7 @@ class Arrangement:
 
     def _applied(self, sheet: Sheet) -> Sheet:
         if self == Arrangement():
-            return sheet.compact()
+            return _without_dittos(sheet.compact())
         table = Arrangement().of(sheet)
         if self.typed:
             table = _with_labels_parted(table)
@@ -37,6 +38,14 @@ class Arrangement:
         if self.blocks:
             return _stacked(table, self.blocks, self.turned).compact()
         return table.transposed() if self.turned else table
+
+
+def _without_dittos(table: Sheet) -> Sheet:
+    if DITTO_MARKS.isdisjoint(table.texts):
+        return table
+    is_ditto = table.each(DITTO_MARKS.__contains__, table.cells)
+    above = np.maximum.accumulate(np.where(is_ditto, 0, np.arange(table.height)[:, None]))
+    return replace(table, cells=np.take_along_axis(table.cells, above, axis=0))
 
 
 def _with_labels_parted(table: Sheet) -> Sheet:
@@ -56,7 +65,7 @@ def _with_labels_parted(table: Sheet) -> Sheet:
 def piles_in(cell: str) -> list[str]:
     if cell.startswith(("(", "[", "{")):
         return [pile.replace('"', "") for pile in _BRACKETED.findall(cell)]
-    return re.split(r"\||\s/\s", cell) if "," in cell else []
+    return re.split(r"\||\s/\s|;", cell) if "," in cell else []
 
 
 def nested_column(table: Sheet) -> int | None:

@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 COMMENT_MARKS = ("# ", "```")  # at the start of a line above or below a table
+DITTO_MARKS = {'"', "''", "“", "”", "〃", "ditto"}
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\ufeff"
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]0+|(?:[.,]0+)?e\+?0+)", re.IGNORECASE)
 _FRACTION = re.compile(r"-?\d*[.,]\d+(e[-+]?\d+)?%?|-?\d+%", re.IGNORECASE)
@@ -126,7 +127,7 @@ def says_unsorted(cell: str) -> bool:
 def says_no_number(cell: str) -> bool:
     """What stands for a gap among pile numbers."""
     text = spelling(cell)
-    return text in _NO_NUMBER or text in _SIGNS or bool(_ERROR.fullmatch(text))
+    return text.strip("()[]") in _NO_NUMBER or text in _SIGNS or bool(_ERROR.fullmatch(text))
 
 
 def is_formula(text: str) -> bool:
@@ -146,7 +147,8 @@ def guard(text: str) -> str:
 def escape(text: str, reserved: bool = False) -> str:
     """The cell that reads back as `text`. `reserved` text would otherwise have a meaning."""
     marked = "'" in (text[:1], text[-1:]) and (text[0] == "'" or is_formula(text))
-    reserved = reserved or text.startswith(COMMENT_MARKS) or bool(_CONTROLS.search(text))
+    reserved |= text.startswith(COMMENT_MARKS) or text in DITTO_MARKS
+    reserved |= bool(_CONTROLS.search(text))
     return f"'{text}'" if reserved or marked or tidy(text) != text else text
 
 

@@ -37,7 +37,7 @@ _ROLES = {
     "position": rf"(sorted|card)?position(in({_PILE}))?",
     "status": rf"(is)?(completed?|finished)|({_PERSON}|completion)?status",
     "variant": "(variant|study)(id|name)?",
-    "round": "(session|condition|round|replicate|rep|wave|sort)(id|name|no|number)?",
+    "round": "(session|cond(ition)?|round|replicate|rep|wave|sort)(id|name|no|number)?",
     "start": "start(ed)?(time|date|at)?(utc)?",
     "end": "(end|finish)(ed)?(time|date|at)(utc)?",
 }
@@ -57,7 +57,7 @@ _TEXT_DETAIL = re.compile(
 _CODED_DETAIL = re.compile(
     r"age( group| years)?|gender|sex|country|region|language|education|occupation|expertise|alter"
     r"|experience|geschlecht|sexe|âge|edad|totals?|sum|count|mean|average|median|mode|min(imum)?"
-    r"|most (common|frequent).*|majority|agreement|(expected|intended|current|correct) .+"
+    r"|most (common|frequent).*|majority|agreement|(expected|intended|current|correct)( .+)?"
     r"|maximum|sd|consensus|id|no|nr|((number|no|n) (of )?)(piles|groups|categories|cards)|piles"
     r"|consent|handedness|händigkeit|smoker|mins|filter|clu\d+ \d+"
     r"|(anzahl|aantal|antal|nombre de|n[uú]mero d[ei]|количество)( \w+)?|summe|gesamt|somme|suma"

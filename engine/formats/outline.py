@@ -6,13 +6,16 @@ from dataclasses import replace
 from engine.formats.arrangement import piles_in
 from engine.formats.cells import pile_number
 from engine.formats.headings import named_singly
-from engine.formats.shares import HALF, MOST
+from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import Sheet
 
+_SIGN_OF_NOTES = re.compile(r":|\s(?:[-–—=]+>?|→)\s|^\s*[-•*·]|^[\t ]{2}", re.MULTILINE)
+_HEADING_MARKS = re.compile(r"^#+ |^[-=_~*]{3,}[\t ]*$|\*\*", re.MULTILINE)
 _BULLET = re.compile(r"(?:[-–•*·◦▪o]|\d{1,3}[.)])\s+(.+)")
 _LABELLED = re.compile(r"([^\t;]+?)(?::|\s[-–—=](?=\s))\s*([^\t]+)")
 _ARROW = re.compile(r"([^\t]+?)\s(?:-+>|=>|→)\s([^,;\t]+)")  # the cards, and then their label
 _NAMED_AFTER = re.compile(r"(.+?)\s+\(([^()]+)\)")
+_DASHED = re.compile(r"(.+?)\s[-–—=]\s(.+)")
 _ABOUT_THE_SESSION = re.compile(r"date|datum|time|experimenter|session|room", re.IGNORECASE)
 _ITEMS = re.compile(r"\s*[,;]\s*")
 _HEADER = ["participant", "pile", "cards"]
@@ -22,14 +25,10 @@ Line = tuple[str, str]  # a label with its cards, or else a text and ""
 
 def read_outline(text: str) -> Sheet | None:
     """None unless every line but a title or a last remark is a name or a pile."""
-    if text.count("\n") > _MOST_LINES or not re.search(
-        r":|\s(?:[-–—=]+>?|→)\s|(?m:^\s*[-•*·])", text[:2000]
-    ):
+    if text.count("\n") > _MOST_LINES or not _SIGN_OF_NOTES.search(text[:2000]):
         return None
-    texts = list(filter(None, map(str.strip, text.splitlines())))
-    if sum(line.endswith(".") for line in texts) > HALF * len(texts):
-        texts = [line.removesuffix(".") for line in texts]
-    lines = _under_labels(texts) or list(map(_parts, texts))
+    texts = _plain_lines(text)
+    lines = _under_labels(texts) or _with_labels_first(list(map(_parts, texts)))
     if rows := _one_line_each(lines):
         return replace(Sheet.of([_HEADER, *rows]), fields=None)
     deck = {card for _, cards in lines for card in _ITEMS.split(cards)}
@@ -56,6 +55,27 @@ def read_outline(text: str) -> Sheet | None:
     if len(set(names)) < max(2, len(names)):
         return None
     return replace(Sheet.of(_with_labels_from_the_end(rows)), fields=None)
+
+
+def _plain_lines(text: str) -> list[str]:
+    """Without headings' marks and full stops. What is indented twice gets a bullet."""
+    lines = [line for line in _HEADING_MARKS.sub("", text).splitlines() if line.strip()]
+    depths = [len(line) - len(line.lstrip()) for line in lines]
+    deepest = max(depths) if len(set(depths)) == 3 else None
+    texts = [
+        f"- {line}" if depth == deepest and not _BULLET.fullmatch(line) else line
+        for line, depth in zip(map(str.strip, lines), depths, strict=True)
+    ]
+    has_full_stops = sum(line.endswith(".") for line in texts) > HALF * len(texts)
+    return [line.removesuffix(".") for line in texts] if has_full_stops else texts
+
+
+def _with_labels_first(lines: list[Line]) -> list[Line]:
+    """In “oak, ash = trees”, the list comes first."""
+    piles = [line for line in lines if all(line)]
+    before, after = (sum(bool(_ITEMS.search(pile[side])) for pile in piles) for side in (0, 1))
+    is_turned = before > max(after, FEW * len(piles))
+    return [(line[1], line[0]) if is_turned and all(line) else line for line in lines]
 
 
 def _one_line_each(lines: list[Line]) -> list[list[str]]:
@@ -94,8 +114,10 @@ def _under_labels(texts: list[str]) -> list[Line]:
 
 def _with_labels_from_the_end(rows: list[list[str]]) -> list[list[str]]:
     """As in “Group 1: oak, ash (trees)”. A card may end in brackets too, but not in every pile."""
-    ends = [_NAMED_AFTER.fullmatch(cards) for _, _, cards in rows[1:]]
-    is_inside = any(re.search(r"\)\s*[,;]", cards) for _, _, cards in rows)
+    ends = [_NAMED_AFTER.fullmatch(row[2]) or _DASHED.fullmatch(row[2]) for row in rows[1:]]
+    is_inside = any(
+        re.search(r"\)\s*[,;]|\s[-–—=]\s.*[,;].*\s[-–—=]\s", cards) for _, _, cards in rows
+    )
     are_numbered = all(not label or pile_number(label) >= 0 for _, label, _ in rows[1:])
     if is_inside or not are_numbered or sum(map(bool, ends)) <= HALF * len(ends):
         return rows

@@ -141,7 +141,7 @@ def open_files(
 def open_book(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Book:
     if path.is_dir():
         if not (files := tables_in(path)):
-            raise PilewiseError(f"There are no tables in {path}. {_ADVICE}")
+            raise PilewiseError(f"There are no tables in {path}, subfolders aside. {_ADVICE}")
         return open_files(files, options, progress)
     try:
         _check_bytes(path.name, path.stat().st_size, MAX_BYTES)

@@ -20,7 +20,9 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?")
 _HALVES = re.compile(r"(.*[^\W_])(?:[\W_]+|(?<=\d)(?=[^\W\d_]))([^\W_]+)")
 _CLOCK = re.compile(r"\d+(:\d\d){1,2}")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
-_TIME_TAKEN = re.compile(r"(duration|time (taken|spent)|total time|minutes|seconds)\b.*|time( s)?")
+_TIME_TAKEN = re.compile(
+    r"(duration|time (taken|spent)|total time|minutes|seconds)\b.*|time( in)?( (s|sec|min)\w?)?"
+)
 
 
 def of_sorts(study: Study, piles: Piles) -> dict[str, Texts]:

@@ -1,7 +1,7 @@
 """Which lines of a grid are details, such as age, a tally or a footer, and hold no piles.
 
 A line unlike the others in both its name and its cells is a detail. Unlike in its cells only, it
-is a question. Unlike in its name only, it is data.
+is a question. Unlike in its name only, it is data. Standing beside a detail is a way to be unlike.
 """
 
 from collections import Counter
@@ -72,7 +72,26 @@ def judge(
             del verdicts[n]
         elif n in suspects and DETAIL in (verdicts.get(n - 1), verdicts.get(n + 1)):
             verdicts[n] = DETAIL
+    if are_cards and len(data) > ENOUGH and has_names:
+        for inwards in (data, data[::-1]):
+            for n in inwards[:ENOUGH]:
+                is_beside = n - 1 in verdicts or n + 1 in verdicts
+                if is_beside + _odd_ways(table, lines, names, n, data) < 2:
+                    break
+                verdicts[n] = DOUBT
     return dict(sorted(verdicts.items()))
+
+
+def _odd_ways(table: Sheet, lines: Array, names: list[str], n: int, data: list[int]) -> int:
+    """A fact in small numbers looks like a card in most ways. In how many does this line not?"""
+    if is_literal(names[n]) or not _are_codes(table, lines[n]):
+        return 0
+    others = evenly(np.array([line for line in data if line != n]), SAMPLE // 3)
+    are_numbered = np.mean(["0" in stem(names[line]) for line in others]) > MOST
+    own, *rest = _forms(table, lines[[n, *others], :SAMPLE])[1]
+    # The first card is often in everyone's first pile.
+    is_a_scale = own.max() > 1 and (np.max(rest, axis=1) > own.max()).mean() > MOST
+    return int(are_numbered and "0" not in stem(names[n])) + int(is_a_scale)
 
 
 def _is_listed(name: str, is_card: bool) -> bool:

@@ -169,7 +169,7 @@ def _proposal(
     are_placements = named.any() and repeat_share(sort[named], *body.cells[named][:, piles].T) > FEW
     if len(cards) == 1 and not are_placements and (is_said or kinds(sort) > 1):
         between = find_separator(frame.body, frame.body.cells[:, cards[0]])
-    if between == SPACES and piles and repeat_share(sort, *body.cells[:, piles].T) > FEW:
+    if between == SPACES and named.any() and repeat_share(sort, *body.cells[:, piles].T) > FEW:
         between = ""  # or a label is written once, above the cards of its pile
     # R fills short rows with NA, more often than a card of that name could come.
     fillers = list(filter(_is_filler, frame.body.text(frame.body.cells[: body.height, cards[-1]])))
@@ -197,7 +197,7 @@ def _proposal(
     if frame.stacked and all(map(text.is_number, frame.headings[1:])):
         support -= HEADING  # numbers more often head piles than places in a pile
     if labels:  # “Fruit: apple” is no label if apple is a card elsewhere
-        deck, heads = set(body.text(body.distinct(cells))), body.cells[:, labels[0]]
+        deck, heads = set(body.text(body.distinct(cells))), body.cells[:, labels]
         support -= FAULT * body.share(lambda cell: cell.partition(": ")[2] in deck, heads)
     return Proposal(plan, support)
 

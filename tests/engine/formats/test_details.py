@@ -129,3 +129,41 @@ def test_small_clean_tables_are_read_as_they_stand():
         rows = [[name, *row] for name, row in zip(names, cells.tolist(), strict=False)]
         study = read([["card", *(f"P{j}" for j in range(m))], *rows]).study
         assert (len(study.cards), len(study.rows)) == (n, m)
+
+
+@pytest.mark.parametrize(
+    ("cards", "before"),
+    [(CARDS, ["Age"]), ([str(n * 111) for n in range(1, 9)], [])],
+    ids=["beside a detail", "among codes"],
+)
+def test_a_fact_in_small_numbers_is_a_question_whatever_it_is_called(cards, before):
+    random = np.random.default_rng(1)
+    rows = [["Consumer", *before, "Kaufhäufigkeit", *cards]]
+    for n in range(12):
+        piles = random.permutation(4)[[0, 0, 1, 1, 2, 2, 3, 3]] + 1
+        rows.append([f"P{n}", *([20 + 3 * n] if before else []), 1 + n % 2, *piles])
+    with pytest.raises(Ambiguous, match="“Kaufhäufigkeit”, is unlike") as doubt:
+        read(rows)
+    answer = doubt.value.setting(f"{len(before) + 2}=attribute")
+    assert list(read(rows, **answer).study.card) == list(cards)
+
+
+def test_a_row_of_minutes_is_never_a_card_in_silence():
+    with pytest.raises(Ambiguous, match=r"Time \(min\)"):
+        read([*CLEAN, ["Time (min)", 3, 1, 2, 4]])
+
+
+@pytest.mark.parametrize("mark", ['"', "〃", "ditto"])
+def test_a_ditto_mark_repeats_the_cell_above(mark):
+    rows = [["participant", "pile", "card"]]
+    for who, sort in SORTS.items():
+        for pile in dict.fromkeys(sort):
+            cards = [card for card, own in zip(CARDS, sort, strict=True) if own == pile]
+            rows += [[mark, mark, card] if n else [who, pile, card] for n, card in enumerate(cards)]
+    assert partitions(read(rows).study) == EXPECTED
+
+
+def test_a_word_for_a_gap_may_stand_in_brackets():
+    rows = [list(row) for row in GRID]
+    rows[1][1] = rows[4][2] = rows[7][3] = "(skipped)"
+    assert read(rows).counts.endswith("3 unrecorded")

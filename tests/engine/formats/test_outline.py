@@ -18,11 +18,15 @@ PILES = {
     "and": lambda n, label, cards: f"{label}: {' and '.join(', '.join(cards).rsplit(', ', 1))}",
     "full stop": lambda n, label, cards: f"{label}: {', '.join(cards)}.",
     "arrow": lambda n, label, cards: f"{', '.join(cards)} -> {label}",
+    "equals": lambda n, label, cards: f"{', '.join(cards)} = {label}",
+    "dash last": lambda n, label, cards: f"G{n}: {', '.join(cards)} - {label}",
+    "bold": lambda n, label, cards: f"- **{label}**: {', '.join(cards)}",
+    "indented": lambda n, label, cards: "\n\t\t".join([f"\t{label}", *cards]),
     "a bullet each": lambda n, label, cards: "\n•\t".join([label, *cards]),
 }
 
 
-@pytest.mark.parametrize("name", ["{}", "Participant: {}", "{}:"])
+@pytest.mark.parametrize("name", ["{}", "Participant: {}", "{}:", "{}\n-----", "## {}"])
 @pytest.mark.parametrize(("title", "gap"), [("", "\n"), ("Notes, March\n\n", "\n\n")])
 @pytest.mark.parametrize("style", PILES)
 def test_notes_give_the_same_sorts_however_they_are_typed(style, title, gap, name):
@@ -56,7 +60,9 @@ def test_a_card_that_is_always_alone_is_kept_in_a_table_of_categories():
 
 
 @pytest.mark.parametrize("form", ["{}: {}", "{} - {}"])
-@pytest.mark.parametrize(("pile", "between"), [("{}", " / "), ("{}", " | "), ("({})", " ")])
+@pytest.mark.parametrize(
+    ("pile", "between"), [("{}", " / "), ("{}", " | "), ("{}", "; "), ("({})", " ")]
+)
 def test_a_line_for_each_person(form, pile, between):
     sorts = {
         who: between.join(pile.format(", ".join(cards)) for cards in piles.values())
@@ -94,3 +100,10 @@ def test_a_lone_card_at_the_top_of_someones_file_is_no_title(tmp_path):
         (tmp_path / f"{who}.txt").write_text("\n".join(lines))
     wanted = [set(map(frozenset, own.values())) for own in SORTS.values()]
     assert partitions(read_table(tmp_path).study) == wanted
+
+
+def test_codes_in_brackets_need_no_commas():
+    text = "J1: (A1 B2) (C3 D4 E5)\nJ2: (A1 B2 C3) (D4 E5)\nJ3: (B2 A1) (C3) (E5 D4)"
+    assert partitions(read(text).study)[2] == set(
+        map(frozenset, [["A1", "B2"], ["C3"], ["D4", "E5"]])
+    )

@@ -174,7 +174,6 @@ NOT_AT_ONCE = {
     "Roman numbers": "asks",
     "a pile's name on its own line": "refuses",
     "a line each": "refuses",
-    "a line each, in brackets": "refuses",
     "lists side by side": "refuses",
 }
 NO_SORTS = {
