@@ -11,20 +11,24 @@ from engine.model.procedure import Procedure
 from engine.model.study import SortRow, Study
 
 
-def deal(study: Study, procedure: Procedure, key: str, condition: str = "") -> tuple[str, ...]:
+def deal(
+    study: Study, procedure: Procedure, key: str, condition: str = "", kept: tuple[str, ...] = ()
+) -> tuple[str, ...]:
     """For the sort with this key. A subset evens out what the condition's other sorts have seen."""
-    deck = [card.id for card in study.cards if not card.left_out]
+    held = set(kept)
+    deck = [card.id for card in study.cards if not card.left_out and card.id not in held]
+    wanted = procedure.subset - len(kept)
     random = np.random.default_rng([procedure.seed, int(digest(key), 16)])
     chosen = np.arange(len(deck))
-    if 0 < procedure.subset < len(deck):
+    if 0 < wanted < len(deck):
         others = [
             set(row.sort.dealt or row.sort.placed())
             for row in study.rows
             if row.key != key and not row.left_out and row.sitting.condition == condition
         ]
         seen = np.array([[card in cards for card in deck] for cards in others], np.float32)
-        chosen = _least_seen(seen.reshape(-1, len(deck)), procedure.subset, random)
-    return tuple(deck[place] for place in random.permutation(chosen))
+        chosen = _least_seen(seen.reshape(-1, len(deck)), wanted, random)
+    return (*kept, *(deck[place] for place in random.permutation(chosen)))
 
 
 def with_cards_dealt(study: Study, row: SortRow) -> Study:
@@ -33,7 +37,8 @@ def with_cards_dealt(study: Study, row: SortRow) -> Study:
     in_use = sum(not card.left_out for card in study.cards)
     if row.sitting.begun or len(row.sort.dealt) == (procedure.subset or in_use):
         return study
-    dealt = deal(study, procedure, row.key, row.sitting.condition)
+    kept = row.sort.dealt if len(row.sort.dealt) < procedure.subset else ()
+    dealt = deal(study, procedure, row.key, row.sitting.condition, kept)
     return edits.change_sort(study, row.id, sort=replace(row.sort, dealt=dealt))
 
 

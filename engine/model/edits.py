@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from engine.model.entry import rechecked
-from engine.model.keys import SORT, new_key
-from engine.model.study import Card, Participant, Pile, Sitting, Sort, SortRow, Study
+from engine.model.errors import PilewiseError
+from engine.model.study import CONDITION, Card, Participant, Pile, Sitting, Sort, SortRow, Study
 from engine.model.text import plain, terms
 
 # Each has an ID and attributes, and can be left out. A sort's ID is the name of its row.
@@ -35,32 +35,6 @@ def add_sort(study: Study, person: str, sitting: Sitting) -> Study:
     return _change(study, "participants", {person: {"sittings": sittings}})
 
 
-def join_people(study: Study, parts: Mapping[str, tuple[str, str]]) -> Study:
-    """`parts` has for each ID the person who it really is, and a condition for its sorts."""
-    joined: dict[str, list[Participant]] = {}
-    for person in study.participants:
-        joined.setdefault(parts[person.id][0], []).append(person)
-    people = []
-    for name, own in joined.items():
-        shared = {
-            k: v for k, v in own[0].attributes.items() if all(p.attributes.get(k) == v for p in own)
-        }
-        sittings = (
-            replace(
-                sitting,
-                condition=", ".join(filter(None, [parts[person.id][1], sitting.condition])),
-                attributes={k: v for k, v in person.attributes.items() if k not in shared}
-                | dict(sitting.attributes),
-                left_out=person.left_out or sitting.left_out,
-                key=new_key(SORT),  # a merge takes a sort to stay with its person
-            )
-            for person in own
-            for sitting in person.sittings
-        )
-        people.append(Participant(name, tuple(sittings), shared))
-    return replace(study, participants=tuple(people))
-
-
 def change_sort(study: Study, name: str, **changes: Any) -> Study:
     """`changes` are to the fields of its `Sitting`."""
     return _change(study, "sorts", {name: changes})
@@ -69,6 +43,14 @@ def change_sort(study: Study, name: str, **changes: Any) -> Study:
 def leave_out(study: Study, roster: Roster, ids: Iterable[str], reason: str) -> Study:
     """An empty reason brings them back."""
     return _change(study, roster, {name: {"left_out": reason} for name in ids})
+
+
+def use_sorts(study: Study, names: Collection[str]) -> Study:
+    """Where a person was left out as a whole, their other sorts stay out."""
+    people = {study.row[name].person.id for name in names}
+    rows = (row for row in study.rows if row.person.id in people)
+    reasons = {row.id: {"left_out": "" if row.id in names else row.left_out} for row in rows}
+    return leave_out(_change(study, "sorts", reasons), "participants", people, "")
 
 
 def attach_photos(study: Study, photos: Mapping[str, bytes | None]) -> Study:
@@ -80,10 +62,30 @@ def attribute_names(items: Iterable[Member | Sitting]) -> list[str]:
 
 
 def set_attributes(study: Study, roster: Roster, values: Values) -> Study:
+    if roster == "sorts":
+        study = _handed_to_sorts(study, {name for own in values.values() for name in own})
     items = (item for item in members(study, roster) if item.id in values)
     return _change(
         study, roster, {i.id: {"attributes": {**_own_attributes(i), **values[i.id]}} for i in items}
     )
+
+
+def _handed_to_sorts(study: Study, names: set[str]) -> Study:
+    """Or a person's value would lie unseen beneath their sorts'."""
+    changes = {}
+    for person in study.participants:
+        if handed := {k: v for k, v in person.attributes.items() if k in names}:
+            rest = {k: v for k, v in person.attributes.items() if k not in names}
+            sittings = (replace(s, attributes={**handed, **s.attributes}) for s in person.sittings)
+            changes[person.id] = {"attributes": rest, "sittings": tuple(sittings)}
+    return _change(study, "participants", changes)
+
+
+def check_new_attribute(study: Study, roster: Roster, name: str) -> None:
+    if name in attribute_names(members(study, roster)):
+        raise PilewiseError(f"There is already an attribute “{name}”.")
+    if name == CONDITION and roster != "cards":
+        raise PilewiseError(f"“{name}” is the name for what tells one person's sorts apart.")
 
 
 def describe_people(study: Study, values: Values) -> Study:
@@ -121,6 +123,8 @@ def rename_attribute(study: Study, roster: Roster, old: str, new: str | None) ->
         study = rename_attribute(study, "participants", old, new)
     if roster == "cards" and old == study.naming:
         study = replace(study, naming=new or "")
+    if roster == "cards" and study.procedure and old == study.procedure.caption:
+        study = replace(study, procedure=replace(study.procedure, caption=new or ""))
     items = (item for item in members(study, roster) if old in _own_attributes(item))
     return _change(
         study, roster, {i.id: {"attributes": renamed(_own_attributes(i))} for i in items}
@@ -146,7 +150,7 @@ def remove(study: Study, roster: Roster, ids: Collection[str]) -> Study:
     result = replace(study, participants=tuple(people))
     if not study.merged_labels:
         return result
-    theirs_alone = _labels_in(rows) - _labels_in(result.rows)
+    theirs_alone = labels_used(rows) - labels_used(result.rows)
     labels = tuple(pair for pair in study.merged_labels if plain(pair[0]) not in theirs_alone)
     return replace(result, merged_labels=labels)
 
@@ -207,7 +211,7 @@ def carried(sort: Sort, changes: Mapping[str, str]) -> Sort:
     )
 
 
-def _labels_in(rows: Iterable[SortRow]) -> set[str]:
+def labels_used(rows: Iterable[SortRow]) -> set[str]:
     labels = {pile.label for row in rows for pile in row.sort.piles}
     return {plain(term) for label in labels for term in terms(label)}
 

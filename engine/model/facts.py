@@ -14,7 +14,7 @@ Facts = dict[str, Any]
 STUDY_ITEM = "study"  # stands in for the key of the study's own facts
 ATTRIBUTE, LABEL, ENTRIES = "attribute:", "label:", "entries"
 # The study file holds these names.
-_PLAIN_FACTS = {
+PLAIN_FACTS = {
     Card: ("id", "left_out", "photo", "words"),
     Participant: ("id", "left_out"),
     Sitting: ("condition", "left_out"),
@@ -24,7 +24,7 @@ _PLAIN_FACTS = {
 
 
 def facts(item: Item) -> Facts:
-    found = {name: getattr(item, name) for name in _PLAIN_FACTS[type(item)]}
+    found = {name: getattr(item, name) for name in PLAIN_FACTS[type(item)]}
     if isinstance(item, Study):
         return found | {LABEL + digest(plain(pair[0])): pair for pair in item.merged_labels}
     if isinstance(item, Sitting):
@@ -37,7 +37,7 @@ def facts(item: Item) -> Facts:
 def with_facts(item: SomeItem, given: Mapping[str, Any]) -> SomeItem:
     if given == facts(item):
         return item
-    fields = {name: given[name] for name in _PLAIN_FACTS[type(item)]}
+    fields = {name: given[name] for name in PLAIN_FACTS[type(item)]}
     if isinstance(item, Study):
         fields["merged_labels"] = tuple(_starting(LABEL, given).values())
     elif not isinstance(item, KeptSplit):

@@ -12,13 +12,14 @@ class Losses:
     work: frozenset[tuple[str, str, object]]  # a key, a fact, and a value that took work to get
     names: bool  # whether an ID or an attribute goes, which must leave no trace in the file
     removal: bool
+    cards_go: bool
 
 
-def losses(old: Study, new: Study) -> Losses:
-    """Someone who is erased is no loss: nothing of them is to be kept."""
+def losses(old: Study, new: Study, history: str = "") -> Losses:
+    """Someone who is erased is no loss, and nor is a single value that `history` quotes."""
     before, after = changed_items(old, new)
     work: set[tuple[str, str, object]] = set()
-    names = removal = retyped = False
+    names = removal = is_quoted = cards_go = False
     for key, was in before.items():
         if not isinstance(was, Card | Participant | Sitting):
             continue
@@ -31,14 +32,17 @@ def losses(old: Study, new: Study) -> Losses:
         for fact, value in gone.items():
             if value and (fact.startswith(ATTRIBUTE) or fact == "photo"):
                 work.add((key, fact, value))
-                retyped |= fact != "photo" and bool(now.get(fact))
+                is_quoted |= (
+                    fact != "photo" and bool(now.get(fact)) and f" from “{value}” " in history
+                )
         if isinstance(was, Card) and key not in after:
             work.add((key, "id", was.id))
+            cards_go = True
         if isinstance(was, Sitting) and ENTRIES in gone:
             work |= {(key, ENTRIES, entry) for entry in _lost_entries(was, now.get(ENTRIES))}
-    if len(work) == 1 and retyped:  # the history has the old value of a single cell
+    if len(work) == 1 and is_quoted:
         work.clear()
-    return Losses(frozenset(work), names, removal)
+    return Losses(frozenset(work), names, removal, cards_go)
 
 
 def _lost_entries(was: Sitting, now: tuple[Sort, Sort | None] | None) -> set[frozenset[object]]:

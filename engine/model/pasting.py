@@ -1,7 +1,9 @@
 """Cells pasted from a spreadsheet into the attributes of cards or participants."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from engine.model.errors import PilewiseError
 from engine.model.ids import IdFinder, next_id
@@ -27,13 +29,20 @@ def pasted_attributes(
     finder = IdFinder([*ids, *hidden])
     found = [_find(finder, row[0]) for row in rows if any(row)]
     known = [name for name in found if name]
-    has_header = bool(found) and not found[0]
-    by_id = len(set(known)) == len(known) > len(found) / 2 - has_header and max(map(len, rows)) > 1
+    starts_with_no_id = bool(found) and not found[0]
+    are_most_known = len(known) > len(found) / 2 - int(starts_with_no_id)
+    by_id = bool(known) and are_most_known and max(map(len, rows)) > 1
     # Numbered IDs look like any column of numbers, which only a header or the cursor tells apart.
-    by_id = by_id and bool(known) and (not corner or has_header or not "".join(known).isdecimal())
-    names_an_attribute = has_header and rows[0][0].casefold() in map(str.casefold, names)
+    are_numbers = "".join(known).isdecimal()
+    by_id = by_id and (not corner or starts_with_no_id or not are_numbers)
+    names_an_attribute = starts_with_no_id and rows[0][0].casefold() in map(str.casefold, names)
     if by_id and not names_an_attribute:
-        return _by_id([row for row in rows if any(row)], finder, names, has_header)
+        if len(set(known)) == len(known):
+            rows = [row for row in rows if any(row)]
+            return _by_id(rows, finder, names, starts_with_no_id and _is_a_header(rows, known))
+        if not are_numbers:
+            twice = Counter(known).most_common(1)[0][0]
+            raise PilewiseError(f"Nothing was pasted: the first column has the ID “{twice}” twice.")
     if corner is None:
         raise PilewiseError(
             "To paste, copy columns that start with the IDs, or first click a cell of an attribute."
@@ -50,6 +59,15 @@ def pasted_attributes(
     return {ids[top + n]: dict(zip(columns, row, strict=False)) for n, row in enumerate(rows)}, []
 
 
+def _is_a_header(rows: list[list[str]], ids: list[str]) -> bool:
+    """Or else a row whose ID is mistyped: that has a number as theirs do, or their values."""
+    first, *others = rows
+    has_numbers = all(re.search(r"\d", name) for name in (first[0], *ids))
+    columns = list(zip_longest(*others))[1:]
+    recurs = any(cell and cell in column for cell, column in zip(first[1:], columns, strict=False))
+    return not (has_numbers or recurs)
+
+
 def _find(finder: IdFinder, text: str) -> str | None:
     """Cards that were made from photos are often listed by their file names."""
     return finder.find(text) or finder.find(re.sub(r"\.[A-Za-z]{3,4}$", "", text))
@@ -62,7 +80,7 @@ def _by_id(
     headings = [spelt.get(text.casefold(), text) for text in rows[0][1:]] if has_header else []
     columns = _named(headings, max(map(len, rows)) - 1, names)
     values, strangers = {}, []
-    for row in rows[has_header:]:
+    for row in rows[1:] if has_header else rows:
         if name := _find(finder, row[0]):
             values[name] = dict(zip(columns, row[1:], strict=False))
         else:
@@ -84,7 +102,7 @@ def pasted_roster(cells: Sequence[Sequence[str]], has_header: bool) -> Values:
     rows = [[cell.strip() for cell in row] for row in cells if any(row)]
     columns = _named(rows[0][1:] if has_header else [], max(map(len, rows)) - 1, ())
     values: Values = {}
-    for name, *attributes in rows[has_header:]:
+    for name, *attributes in rows[1:] if has_header else rows:
         if not name or name in values:
             trouble = f"has the ID “{name}” twice" if name else "has a row with no ID"
             raise PilewiseError(f"Nothing was pasted: the first column {trouble}.")

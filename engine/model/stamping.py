@@ -5,8 +5,9 @@ from dataclasses import replace
 from operator import attrgetter
 
 from engine.model.edits import follow_deck
-from engine.model.facts import STUDY_ITEM, Item, facts
+from engine.model.facts import PLAIN_FACTS, STUDY_ITEM, Item, facts
 from engine.model.ids import loosely
+from engine.model.joining import joined_key
 from engine.model.keys import digest, token
 from engine.model.lineage import PRESENT, Lineage, Trace
 from engine.model.study import Participant, Sitting, Sort, Study
@@ -31,6 +32,9 @@ def stamped(old: Study, new: Study, hand: str, *, erasing: bool = False) -> Stud
             continue
         edits = {**trace.edits, **dict.fromkeys(changed, edit)}
         traces[key] = Trace(edits, marks, now is None, erasing and now is None)
+    _remember_joins(before, new, traces)
+    if erasing:
+        _erase_other_selves(traces)
     return replace(new, lineage=Lineage({**old.lineage.seen, hand: edit.number}, traces))
 
 
@@ -49,6 +53,16 @@ def table_mark(person: Participant, sitting: Sitting, card_keys: Mapping[str, st
 def name_mark(*parts: str) -> str:
     """Of an ID that a person no longer has here. It is a reason to ask, and never proof."""
     return f"~{digest(*map(loosely, parts))}"
+
+
+def joined_mark(key: str) -> str:
+    """Someone who was joined from several participants has this for each of them."""
+    return f"~joined {key}"
+
+
+def origin_mark(study: Study, key: str) -> str:
+    """Someone who came from another study has this, by which that study's backups are cleared."""
+    return name_mark(study.key, key)
 
 
 def marks_of(
@@ -82,6 +96,28 @@ def _remember_names(old: Study, new: Study, traces: dict[str, Trace]) -> None:
                 mark(sitting.key, table_mark(person, sitting, old.card_keys))
 
 
+def _remember_joins(before: Mapping[str, Item], new: Study, traces: dict[str, Trace]) -> None:
+    for key, was in before.items():
+        if not (isinstance(was, Participant) and traces.get(key, Trace()).removed):
+            continue
+        if row := new.row_by_key.get(joined_key(was.sittings[0].key)):
+            earlier = {mark for mark in traces[key].marks if mark.startswith(joined_mark(""))}
+            trace = traces.get(row.person.key, Trace())
+            traces[row.person.key] = replace(
+                trace, marks=trace.marks | earlier | {joined_mark(key)}
+            )
+
+
+def _erase_other_selves(traces: dict[str, Trace]) -> None:
+    """Who they were before a join, or after one that was undone."""
+    erased = {key for key, trace in traces.items() if trace.erased}
+    theirs = {mark for key in erased for mark in traces[key].marks}
+    of_erased = set(map(joined_mark, erased))
+    for key, trace in traces.items():
+        if trace.removed and (joined_mark(key) in theirs or trace.marks & of_erased):
+            traces[key] = replace(trace, erased=True)
+
+
 def changed_items(old: Study, new: Study) -> tuple[dict[str, Item], dict[str, Item]]:
     """By key, the items of each study that the other does not share."""
 
@@ -96,7 +132,7 @@ def changed_items(old: Study, new: Study) -> tuple[dict[str, Item], dict[str, It
     changed = [(was, now) for was, now in rosters if was is not now]
     before = {item.key: item for was, now in changed for item in only_in(was, now)}
     after = {item.key: item for was, now in changed for item in only_in(now, was)}
-    own = attrgetter("title", "note", "merged_labels", "procedure", "naming")
+    own = attrgetter(*PLAIN_FACTS[Study], "merged_labels")
     if own(old) != own(new):
         before[STUDY_ITEM], after[STUDY_ITEM] = old, new
     return before, after

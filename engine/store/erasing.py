@@ -8,7 +8,7 @@ from engine.model.errors import PilewiseError
 from engine.model.files import patiently, remove_drafts, replacing
 from engine.model.keys import KEY, PERSON, token
 from engine.model.progress import Progress, no_progress
-from engine.model.stamping import marks_of, stamped
+from engine.model.stamping import marks_of, origin_mark, stamped
 from engine.model.study import Study
 from engine.store import backups
 from engine.store.salvage import salvage
@@ -54,6 +54,7 @@ def _clear(path: Path, study: Study, known_by: set[str]) -> bool:
         for person in old.participants
         # The keys of format 1 come from IDs, which unrelated studies share.
         if (old.key == study.key and person.key in known_by)
+        or origin_mark(old, person.key) in known_by
         or any(known_by & marks_of(old, person, s, old.card_keys) for s in person.sittings)
     ]
     if names:

@@ -47,7 +47,7 @@ class StudyFile:
         self.history = list(history)
         self.version = version
         self._revision = revision
-        self._outside = _outside_of(self.path)
+        self._fingerprint = _fingerprint_of(self.path)
         self._backed_up: tuple[float, Study] | None = None
 
     @classmethod
@@ -100,10 +100,10 @@ class StudyFile:
 
     def check(self) -> None:
         """Raises SaveFailed if the file no longer holds the study. Quick if it is untouched."""
-        if (outside := _outside_of(self.path)) == self._outside and outside:
+        if (fingerprint := _fingerprint_of(self.path)) == self._fingerprint and fingerprint:
             return
         name = self.path.name
-        if not outside:
+        if not fingerprint:
             raise SaveFailed(f"Cannot save to {self.path}: the file or its drive is gone.")
         try:
             found = StudyFile.open(self.path)
@@ -113,14 +113,15 @@ class StudyFile:
             raise SaveFailed(str(error)) from error
         if found._revision != self._revision and not self._leads_to(found):
             raise SaveFailed(f"{name} was overwritten, or changed in another window.")
-        self._outside = found._outside
+        self._fingerprint = found._fingerprint
 
     def commit(self, study: Study, changes: Sequence[Change] = (), merged: bool = False) -> None:
         """Make the file hold `study`, in one transaction that is on the disk on return.
 
         The file is backed up first if it is upgraded or `merged` into, or if work is taken away.
         """
-        lost, upgrading = losses(self.study, study), self.version < format_2.VERSION
+        lost = losses(self.study, study, " ".join(change.what for change in changes))
+        upgrading = self.version < format_2.VERSION
         # Lines about someone leave the file with them, and come back with them.
         comings_and_goings = _sort_keys(self.study) != _sort_keys(study)
 
@@ -169,7 +170,7 @@ class StudyFile:
         except sqlite3.Error as error:
             cause = outside_cause(error) or error
             raise SaveFailed(f"Cannot save to {self.path}: {cause}.") from error
-        self._outside = _outside_of(self.path)
+        self._fingerprint = _fingerprint_of(self.path)
         return result
 
     def _need_for_backup(self, study: Study, lost: Losses, merged: bool) -> str:
@@ -177,8 +178,8 @@ class StudyFile:
             return "a merge" if merged else ""
         made, held = self._backed_up or (0, None)
         is_recent = 0 <= time.time() - made < SHARED_BACKUP_SECONDS
-        card_goes = any(fact == "id" for _, fact, _ in lost.work)  # from sorts that may be new
-        if held and is_recent and not card_goes and lost.work <= losses(held, study).work:
+        # A card goes from sorts too, which may be newer than that backup.
+        if held and is_recent and not lost.cards_go and lost.work <= losses(held, study).work:
             return ""
         return "a removal" if lost.removal else "a change"
 
@@ -240,7 +241,7 @@ def _sort_keys(study: Study) -> set[str]:
     return {sitting.key for person in study.participants for sitting in person.sittings}
 
 
-def _outside_of(path: Path) -> tuple[int, ...]:
+def _fingerprint_of(path: Path) -> tuple[int, ...]:
     """What changes when anything writes to the file. Empty if it is gone."""
     try:
         status = path.stat()

@@ -4,6 +4,8 @@ import json
 import sqlite3
 from contextlib import closing
 
+import numpy as np
+
 from engine.model.keys import token
 from engine.model.stamping import stamped
 from engine.model.study import Card, Participant, Pile, Sitting, Sort, Study
@@ -71,3 +73,14 @@ def write_format_1(path, study, history=()):
             time = f"2026-12-01T{minute // 60 % 24:02}:{minute % 60:02}:00+00:00"
             database.execute("INSERT INTO history VALUES (?, 'desk', ?)", (time, what))
     return path
+
+
+def someone(name, seed, labels="abc", **attributes):
+    """With a finished sort of the cards of `study_of`."""
+    cards = np.random.default_rng(seed).permutation(14).astype(str).tolist()
+    piles = tuple(Pile(tuple(cards[n::3]), label) for n, label in enumerate(labels))
+    return Participant(name, (Sitting(Sort(piles, finished=True)),), attributes)
+
+
+def study_of(*people, **fields):
+    return Study("Small", tuple(Card(str(n)) for n in range(14)), people, **fields)

@@ -1,4 +1,4 @@
-"""Adding cards and participants."""
+"""Adding cards and participants, and what files say about them."""
 
 import re
 from dataclasses import replace
@@ -125,6 +125,10 @@ def _has_columns(text: str) -> bool:
 
 def _add(session: Session, roster: Roster, attributes: Values) -> None:
     study = session.document.study
+    known = {item.id for item in edits.members(study, roster)}
+    attributes = {name: own for name, own in attributes.items() if name not in known}
+    if not attributes:
+        raise PilewiseError(f"All these {roster} are there already.")
     if roster == "cards":
         study = edits.add_cards(study, (Card(name, own) for name, own in attributes.items()))
     else:

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from engine.model.edits import carried, follow_deck, with_card_ids
+from engine.model.edits import carried, follow_deck, labels_used, with_card_ids
+from engine.model.facts import LABEL, STUDY_ITEM
 from engine.model.history import Change
-from engine.model.keys import CARD, KEY, PERSON, SPLIT, derived_key
+from engine.model.keys import CARD, KEY, PERSON, SPLIT, derived_key, digest
 from engine.model.merging.deck import merge_decks
+from engine.model.merging.joins import across_joins, without_the_erased
 from engine.model.merging.merger import Merger
 from engine.model.merging.outcome import VERDICTS, Merge, Verdict, changes
 from engine.model.merging.people import People
@@ -14,7 +16,7 @@ from engine.model.merging.pool import Known, Pool, are_strangers, removed_ones
 from engine.model.merging.sorts import Marks, Sorts
 from engine.model.stamping import marks_of, table_mark
 from engine.model.study import KeptSplit, Participant, Study
-from engine.model.text import apart, counted, listed
+from engine.model.text import apart, counted, listed, plain
 
 
 def merge(
@@ -35,10 +37,12 @@ def merge(
     their_ids = {n: ids.get(key, "") for n, key in deck.their_keys.items() if ids.get(key) != n}
     here = follow_deck(ours, deck.cards)
     there = replace(theirs, participants=with_card_ids(theirs.participants, their_ids))
-    people = _merge_people(merger, here, there, marks)
+    here, there = without_the_erased(merger, here, True), without_the_erased(merger, there, False)
+    people = tuple(across_joins(merger, _merge_people(merger, here, there, marks)))
     is_a_copy = ours.key == theirs.key
     about = merger.joined(ours, theirs if is_a_copy else replace(theirs, title=""), "", is_a_copy)
     study = replace(about, cards=deck.cards, participants=people, splits=_merge_splits(merger))
+    study = _with_labels_in_use(merger, study)
     if study.merged_labels != ours.merged_labels:
         differing = set(study.merged_labels) ^ set(ours.merged_labels)
         merger.tell(
@@ -68,6 +72,17 @@ def merge(
 def joined_history(ours: Sequence[Change], theirs: Iterable[Change]) -> list[Change]:
     known = set(ours)
     return [*ours, *(change for change in theirs if change not in known)]
+
+
+def _with_labels_in_use(merger: Merger, study: Study) -> Study:
+    """A merged label goes with the last sort that has it, and comes back with the next."""
+    sides, pairs = (merger.ours, merger.theirs), {plain(p[0]): p for p in study.merged_labels}
+    for holder, remover in (sides, sides[::-1]):
+        if lost := [pair for pair in holder.merged_labels if plain(pair[0]) not in pairs]:
+            wanted = labels_used(study.rows) - labels_used(remover.rows)
+            pairs |= (back := {plain(pair[0]): pair for pair in lost if plain(pair[0]) in wanted})
+            merger.note(STUDY_ITEM, *(LABEL + digest(spelling) for spelling in back))
+    return replace(study, merged_labels=tuple(pairs.values()))
 
 
 def _marks(study: Study, card_keys: Mapping[str, str], common: Collection[str]) -> Marks:

@@ -14,12 +14,21 @@ from engine.model.facts import (
     facts,
     with_facts,
 )
-from engine.model.keys import new_key, token
+from engine.model.keys import PERSON, new_key, token
 from engine.model.lineage import PRESENT, Edit, Lineage, Trace
 from engine.model.merging.outcome import BOTH, KEEP, MINE, REMOVE, THEIRS, Line, Verdict
 from engine.model.merging.pool import Known, Pair, are_strangers
+from engine.model.stamping import origin_mark
 from engine.model.study import Study
 from engine.model.text import apart
+
+_NAMED = {
+    "photo": "the photo",
+    "words": "the word counts",
+    "condition": "the condition",
+    "note": "the note",
+    "label": "a merged label",
+}
 
 
 class Version(NamedTuple):
@@ -27,6 +36,13 @@ class Version(NamedTuple):
 
     value: Any
     edit: Edit | None  # None if it is as it was first stored
+
+
+def _both(mine: Version, theirs: Version) -> str:
+    if not isinstance(mine.value, str | tuple):
+        return "."
+    here, there = (v if isinstance(v, str) else " → ".join(v) for v in (mine.value, theirs.value))
+    return f": “{here[:80]}” here, and “{there[:80]}” there."
 
 
 class Merger:
@@ -89,8 +105,8 @@ class Merger:
         their_facts: Facts = facts(other)
         result, edits = dict(my_facts), dict(trace.edits)
         for fact in dict.fromkeys([*my_facts, *their_facts, *their_trace.edits]):
-            mine = Version(my_facts.get(fact), trace.edits.get(fact))
-            theirs = Version(their_facts.get(fact), their_trace.edits.get(fact))
+            mine: Version = Version(my_facts.get(fact), trace.edits.get(fact))
+            theirs: Version = Version(their_facts.get(fact), their_trace.edits.get(fact))
             is_settled = not (fact == ENTRIES and entries_are_rivals)
             if is_settled and (later := self._later(mine, theirs, related)):
                 chosen = later
@@ -99,6 +115,11 @@ class Merger:
             elif fact.startswith(ATTRIBUTE) and mine.value and theirs.value:
                 value = self._attribute(their_key, name, fact, theirs.value, result, edits)
                 chosen = self._decided(value, mine, theirs)
+            elif (what := _NAMED.get(fact.partition(":")[0])) and all((*mine, *theirs)):
+                choices = {MINE: "Keep mine", THEIRS: "Take the other"}
+                detail, who = f"Both changed {what}{_both(mine, theirs)}", name or "The study"
+                answer = self.ask(f"{fact} {their_key}", who, detail, choices, MINE, "Differs")
+                chosen = self._decided(mine.value if answer == MINE else theirs.value, mine, theirs)
             else:  # something beats nothing, so someone left out on either side stays out
                 value = mine.value if mine.value or theirs.value is None else theirs.value
                 chosen = self._decided(value, mine, theirs)
@@ -113,7 +134,7 @@ class Merger:
     def identify(self, own: Known[Any], other: Known[Any]) -> None:
         """From now on, ours is also known by whatever theirs is. A table's keys mean nothing."""
         alias = [] if self.from_table or own.key == other.key else [other.key]
-        self.note(own.key, marks=[*alias, *other.trace.marks])
+        self.note(own.key, marks=[*alias, *other.trace.marks, *self._origin(other.key)])
 
     def arrival(self, other: Any, grave: Known[Any] | None = None) -> Any:
         """Their item, under a key that is free here. It may take its own `grave`'s place."""
@@ -122,6 +143,7 @@ class Merger:
         if is_buried or self.ours.name_of(key) or key in self._arrived:
             key = new_key(key[1])
         marks = trace.marks | (grave.trace.marks if grave else frozenset())
+        marks = marks.union(self._origin(other.key))
         self.traces[key] = Trace({PRESENT: self.edit, **trace.edits}, marks)
         self.keys[other.key] = key
         self._arrived.add(key)
@@ -191,6 +213,10 @@ class Merger:
         ours, theirs = self.ours.lineage.seen, self.theirs.lineage.seen
         seen = {hand: max(ours.get(hand, 0), theirs.get(hand, 0)) for hand in {**ours, **theirs}}
         return Lineage(seen | {self.edit.hand: self.edit.number}, self.traces)
+
+    def _origin(self, key: str) -> list[str]:
+        is_foreign = not self.from_table and self.ours.key != self.theirs.key
+        return [origin_mark(self.theirs, key)] if is_foreign and key[1] == PERSON else []
 
     def _later(self, mine: Version, theirs: Version, related: bool) -> Version | None:
         """None if they differ, and neither side has seen the other's."""

@@ -25,7 +25,7 @@ def leave_out(session: Session, roster: Filtered, names: Sequence[str]) -> None:
     wholly = QCheckBox("Leave out their other sorts too")
     wholly.setChecked(True)
     has_others = roster == "sorts" and len(_whole_people(study, names)) < len(people)
-    parts = label(question), reason, *[wholly] * has_others
+    parts = [label(question), reason, wholly] if has_others else [label(question), reason]
     if not dialogs.Dialog(session.window, "Leave out", "Leave out", *parts).ask():
         return
     why = reason.currentText().strip() or NO_REASON
@@ -43,8 +43,9 @@ def use(document: Document, roster: Filtered, names: Sequence[str]) -> None:
     if names := [name for name in names if name in out]:
         what = f"Use {_mention(study, roster, names)}"
         if roster == "sorts":
-            study = edits.leave_out(study, "participants", _people(study, names), "")
-        document.apply(what, edits.leave_out(study, roster, names, ""))
+            document.apply(what, edits.use_sorts(study, set(names)))
+        else:
+            document.apply(what, edits.leave_out(study, roster, names, ""))
 
 
 def remove(session: Session, roster: Filtered, names: Sequence[str]) -> None:
@@ -55,7 +56,7 @@ def remove(session: Session, roster: Filtered, names: Sequence[str]) -> None:
     noun, shown = ("participant", _people(study, names)) if whole else (roster[:-1], names)
     what = f"Remove {counted(len(shown), noun)}"
     question = (
-        f"{what} ({listed(shown, 3)}) from the study? A backup keeps them for 30 days. "
+        f"{what} ({listed(shown, 3)}) from the study? A backup keeps them for at least 30 days. "
         "To keep them but not analyse them, untick Use."
     )
     answer: int | None = 0

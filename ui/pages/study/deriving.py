@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from engine.model import edits, values
 from engine.model.errors import PilewiseError
 from engine.model.filters import Filtered
-from engine.model.study import CONDITION, SortRow
+from engine.model.joining import join_people
+from engine.model.study import SortRow
 from engine.model.text import listed
 from ui.state.session import Session
 from ui.widgets import dialogs
@@ -41,7 +42,7 @@ def join_by_part_of_id(session: Session) -> None:
         "Sorts whose IDs share this part become one person's. The rest becomes the condition."
     )
     if dialogs.Dialog(session.window, "Sorts by one person", "Join", question, part).ask():
-        joined = edits.join_people(study, dict(zip(ids, ways[part.currentData()], strict=True)))
+        joined = join_people(study, dict(zip(ids, ways[part.currentData()], strict=True)))
         session.document.apply("Join the sorts of each person", joined)
 
 
@@ -87,8 +88,7 @@ def _ask(
 
     def update() -> None:
         try:
-            if name.text().strip() in (CONDITION, *edits.attribute_names(items)):
-                raise PilewiseError(f"There is already an attribute “{name.text().strip()}”.")
+            edits.check_new_attribute(study, roster, name.text().strip())
             counts = Counter(made()).most_common()
             preview.setText(listed([f"{value or 'empty'} ({n:,})" for value, n in counts], 8))
             dialog.ok.setEnabled(bool(name.text().strip()))

@@ -13,6 +13,7 @@ from engine.model.errors import PilewiseError
 from engine.model.filters import Filtered
 from engine.model.pasting import pasted_attributes
 from engine.model.text import counted, listed
+from engine.model.values import FROM_THE_SORTS
 from ui.flows.deck import (
     add_attributes,
     add_list,
@@ -74,6 +75,9 @@ class RosterView(QTableView):
     def refresh(self) -> None:
         source, measure = self.source, self.fontMetrics().horizontalAdvance
         reshaped = source.refresh()
+        if reshaped:  # the sorted column may have moved
+            header = self.horizontalHeader()
+            header.setSortIndicator(source.sorted_column, header.sortIndicatorOrder())
         rows = range(0, len(source.items), len(source.items) // 40 + 1)
         for column, heading in enumerate(source.headings):
             texts = [heading, *(source.text(row, column) for row in rows)]
@@ -85,7 +89,8 @@ class RosterView(QTableView):
     def _rearrange(self) -> None:
         header = self.horizontalHeader()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        self.source.arrange(self.search.text(), header.sortIndicatorSection(), descending)
+        heading = dict(enumerate(self.source.headings)).get(header.sortIndicatorSection(), "")
+        self.source.arrange(self.search.text(), heading, descending)
 
     def selected_ids(self) -> list[str]:
         return [self.source.items[row].id for row in self._selected_rows()]
@@ -179,8 +184,9 @@ class RosterView(QTableView):
         name = dialogs.ask_text(self, "Attribute", question, "Rename" if old else "Add", old or "")
         if not name or name == old:
             return
-        if name in self.source.attributes:
-            raise PilewiseError(f"There is already an attribute “{name}”.")
+        if old and old.endswith(FROM_THE_SORTS):  # or it would be tested against its own source
+            name = name.removesuffix(FROM_THE_SORTS) + FROM_THE_SORTS
+        edits.check_new_attribute(self._document.study, self._roster, name)
         if old:
             study = edits.rename_attribute(self._document.study, self._roster, old, name)
             self._document.apply(f"Rename the attribute {old} to {name}", study)
@@ -192,6 +198,11 @@ class RosterView(QTableView):
             self.setFocus()
 
     def _drop_attribute(self, name: str) -> None:
+        procedure = self._document.study.procedure
+        if self._roster == "cards" and procedure and procedure.caption == name:
+            question = f"Participants see “{name}” on the cards. Without it, they see the ID."
+            if dialogs.choose(self._session.window, question, "Remove") is None:
+                return
         study = edits.rename_attribute(self._document.study, self._roster, name, None)
         self._document.apply(f"Remove the attribute {name}", study)
 

@@ -20,7 +20,7 @@ from ui.tables.data_table import DECORATION, DISPLAY, HORIZONTAL, TOOLTIP, Index
 from ui.widgets.photos import thumbnail
 
 USE, ID = 0, 1
-CONDITION, REASON = "Condition", "Left out because"
+CONDITION_HEADING, REASON = "Condition", "Left out because"
 PHOTO_SIDE = 28
 _CHECK, _EDIT = Qt.ItemDataRole.CheckStateRole.value, Qt.ItemDataRole.EditRole.value
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -40,8 +40,8 @@ class RosterModel(QAbstractTableModel):
         self.items: Sequence[Card | SortRow] = ()
         self.attributes: list[str] = []
         self._all: Sequence[Card | SortRow] = ()  # whatever is being sought
-        self._arrangement = "", -1, False  # what is sought, the column to sort by, and which way
-        self._own: list[str] = []  # CONDITION and REASON, where there are any
+        self._arrangement = "", "", False  # what is sought, the heading to sort by, and which way
+        self._own: list[str] = []  # CONDITION_HEADING and REASON, where there are any
         self._facts: dict[str, Callable[[Any], object]] = {"Unrecorded for": self._gaps}
         if roster == "sorts":
             self._facts = {
@@ -79,10 +79,12 @@ class RosterModel(QAbstractTableModel):
         study = self._document.study
         items = study.cards if self.roster == "cards" else study.rows
         names = edits.attribute_names(items)
-        own = [CONDITION] * (
-            self.roster == "sorts" and any(r.sitting.condition for r in study.rows)
-        )
-        own += [REASON] * any(item.left_out for item in items)
+        needed = {
+            CONDITION_HEADING: self.roster == "sorts"
+            and any(r.sitting.condition for r in study.rows),
+            REASON: any(item.left_out for item in items),
+        }
+        own = [heading for heading, is_needed in needed.items() if is_needed]
         by_key, before, self._all = {item.key: item for item in items}, self._all, items
         is_the_same = list(by_key) == [item.key for item in before]
         if is_the_same and (names, own) == (self.attributes, self._own):
@@ -96,14 +98,14 @@ class RosterModel(QAbstractTableModel):
         self.arrange(*self._arrangement)
         return True
 
-    def arrange(self, sought: str, column: int, descending: bool) -> None:
+    def arrange(self, sought: str, heading: str, descending: bool) -> None:
         """Only the rows that hold the text, in the order of a column. The study's order stays."""
         self.beginResetModel()
-        self._arrangement, self.items = (sought, column, descending), self._all
+        self._arrangement, self.items = (sought, heading, descending), self._all
         rows, columns = list(range(len(self.items))), range(self.columnCount())
         if wanted := plain(sought):
             rows = [r for r in rows if wanted in plain(" ".join(self.text(r, c) for c in columns))]
-        if column in columns and rows:
+        if (column := self.sorted_column) in columns and rows:
             texts = [self.text(row, column) if column else self.items[row].left_out for row in rows]
             numbers = as_numbers(texts)
             keys = texts if numbers is None else numbers.tolist()
@@ -111,6 +113,11 @@ class RosterModel(QAbstractTableModel):
             rows = [rows[place] for place in order]
         self.items = [self._all[row] for row in rows]
         self.endResetModel()
+
+    @property
+    def sorted_column(self) -> int:
+        heading = self._arrangement[1]
+        return self.headings.index(heading) if heading in self.headings else -1
 
     @property
     def every_id(self) -> list[str]:
@@ -195,7 +202,7 @@ class RosterModel(QAbstractTableModel):
                 f"Rename {roster[:-1]} {owner.key}",
                 edits.rename(study, roster, owner.id, text),
             )
-        elif self._own_heading(column) == CONDITION:
+        elif self._own_heading(column) == CONDITION_HEADING:
             what, study = (
                 f"Set the condition of {item.key}",
                 edits.change_sort(study, item.id, condition=text),

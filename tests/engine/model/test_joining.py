@@ -1,0 +1,94 @@
+"""J1_a and J1_b become J1 on one laptop, while the other goes on with them apart."""
+
+from dataclasses import replace
+
+import pytest
+
+from engine.model import edits
+from engine.model.joining import join_people
+from engine.model.merging.merge import merge
+from engine.model.sharing import Shared, for_sharing
+from engine.model.stamping import stamped
+from engine.model.study import KeptSplit
+from engine.store import backups
+from engine.store.erasing import erase_from_backups, erased_keys
+from engine.store.study_file import StudyFile, write_study
+from tests.support.small import someone, study_of
+
+APART = study_of(*(someone(name, n) for n, name in enumerate(["J1_a", "J1_b", "J2_a", "J2_b"])))
+SHARED = Shared(of_people=("note",))
+either_way = pytest.mark.parametrize("way", [1, -1], ids=["into the joined", "into the other"])
+
+
+def joined(study=APART):
+    parts = {person.id: tuple(person.id.split("_")) for person in study.participants}
+    return stamped(study, join_people(study, parts), "joiner")
+
+
+def without(study, *names, erasing=False):
+    return stamped(study, edits.remove(study, "participants", names), "other", erasing=erasing)
+
+
+@either_way
+def test_what_was_decided_meanwhile_holds_for_the_joined_sort(way):
+    other = edits.set_attributes(APART, "participants", {"J1_a": {"age": "30"}})
+    other = stamped(APART, edits.leave_out(other, "participants", ["J1_a"], "cheated"), "other")
+    merged = merge(*(joined(), other)[::way])
+    assert not merged.doubts
+    assert {row.id: row.left_out for row in merged.study.rows if row.left_out} == {
+        "J1 (a)": "cheated"
+    }
+    assert merged.study.row["J1 (a)"].attributes == {"age": "30"}
+    again = stamped(merged.study, edits.use_sorts(merged.study, ["J1 (a)"]), "later")
+    assert len(merge(again, other).study.analysed) == 4
+
+
+@either_way
+def test_a_sort_that_was_removed_meanwhile_is_left_out(way):
+    study = merge(*(joined(), without(APART, "J1_b"))[::way]).study
+    assert [row.id for row in study.analysed] == ["J1 (a)", "J2 (a)", "J2 (b)"]
+
+
+@either_way
+@pytest.mark.parametrize("erased_after_the_join", [True, False])
+def test_an_erasure_on_either_side_reaches_the_other(way, erased_after_the_join):
+    sides = joined(), without(APART, "J1_a", "J1_b", erasing=True)
+    if erased_after_the_join:
+        sides = without(joined(), "J1", erasing=True), APART
+    merged = merge(*sides[::way])
+    assert not merged.doubts
+    assert list(merged.study.participant) == ["J2"]
+    assert {person.key for person in APART.participants[:2]} <= erased_keys(merged.study)
+
+
+def backed_up(study):
+    path = backups.back_up("title", study.key, lambda draft: write_study(draft, study, []))
+    return lambda: list(StudyFile.open(path).study.participant)
+
+
+def test_erasing_clears_the_backups_from_before_the_join():
+    held, rest = backed_up(APART), without(joined(), "J1", erasing=True)
+    erase_from_backups(rest, erased_keys(rest))
+    assert held() == ["J2_a", "J2_b"]
+
+
+def test_erasing_clears_the_backups_of_a_study_that_was_merged_in():
+    site = study_of(someone("Z", 8), someone("Y", 9))
+    held, rest = backed_up(site), without(merge(APART, site).study, "Z", erasing=True)
+    erase_from_backups(rest, erased_keys(rest))
+    assert held() == ["Y"]
+
+
+def test_a_ticked_split_follows_the_join():
+    keys = [row.key for row in APART.rows]
+    study = joined(replace(APART, splits=(KeptSplit("mine", ((keys[0],), (keys[3],))),)))
+    assert [study.name_of(key) for (key,) in study.splits[0].classes] == ["J1 (a)", "J2 (b)"]
+
+
+def test_a_value_that_was_typed_over_lies_nowhere_unseen():
+    notes = {"J1_a": "a name", "J1_b": "a name", "J2_a": "x", "J2_b": "y"}
+    study = joined(edits.with_attribute(APART, "participants", "note", notes))
+    study = edits.set_attributes(study, "participants", {"J1": {"note": "a name"}})
+    hidden = for_sharing(edits.change_sort(study, "J1 (a)", attributes={"note": ""}), SHARED)
+    assert [row.attributes.get("note") for row in hidden.rows[:2]] == [None, "a name"]
+    assert "a name" not in repr(edits.describe_people(study, {"J1": {"note": ""}}))
