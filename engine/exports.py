@@ -52,7 +52,7 @@ class Export:
         *,
         progress: Progress = no_progress,
     ) -> list[str]:
-        """Returns a sentence for each kind of thing that the file lacks."""
+        """Returns notes on what the file lacks, or, of a copy for sharing, on what it holds."""
         return self.writer(Request(study, path, history, shared, progress))
 
 

@@ -28,15 +28,13 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     out = arguments.out
     allowed = [EXPORTS[arguments.to]] if arguments.to else list(EXPORTS.values())
-    export = next((e for e in allowed if out.suffix.lower() in e.suffixes), None)
-    if export is None:
-        suffixes = dict.fromkeys(suffix for e in allowed for suffix in e.suffixes)
-        raise PilewiseError(
-            f"Cannot write {out.name}: its name must end in {' or '.join(suffixes)}."
-        )
-    if out.exists() and any(path.exists() and out.samefile(path) for path in sources(arguments)):
-        raise PilewiseError(f"{out} is the file that is being converted. Give OUT another name.")
-    check_output(out, arguments.force)
+    check_output(
+        arguments.out,
+        arguments.force,
+        [suffix for e in allowed for suffix in e.suffixes],
+        sources(arguments),
+    )
+    export = next(each for each in allowed if out.suffix.lower() in each.suffixes)
     wishes = arguments.labels, arguments.photos, arguments.attribute
     if any(wishes) and not export.anonymous:
         raise PilewiseError("--labels, --photos and --attribute go with --to sharing.")

@@ -1,15 +1,14 @@
 from argparse import ArgumentParser, Namespace
 
-from app.commands.map_output import print_map
-from app.commands.options import add_axes, add_json
+from app.commands.map_output import add_map_arguments, print_map
 from app.commands.output import print_table
-from app.commands.source import add_source, load_scope
+from app.commands.source import load_scope
 from engine.analysis.maps.loadings import pile_loadings
 from engine.analysis.maps.mca import SCALES, MapOptions, map_cards
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_source(parser)
+    add_map_arguments(parser)
     parser.add_argument(
         "--lambda", dest="lam", type=float, default=0.0, metavar="L", help="0 (MCA) to 1"
     )
@@ -29,8 +28,6 @@ def configure(parser: ArgumentParser) -> None:
         help="--scale loadings",
     )
     parser.add_argument("--loadings", action="store_true", help="also list each pile's loadings")
-    add_axes(parser)
-    add_json(parser)
 
 
 def run(arguments: Namespace) -> None:

@@ -1,11 +1,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from app.commands.options import add_output, check_study_output
+from app.commands.options import add_output, check_output
 from app.commands.output import note
 from app.commands.source import add_import_options, read_file
 from engine.model.errors import PilewiseError
-from engine.model.files import is_study_file
+from engine.model.files import SUFFIX, is_study_file
 from engine.model.history import Change
 from engine.model.merging.merge import joined_history, merge
 from engine.model.merging.outcome import ANSWERS, Line
@@ -31,7 +31,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    check_study_output(arguments.out, arguments.force)
+    check_output(arguments.out, arguments.force, [SUFFIX])
     is_table = [not is_study_file(path) for path in (arguments.study, arguments.other)]
     # The options for reading tables go to whichever files are tables.
     ours, history = read_file(arguments.study, arguments if is_table[0] else Namespace())

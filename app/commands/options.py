@@ -1,10 +1,10 @@
 """Arguments that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from engine.model.errors import PilewiseError
-from engine.model.files import SUFFIX
 from engine.model.settings import DEFAULT_SEED
 
 
@@ -50,12 +50,14 @@ def add_output(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
 
 
-def check_output(out: Path, force: bool) -> None:
+def check_output(
+    out: Path, force: bool, suffixes: Collection[str] = (), inputs: Iterable[Path] = ()
+) -> None:
+    """Not even --force replaces one of the `inputs`."""
+    if suffixes and out.suffix.lower() not in suffixes:
+        endings = " or ".join(dict.fromkeys(suffixes))
+        raise PilewiseError(f"Cannot write {out.name}: its name must end in {endings}.")
+    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+        raise PilewiseError(f"{out} is the file that is being read. Give OUT another name.")
     if out.exists() and not force:
         raise PilewiseError(f"{out} already exists. Add --force to replace it.")
-
-
-def check_study_output(out: Path, force: bool) -> None:
-    if out.suffix.lower() != SUFFIX:
-        raise PilewiseError(f"Cannot write {out.name}: its name must end in {SUFFIX}.")
-    check_output(out, force)

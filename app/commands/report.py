@@ -30,12 +30,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     out, suffix = arguments.out, arguments.out.suffix.lower()
-    if suffix not in (".html", ".htm", ".pdf"):
-        raise PilewiseError(f"Cannot write {out.name}: its name must end in .html or .pdf.")
-    check_output(out, arguments.force)
+    check_output(arguments.out, arguments.force, (".html", ".htm", ".pdf"), [arguments.file])
     study = load_study(arguments)
-    if out.exists() and out.samefile(arguments.file):
-        raise PilewiseError(f"{out} is the study itself. Give OUT another name.")
     study = replace(study, title=study.title or arguments.file.stem)
     if arguments.seed is not None:
         study = reseeded(study, arguments.seed)

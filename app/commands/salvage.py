@@ -1,9 +1,9 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from app.commands.options import add_output, check_study_output
+from app.commands.options import add_output, check_output
 from app.commands.output import note
-from engine.model.errors import PilewiseError
+from engine.model.files import SUFFIX
 from engine.store.salvage import salvage
 from engine.store.study_file import StudyFile
 
@@ -15,9 +15,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     out = arguments.out
-    if out.exists() and arguments.file.exists() and out.samefile(arguments.file):
-        raise PilewiseError(f"{out} is the damaged file itself. Give OUT another name.")
-    check_study_output(out, arguments.force)
+    check_output(arguments.out, arguments.force, [SUFFIX], [arguments.file])
     saved = salvage(arguments.file)
     StudyFile.create(out, saved.study, saved.history)
     note(*saved.notes, f"Wrote {out}.")

@@ -50,7 +50,7 @@ def _run(command: str, *arguments: str, source: Path = BEER) -> str:
 
 def _writes(command: str, path: Path, start: bytes) -> None:
     source = path.with_name("beer.pilewise") if command in ("merge", "salvage") else BEER
-    _run(command, *[str(BEER)] * (command == "merge"), str(path), source=source)
+    _run(command, *([str(BEER)] if command == "merge" else []), str(path), source=source)
     expect(path.read_bytes()[: len(start)].lower(), start.lower())
 
 

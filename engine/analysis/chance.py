@@ -5,7 +5,7 @@ import numpy as np
 from engine.analysis.centred import Indicators
 from engine.analysis.eigen import many_leading_eigenvectors
 from engine.analysis.resampling import Shuffler
-from engine.analysis.verdict import Verdict
+from engine.analysis.verdict import Strength, Verdict
 from engine.model.piles import Piles, remembered
 from engine.model.progress import Progress, no_progress
 from engine.model.settings import DEFAULT_SEED
@@ -14,6 +14,7 @@ SHUFFLES = 199
 CLEAR, WEAK = 0.01, 0.05  # the highest p for each verdict
 # A study this many standard deviations above the first few shuffles needs no more of them.
 FIRST_SHUFFLES, BEYOND_DOUBT = 10, 12
+TOO_PLAIN = "These sorts are too few, or too plain, to tell from random ones."
 
 
 @remembered
@@ -30,6 +31,8 @@ def against_chance(piles: Piles, *, progress: Progress = no_progress) -> Verdict
         shuffled.append(_structure(shuffler.piles(random)))
         matched += shuffled[-1] >= observed * (1 - 1e-5)
         if (p := (matched + 1) / (SHUFFLES + 1)) > WEAK:
+            if max(shuffled) <= observed * (1 + 1e-5):  # chance did as well, but could do no better
+                return Verdict("unknown", TOO_PLAIN)
             return Verdict("none", "These sorts agree no more than random ones might.")
         if done == FIRST_SHUFFLES and observed - np.mean(shuffled) > BEYOND_DOUBT * np.std(
             shuffled
@@ -41,10 +44,14 @@ def against_chance(piles: Piles, *, progress: Progress = no_progress) -> Verdict
     return Verdict("clear", "These sorts agree more than random ones would.")
 
 
+def strength_of(p: float) -> Strength:
+    return "clear" if p <= CLEAR else "weak" if p <= WEAK else "none"
+
+
 def doubts_about(piles: Piles, picture: str, *, progress: Progress = no_progress) -> list[str]:
     """A warning for a map or a tree, which looks like structure whatever the sorts."""
     chance = against_chance(piles, progress=progress)
-    doubtful = chance.evidence in ("weak", "none")
+    doubtful = piles.people > 1 and not chance.is_clear
     return [f"{chance.text} The {picture} may show only noise."] if doubtful else []
 
 

@@ -28,7 +28,11 @@ def closest_pairs(piles: Piles, *, progress: Progress = no_progress) -> Verdict:
         ties += int(np.count_nonzero(together == best[0]))
     most, first, second = best
     pair = f"{quoted(piles.cards[first])} and {quoted(piles.cards[second])}"
-    others = f", as {'was' if ties == 2 else 'were'} {counted(ties - 1, 'other pair')}" * (ties > 1)
+    others = (
+        f", as {'was' if ties == 2 else 'were'} {counted(ties - 1, 'other pair')}"
+        if ties > 1
+        else ""
+    )
     return Verdict(
         "clear",
         f"{pair} were together most often, for {most:,} of "

@@ -14,6 +14,7 @@ from engine.analysis.groups.every_attribute import compare_by_each
 from engine.analysis.people.explanation import explain
 from engine.analysis.people.reliability import EnoughOptions, reliability
 from engine.analysis.people.screening import screen
+from engine.analysis.scope import scope_of
 from engine.analysis.strategies.groups import StrategyOptions, find_strategies
 from engine.analysis.summary import omissions, size_sentence
 from engine.analysis.verdict import Strength, Verdict
@@ -81,7 +82,10 @@ def findings_table(found: list[Finding]) -> Table:
 
 def _data(study: Study, piles: Piles, progress: Progress) -> Verdict:
     found = screen(study, piles, progress=progress)
-    sentences = [size_sentence(piles), *omissions(study), found.verdict.text, *found.notes]
+    left_out = omissions(study)
+    if (piles.n, piles.m) != (len(study.analysed_cards), len(study.analysed)):
+        left_out += [note.strip() for note in scope_of(Piles.of(study)).notes(how_to_choose="")]
+    sentences = [size_sentence(piles), *left_out, found.verdict.text, *found.notes]
     return Verdict(found.verdict.evidence, " ".join(sentences))
 
 

@@ -86,3 +86,12 @@ def who_joined(piles: Piles, first: str, second: str) -> tuple[list[str], list[s
     a, b = piles.codes[piles.row[first]], piles.codes[piles.row[second]]
     known, people = (a >= 0) & (b >= 0), np.array(piles.participants, object)
     return list(people[known & (a == b)]), list(people[known & (a != b)]), list(people[~known])
+
+
+def companions(piles: Piles, card: str, most: int = 5) -> list[tuple[str, int]]:
+    """The cards that it was most often with, and how often."""
+    own = piles.codes[piles.row[card]]
+    together = ((piles.codes == own) & (own >= 0)).sum(axis=1)
+    together[piles.row[card]] = 0
+    best = np.argsort(-together, kind="stable")[:most]
+    return [(piles.cards[row], int(together[row])) for row in best if together[row]]

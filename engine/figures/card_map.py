@@ -54,7 +54,7 @@ def map_scatter(
         extras=extras,
         extra_points=places,
         spokes=spokes,
-        note=" ".join(filter(None, [result.fit_note, *layers.notes, ELLIPSES * bool(ellipses)])),
+        note=" ".join(filter(None, [result.fit_note, *layers.notes, ELLIPSES if ellipses else ""])),
     )
 
 

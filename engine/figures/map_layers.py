@@ -215,7 +215,7 @@ def _overlay(study: Study, piles: Piles, choice: str, progress: Progress) -> Ove
             counts = sparse.csr_array(words.counts[:MOST_WORDS])
             most = "most often counted" if choice == "words" else "that the most people used"
             few = f" Of {len(words.names):,} words, these are the {MOST_WORDS} {most}."
-            note = WORDS + few * (len(words.names) > MOST_WORDS)
+            note = WORDS + few if len(words.names) > MOST_WORDS else WORDS
             return Overlay(words.names[:MOST_WORDS], counts, mark="word", note=note)
     return None
 

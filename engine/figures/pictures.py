@@ -40,7 +40,11 @@ class Scale:
     def ticks(self) -> list[tuple[float, str]]:
         """Along the bar, from 0 to 1."""
         texts = [f"{round(self.low + k * (self.high - self.low), 2):g}" for k in (0, 0.5, 1)]
-        return list(zip((0, 0.5, 1), [*texts[:2], "≥ " * self.open_ended + texts[2]], strict=True))
+        return list(
+            zip(
+                (0, 0.5, 1), [*texts[:2], ("≥ " if self.open_ended else "") + texts[2]], strict=True
+            )
+        )
 
     def palette(self) -> Array:
         """RGB bytes for each shade, and last for unrecorded."""

@@ -23,7 +23,7 @@ def match_piles(first: Sort, second: Sort) -> dict[int, int]:
     """For the second's piles, the first's: one to one, so that the fewest cards differ."""
     from scipy.optimize import linear_sum_assignment
 
-    where, overlap = _piles_by_card(first), np.zeros((len(second.piles), len(first.piles)))
+    where, overlap = first.piles_by_card(), np.zeros((len(second.piles), len(first.piles)))
     for row, pile in enumerate(second.piles):
         for column, count in Counter(where[c] for c in pile.cards if c in where).items():
             overlap[row, column] = count
@@ -33,7 +33,7 @@ def match_piles(first: Sort, second: Sort) -> dict[int, int]:
 
 def differences(first: Sort, second: Sort) -> list[Difference]:
     """Cards that differ in the same way, as after a missed pile break, are one difference."""
-    match, one, other = match_piles(first, second), _piles_by_card(first), _piles_by_card(second)
+    match, one, other = match_piles(first, second), first.piles_by_card(), second.piles_by_card()
     groups: dict[tuple[int | None, int | None], list[str]] = {}
     for card in dict.fromkeys(chain(one, other)):
         if card not in one or card not in other or match.get(other[card]) != one[card]:
@@ -60,7 +60,3 @@ def filled_in(first: Sort, second: Sort) -> Sort:
         piles=tuple(pile for pile in sort.piles if pile.cards),
         unrecorded={card: why for card, why in reasons.items() if card not in placed},
     )
-
-
-def _piles_by_card(sort: Sort) -> dict[str, int]:
-    return {card: index for index, pile in enumerate(sort.piles) for card in pile.cards}

@@ -26,7 +26,7 @@ def begun(sort: Sort, categories: Sequence[str] = ()) -> Sort:
 
 def leftovers(sort: Sort, deck: Iterable[Card]) -> list[Card]:
     """This person's cards that are neither in a pile nor marked unrecorded."""
-    settled, dealt = {*sort.placed(), *sort.unrecorded}, set(sort.dealt)
+    settled, dealt = sort.settled(), set(sort.dealt)
     return [card for card in deck if card.id not in settled and (card.id in dealt or not dealt)]
 
 
@@ -219,7 +219,7 @@ def finish(sort: Sort, deck: Sequence[Card], procedure: Procedure = Procedure())
     piles = tuple(Pile(pile.cards, pile.label) for pile in sort.piles if pile.cards)
     if procedure.kind == "closed" and any(p.label not in procedure.categories for p in piles):
         raise PilewiseError("In a closed sort, every card must be in one of the categories.")
-    known = {*sort.placed(), *sort.unrecorded}
+    known = sort.settled()
     unseen = {card.id: NOT_SHOWN for card in deck if card.id not in known}
     return replace(
         sort, piles=piles, unrecorded={**sort.unrecorded, **unseen}, finished=True, current=0

@@ -39,9 +39,7 @@ def describe(sort: Sort, problem: Problem, left: Sequence[str] = ()) -> str:
 
 
 def news(before: Sort, after: Sort) -> str:
-    was, now = (
-        {c: n for n, p in enumerate(sort.piles) for c in p.cards} for sort in (before, after)
-    )
+    was, now = before.piles_by_card(), after.piles_by_card()
     here = entry.pile_name(after, after.current) if after.piles else ""
     placed = [card for card in now if card not in was]
     if not placed and len(before.piles) == len(after.piles):

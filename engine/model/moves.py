@@ -14,7 +14,7 @@ NEW_PILE, DECK = -1, -2  # where cards can go, beside the piles
 
 def unplaced(sort: Sort) -> list[str]:
     """In the order in which they are shown."""
-    settled = {*sort.placed(), *sort.unrecorded}
+    settled = sort.settled()
     return [card for card in sort.dealt if card not in settled]
 
 

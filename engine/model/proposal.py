@@ -25,6 +25,11 @@ def with_places(study: Study, places: Mapping[str, str]) -> Study:
     return set_attributes(study, "cards", {name: {PROPOSED: to} for name, to in places.items()})
 
 
+def started(study: Study, places: Mapping[str, str]) -> Study:
+    """A new structure. Cards that it lacks are in no pile, whatever pile they had."""
+    return with_places(study, {**dict.fromkeys(proposed_piles(study), ""), **places})
+
+
 def with_cards_moved(study: Study, ids: Iterable[str], pile: str) -> Study:
     return with_places(study, dict.fromkeys(ids, pile))
 

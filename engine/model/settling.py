@@ -37,7 +37,7 @@ class Comparison:
 
     def __init__(self, first: Sort, second: Sort, loose: Collection[str] = ()) -> None:
         self.entries = first, second
-        where = [{c: n for n, pile in enumerate(e.piles) for c in pile.cards} for e in self.entries]
+        where = first.piles_by_card(), second.piles_by_card()
         groups: dict[tuple[int | None, int | None, str], list[str]] = {}
         for card in dict.fromkeys([*where[0], *where[1]]):
             alone = card if card in loose else ""

@@ -11,7 +11,7 @@ from engine.model.decks import Deck, separate_decks
 from engine.model.errors import PilewiseError, TooLarge
 from engine.model.lineage import Lineage
 from engine.model.procedure import Procedure
-from engine.model.text import apart, listed
+from engine.model.text import apart, counted, listed
 
 MAX_CARDS = 5_000
 MAX_PARTICIPANTS = 2_000
@@ -86,9 +86,20 @@ class Sort:
     def pile_of(self, card: str) -> int | None:
         return next((index for index, pile in enumerate(self.piles) if card in pile.cards), None)
 
+    def piles_by_card(self) -> dict[str, int]:
+        return {card: index for index, pile in enumerate(self.piles) for card in pile.cards}
+
+    def settled(self) -> set[str]:
+        """The cards that are in a pile, or are marked unrecorded."""
+        return {*self.placed(), *self.unrecorded}
+
     @property
     def pile_count(self) -> int:
         return sum(bool(pile.cards) for pile in self.piles)
+
+    @property
+    def size(self) -> str:
+        return f"{counted(self.placed_count, 'card')} in {counted(self.pile_count, 'pile')}"
 
     @property
     def placed_count(self) -> int:
@@ -283,6 +294,10 @@ class Study:
     def chosen_deck(self) -> Deck | None:
         number = next((int(min(o.values)) for o in self.only if o.roster == "decks"), 0)
         return self.decks[number - 1] if number and number <= len(self.decks) else None
+
+    @property
+    def has_photos(self) -> bool:
+        return any(card.photo for card in self.cards)
 
     @property
     def unfinished(self) -> list[SortRow]:

@@ -11,7 +11,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
-    most += len(names) == most + 1 > 2  # “and 1 more” would be no shorter
+    if most > 1 and len(names) == most + 1:  # “and 1 more” would be no shorter
+        most += 1
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
 

@@ -92,7 +92,7 @@ def assembled(tables: Tables, people: Iterable[Participant]) -> tuple[Study, lis
 
 
 def write(database: sqlite3.Connection, old: Study | None, new: Study) -> str:
-    """Only what differs, so that an edit costs the same in a study of any size.
+    """Only the rows that differ are written.
 
     Gives the new revision. `old` is what the file holds, or None for empty tables.
     """

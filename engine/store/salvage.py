@@ -134,7 +134,7 @@ class _Misspelt(dict[str, str]):
 
 
 def _left_out(person: Participant) -> Participant:
-    (person,) = with_card_ids((person,), {"": ""})
+    (person,) = with_card_ids((person,), {"": ""})  # takes out the cards that cannot be read
     return replace(person, left_out=DOUBTED)
 
 
@@ -162,7 +162,7 @@ def _gaps(people: dict[int, Participant], count: int) -> str:
     places = [
         f"after {people[n].id}" for n in sorted(people) if n + 1 not in people and n + 1 < count
     ]
-    return f", listed {listed(['first'] * (0 not in people) + places)}"
+    return f", listed {listed(places if 0 in people else ['first', *places])}"
 
 
 def _uncounted(people: dict[int, Participant]) -> str:

@@ -179,10 +179,10 @@ class AnalysisPage(Page):
 
     def refresh(self) -> None:
         scope = scope_of(self.document.piles)
+        self.answer.clear()
         if self.piles is not scope.piles:  # nothing of the old piles may stay on show
             self.piles = scope.piles
             self.messages.clear()
-            self.answer.clear()
             for area in self._areas:
                 area.clear()
         left_out = [*omissions(replace(self.document.study, only=())), scope.unseen_note]

@@ -1,4 +1,4 @@
-"""Things done from the File menu. Each is a function of the session, loaded when it is needed."""
+"""Jobs with dialogs of their own. Each is a function of the session, loaded when needed."""
 
 from pkgutil import resolve_name
 from typing import Any, NamedTuple

@@ -92,7 +92,7 @@ def _ask_ids(
             shown = new if len(new) <= 6 else [*new[:3], "…", *new[-2:]]
             old = f" {len(ids) - len(new):,} are there already." if len(ids) > len(new) else ""
             preview.setText(
-                f"{counted(len(new), f'new {noun}')}{': ' * bool(new)}{', '.join(shown)}.{old}"
+                f"{counted(len(new), f'new {noun}')}{': ' if new else ''}{', '.join(shown)}.{old}"
             )
         except PilewiseError as error:
             new.clear()

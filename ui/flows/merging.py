@@ -132,7 +132,9 @@ class MergeDialog(dialogs.Dialog):
             self.boxes[focused].setFocus()
 
     def _box(self, line: Line) -> QComboBox:
-        items = [UNDECIDED] * line.is_open + [(text, key) for key, text in line.choices.items()]
+        items = ([UNDECIDED] if line.is_open else []) + [
+            (text, key) for key, text in line.choices.items()
+        ]
         box = self.boxes[line.question] = choice(line.name, items)
         box.setMaximumWidth(600)
         box.setCurrentIndex(max(0, box.findData(line.answer)))

@@ -9,7 +9,7 @@ from engine.model import edits
 from engine.model.errors import PilewiseError
 from engine.model.filters import Filtered, with_chosen
 from engine.model.study import CONDITION
-from engine.model.text import apart, counted, listed
+from engine.model.text import apart, listed
 from engine.model.values import FROM_THE_SORTS
 from ui.state.session import Session
 from ui.tables.pile_board import PileBoard
@@ -25,7 +25,7 @@ def show_sort(session: Session, name: str) -> None:
     sort = study.row[name].sort
     gallery.setAccessibleName(f"The piles of {name}")
     gallery.set_picture(sort_sheet(study, sort))
-    summary = label(f"{counted(sort.placed_count, 'card')} in {counted(len(sort.piles), 'pile')}")
+    summary = label(sort.size)
     panel = Panel(f"The sort of {name}", gallery)
     dialog = dialogs.Dialog(session.window, f"The sort of {name}", "Close", panel, summary)
     dialog.buttons.button(QDialogButtonBox.StandardButton.Cancel).hide()
@@ -43,7 +43,7 @@ def name_group(
     """A group is a value of an attribute, so it filters and colours like any other."""
     if not names:
         raise PilewiseError("Select the rows first.")
-    study, mark = session.document.study, FROM_THE_SORTS * from_the_sorts
+    study, mark = session.document.study, FROM_THE_SORTS if from_the_sorts else ""
     known = edits.attribute_names(edits.members(study, roster))
     attribute = suggesting("Attribute", [n for n in known if n.endswith(mark)], GROUP + mark)
     name = suggesting("Name", [])

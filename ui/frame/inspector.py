@@ -9,14 +9,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from engine.analysis.clusters.categories import categories_of
-from engine.analysis.pairs import who_joined
+from engine.analysis.pairs import companions, who_joined
 from engine.analysis.vectors.pile_count import follows_pile_count
 from engine.analysis.vectors.splits import classes_of
 from engine.figures.pile_sheet import PileSheet, plain_pile, sort_sheet
 from engine.model.errors import PilewiseError
 from engine.model.split import Split
 from engine.model.study import SortRow
-from engine.model.text import counted, listed
+from engine.model.text import listed
 from ui.flows.people import analyse_alone, name_group, show_sort
 from ui.state.selection import Selection
 from ui.state.session import Session
@@ -116,21 +116,13 @@ class Inspector(QScrollArea):
             self._names("Together", together)
             self._names("Apart", apart)
         elif together:
-            self._section("Most often together with", self._companions(names[0]))
+            lines = [f"{times} × {other}" for other, times in companions(piles, names[0])]
+            self._section("Most often together with", "\n".join(lines) or "none")
             with suppress(PilewiseError):  # its piles have no labels
                 places = categories_of(study, piles).places_of(piles.row[names[0]], MOST_LABELS)
                 self._section("Its piles were called", places or "nothing")
         if unrecorded:
             self._names("Unrecorded", unrecorded)
-
-    def _companions(self, card: str) -> str:
-        piles = self._document.piles
-        own = piles.codes[piles.row[card]]
-        together = ((piles.codes == own) & (own >= 0)).sum(axis=1)
-        together[piles.row[card]] = 0
-        best = (-together).argsort(kind="stable")[:5]
-        lines = [f"{together[i]} × {piles.cards[i]}" for i in best if together[i]]
-        return "\n".join(lines) or "none"
 
     def _gallery(self, names: Sequence[str]) -> None:
         self._piles("Selected cards", PileSheet((plain_pile(self._document.study, "", names),)))
@@ -144,9 +136,7 @@ class Inspector(QScrollArea):
 
     def _participant(self, person: SortRow) -> None:
         sort = person.sort
-        self._section(
-            person.id, f"{counted(sort.placed_count, 'card')} in {counted(len(sort.piles), 'pile')}"
-        )
+        self._section(person.id, sort.size)
         self._add(button("See the sort", partial(self._session.run, show_sort, person.id)))
         self._attributes(person.details)
         self._piles(f"The piles of {person.id}", sort_sheet(self._document.study, sort))

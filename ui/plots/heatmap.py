@@ -129,7 +129,7 @@ class HeatmapView(RowsView):
             bar = QRectF(room.left(), room.top() + 6, 14, min(300, max(120, cells.height() - 44)))
             self._paint_bar(painter, bar)
             room.moveTop(bar.bottom() + 14)
-        unrecorded = [(scale.missing, colours.UNRECORDED)] * self._has_unrecorded
+        unrecorded = [(scale.missing, colours.UNRECORDED)] if self._has_unrecorded else []
         paint_key(painter, room, entries + unrecorded)
         painter.restore()
 
@@ -170,7 +170,9 @@ class HeatmapView(RowsView):
                 bar = QRectF(frame.right() + 4, top + 1, 2, bottom - top - 2)
                 painter.fillRect(bar, theme.colour("muted"))
                 painter.setPen(theme.colour("text"))
-                name = fitted(block.name, room - 10, metrics.horizontalAdvance) * (block in named)
+                name = fitted(
+                    block.name if block in named else "", room - 10, metrics.horizontalAdvance
+                )
                 painter.drawText(
                     bar.adjusted(6, -20, room, 20), Qt.AlignmentFlag.AlignVCenter, name
                 )

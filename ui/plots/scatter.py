@@ -1,7 +1,7 @@
 """Named points with labels that never cover each other, quick enough to animate."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -66,6 +66,7 @@ class ScatterView(PlotView):
         self._following = True  # until the user zooms or pans
         self._style: tuple[Any, ...] = ()
         self._names: tuple[str, ...] = ()  # whole, the extras' last
+        self._tags: Sequence[str] = ()
         self._texts: list[QStaticText] = []
         self._fonts = {"hull": QFont(self.font()), "word": QFont(self.font())}
         self._fonts["hull"].setBold(True)
@@ -148,7 +149,7 @@ class ScatterView(PlotView):
         self._paint_arrows(painter, pixels[picture.marked_as("arrow")])
         self._paint_labels(painter, frame, pixels, radius, marked)
         hollow = picture.hollow is not None and bool(picture.hollow.any())
-        entries = [*[(HOLLOW, "")] * hollow, *picture.legend]
+        entries = [*([(HOLLOW, "")] if hollow else []), *picture.legend]
         painter.setClipping(False)
         corner = (frame.topRight() if picture.legend else frame.topLeft()) + KEY_INSET
         room = QRectF(corner, QSizeF(self._key_room or WIDEST_KEY, frame.height()))
@@ -187,7 +188,7 @@ class ScatterView(PlotView):
         """A key to colours is long, so it stands beside the points and not on them."""
         texts = [text for text, _ in picture.legend[:40]]
         texts += picture.legend_title.split() if texts else []
-        texts += [HOLLOW] * bool(texts and picture.hollow is not None and picture.hollow.any())
+        texts += [HOLLOW] if texts and picture.hollow is not None and picture.hollow.any() else []
         widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0)
         if (room := widest and min(WIDEST_KEY, widest + 24)) != self._key_room:
             self._key_room = room
@@ -249,8 +250,10 @@ class ScatterView(PlotView):
         painter.setFont(self.font())
 
     def _prepare_texts(self, picture: Scatter) -> None:
-        if (names := picture.names + tuple(extra.name for extra in picture.extras)) == self._names:
+        names = picture.names + tuple(extra.name for extra in picture.extras)
+        if (names, picture.tags) == (self._names, self._tags):
             return
+        self._tags = picture.tags
         count, plain = len(picture.names), self.fontMetrics()
         cards = tags_or_numbers(picture.tags, count) if picture.has_long_names else picture.names
         short = [*map(shortened, cards), *(shortened(n, LONGEST_EXTRA) for n in names[count:])]
@@ -325,7 +328,8 @@ class ScatterView(PlotView):
         index = self._nearest(click.scenePos(), len(self.picture.names))
         names = [] if index is None else [self.picture.names[index]]
         if click.modifiers() != Qt.KeyboardModifier.NoModifier:
-            names = [n for n in (*self._marked, *names) if (n in self._marked) != (n in names)]
+            toggled = set(self._marked) ^ set(names)
+            names = [name for name in (*self._marked, *names) if name in toggled]
         self.picked.emit(names)
 
 

@@ -32,7 +32,7 @@ class PairTable(DataTable):
 
             return of_row
 
-        pictured = any(card.photo for card in study.cards)
+        pictured = study.has_photos
         pictures = {
             table.columns[column]: photos(column) for column in self._card_columns if pictured
         }

@@ -144,8 +144,8 @@ class PileBoard(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (spot := self.spot_at(event.pos())):
             pile = self.placed[spot.pile].pile
-            card = pile.cards[spot.card]
-            lines = (card.name, card.note, card.tip) if spot.card >= 0 else (pile.title, pile.tip)
+            card = pile.cards[spot.card] if spot.card >= 0 else None
+            lines = (card.name, card.note, card.tip) if card else (pile.title, pile.tip)
             QToolTip.showText(event.globalPos(), tooltip("\n".join(filter(None, lines))), self)
             return True
         return super().viewportEvent(event)

@@ -18,5 +18,6 @@ class Repeats:
             self._released = event.key(), event.timestamp()
             return False
         key, time = self._released
-        at_once = key == event.key() and 0 < time >= event.timestamp() - QUICKER_THAN_A_FINGER_MS
+        is_too_soon = time > 0 and event.timestamp() - time <= QUICKER_THAN_A_FINGER_MS
+        at_once = key == event.key() and is_too_soon
         return event.isAutoRepeat() or at_once

@@ -1,1 +1,1 @@
-"""The dendrogram and the consensus sort."""
+"""Groups of cards: the dendrogram, the consensus sort, categories and a proposed structure."""

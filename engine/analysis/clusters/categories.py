@@ -16,7 +16,7 @@ from engine.model.piles import Array, Piles, remembered
 from engine.model.settings import Options, options_of
 from engine.model.study import Merges, Study
 from engine.model.tables import Table, make_table
-from engine.model.text import counted, listed, plain
+from engine.model.text import counted, listed, plain, quoted
 
 MOST_CELLS = 30_000_000
 NO_LABELS = "These piles have no labels, so there are no categories to count."
@@ -46,6 +46,7 @@ class Categories:
     counts: Array  # cards by categories
     recorded: Array  # per card, how many sorts have it
     users: list[list[str]]  # per category, the sorts that have it
+    people: Array  # per category, how many have it
     agreement: Array  # per category; NaN for one that nobody used
     tops: Array  # per card, the category that it went to most often
     order: Array  # of the cards, in which popular placements form blocks
@@ -62,7 +63,7 @@ class Categories:
     @property
     def verdict(self) -> Verdict:
         used = f"People used {counted(int(self.counts.any(axis=0).sum()), 'category')}"
-        if alone := sum(len(users) == 1 for users in self.users):
+        if alone := int((self.people == 1).sum()):
             used += f", {alone:,} of them only once"
         if not self.chance.is_clear:
             return Verdict("none", f"{used}. {self.chance.text}")
@@ -82,6 +83,13 @@ class Categories:
         """The commonest first."""
         counts = self.counts[:, self.names.index(name)]
         return [self.cards[row] for row in np.argsort(-counts, kind="stable") if counts[row]]
+
+    def overlap(self, first: str, second: str) -> str:
+        one, other = set(self.cards_under(first)), set(self.cards_under(second))
+        return (
+            f"{quoted(first)} has {counted(len(one), 'card')} and {quoted(second)} has "
+            f"{len(other):,}, with {len(one & other):,} in common."
+        )
 
     def table(self, percentages: bool = False) -> Table:
         values = (100 * self.shares if percentages else self.counts)[self.order]
@@ -105,7 +113,7 @@ class Categories:
 
     def category_table(self) -> Table:
         """The most used first."""
-        users = np.array(list(map(len, self.users)))
+        users = self.people
         table = make_table(
             {
                 "category": self.names,
@@ -154,6 +162,7 @@ def categories(
         counts[:, columns],
         recorded,
         [[piles.participants[j] for j in users[k]] for k in columns],
+        np.array([len(np.unique(piles.persons[users[k]])) for k in columns]),
         agreement[columns],
         columns.argsort()[counts.argmax(axis=1)],
         rows,

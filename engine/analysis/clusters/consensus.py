@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.analysis.clusters.climbing import Climber, Partition
 from engine.analysis.indicators import own_order
-from engine.analysis.resampling import bootstrap
+from engine.analysis.resampling import bootstrap, people_among
 from engine.analysis.scope import linked_parts
 from engine.model.errors import NotEnoughData, TooLarge
 from engine.model.piles import Array, Piles, remembered
@@ -89,16 +89,16 @@ def consensus_with(
     climber, random = Climber(usable, np.ones(usable.m)), np.random.default_rng(seed)
     starts, kicks = _effort(usable)
     waiting = [climber.partition(free.pile[rows]), *_starts(climber, usable, starts)]
-    found: list[Partition] = []
+    best = climber.settle(climber.with_count(waiting.pop(), count))
     for done in range(len(waiting) + kicks):
-        progress(0.3 + 0.7 * done / (starts + kicks + 1))
-        start = waiting.pop() if waiting else climber.partition(_kicked(found[0], usable, random))
-        found = [*found, climber.settle(climber.with_count(start, count))]
-        found = [max(found, key=lambda partition: round(partition.score, 12))]
+        progress(0.3 + 0.7 * done / (starts + kicks))
+        start = waiting.pop() if waiting else climber.partition(_kicked(best, usable, random))
+        rival = climber.settle(climber.with_count(start, count))
+        best = max(best, rival, key=lambda partition: round(partition.score, 12))
     pile = np.full(piles.n, -1)
-    pile[rows] = found[0].groups
+    pile[rows] = best.groups
     pile[pile >= 0] = _by_first_appearance(pile[pile >= 0])
-    return Consensus(piles.cards, pile, found[0].score)
+    return Consensus(piles.cards, pile, best.score)
 
 
 @remembered
@@ -130,7 +130,10 @@ def stability(
         progress(done / STABILITY_RESAMPLES)
     cards = np.full(piles.n, np.nan)
     cards[rows] = stayed / np.maximum(1, present)
-    return Stability(jaccard / STABILITY_RESAMPLES, cards)
+    # A pile that the same two people saw comes back whenever either of them is drawn.
+    recorders = people_among(usable, usable.recorded)
+    is_seen = [np.median(recorders[groups == pile]) >= FEWEST_TO_RESAMPLE for pile in range(count)]
+    return Stability(np.where(is_seen, jaccard / STABILITY_RESAMPLES, np.nan), cards)
 
 
 def _comparable(piles: Piles) -> tuple[Array, Piles]:

@@ -34,7 +34,7 @@ from engine.model.values import Texts, as_levels
 
 # Hennig's rules of thumb for the mean Jaccard index.
 VERDICTS = ((0.75, "stable"), (0.6, "doubtful"), (0, "unstable"))
-BY_CHANCE = "perhaps chance"
+BY_CHANCE, SEEN_BY_FEW = "perhaps chance", "seen by too few to tell"
 LETTERS_TOLD, NEARLY_ALL, NOT_ALL = 60, 0.9, 0.75
 
 
@@ -55,7 +55,7 @@ class ConsensusPiles:
     def homeless(self) -> Array:
         """Per pile: it is one card, which most people put with others."""
         pile = self.consensus.pile
-        lonely = np.bincount(pile[pile >= 0], self.structure.own_backing[pile >= 0] <= 0.5)
+        lonely = np.bincount(pile[pile >= 0], self.structure.homeless[pile >= 0])
         return (np.bincount(pile[pile >= 0]) == 1) & (lonely > 0)
 
     @property
@@ -70,6 +70,8 @@ class ConsensusPiles:
         if not self.chance.is_clear and self.chance.evidence != "unknown":
             return BY_CHANCE
         value = self.pile_stability[pile]
+        if self.stability and np.isnan(value):
+            return SEEN_BY_FEW
         return next((word for least, word in VERDICTS if value >= least), "")
 
     @property
@@ -87,10 +89,13 @@ class ConsensusPiles:
         if not self.stability:
             why = TOO_FEW_TO_RESAMPLE if self.resampled else "Stability was not tested."
             return Verdict("unknown", why)
+        if words[SEEN_BY_FEW] and not any(words[word] for _, word in VERDICTS):
+            return Verdict("unknown", f"The piles were {SEEN_BY_FEW} whether they are stable.")
         if not (words["stable"] or words["doubtful"]):
             return Verdict("none", "No pile is stable: other participants would give other piles.")
-        tally = ", ".join(f"{words[word]} {word}" for _, word in VERDICTS if words[word])
-        tally += f", {words[NO_HOME]} with one stray card" * bool(words[NO_HOME])
+        words["with one stray card"] = words[NO_HOME]
+        kinds = (*(word for _, word in VERDICTS), SEEN_BY_FEW, "with one stray card")
+        tally = ", ".join(f"{words[word]} {word}" for word in kinds if words[word])
         if words["stable"]:
             return Verdict("clear", f"Piles under resampling: {tally}.")
         return Verdict("weak", f"No pile is clearly stable: {tally}.")
@@ -101,7 +106,7 @@ class ConsensusPiles:
         if not self.chance.is_clear:
             return verdict
         words = [self.word(pile) for pile in range(count)]
-        text = f"The sort that agrees best with everyone has {counted(count, 'pile')}."
+        text = f"{self._size}."
         firm = "stable" if "stable" in words else "doubtful"
         if own := [pile for pile in range(count) if words[pile] == firm]:
             own.sort(key=lambda pile: -len(self.members(pile)))
@@ -139,20 +144,18 @@ class ConsensusPiles:
             codes, levels = as_levels(texts)
             own = codes[self.consensus.pile == pile]
             for code in np.unique(own[own >= 0]).tolist():
-                if (
-                    (share := (own == code).mean())
-                    >= NEARLY_ALL
-                    > NOT_ALL
-                    >= (codes == code).mean()
-                ):
+                share = (own == code).mean()
+                if share >= NEARLY_ALL and (codes == code).mean() <= NOT_ALL:
                     yield f"{name} {'mostly ' if share < 1 else ''}{quoted(levels[code])}"
 
     @property
     def sentence(self) -> str:
-        return (
-            f"The sort that agrees best with everyone has {counted(self.consensus.count, 'pile')} "
-            f"(mean adjusted Rand {self.consensus.mean_adjusted_rand:.3f})."
-        )
+        return f"{self._size} (mean adjusted Rand {self.consensus.mean_adjusted_rand:z.3f})."
+
+    @property
+    def _size(self) -> str:
+        piles = counted(self.consensus.count, "pile")
+        return f"The sort that agrees best with everyone has {piles}"
 
     def members(self, pile: int) -> list[str]:
         """The steadiest cards first."""

@@ -6,14 +6,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from engine.analysis.chance import CLEAR, WEAK
+from engine.analysis.chance import CLEAR, WEAK, strength_of
 from engine.analysis.groups.design import Design, design_for
 from engine.analysis.groups.kernels import association_kernel, p_value, pair_kernel
 from engine.analysis.groups.naming import MOST_PAIRS, differing_cards, differing_pairs
 from engine.analysis.strategies.evidence import LEAST_COMPARABLE
 from engine.analysis.strategies.fit import TINY
 from engine.analysis.strategies.groups import Strategies, likeness_of
-from engine.analysis.verdict import Strength, Verdict
+from engine.analysis.verdict import Verdict
 from engine.model import values
 from engine.model.errors import NotEnoughData, PilewiseError
 from engine.model.filters import meant
@@ -26,6 +26,7 @@ from engine.model.text import counted, listed, quoted
 
 PERMUTATIONS = 999
 SMALL_GROUP = 10  # with fewer people, real differences are often missed
+LIKE_DECKS = 0.9  # of one group's cards; whoever has fewer makes fewer piles
 NO_ATTRIBUTE = "The participants have no attribute or condition to compare them by."
 
 
@@ -84,6 +85,10 @@ class Comparison:
     def pile_verdict(self) -> Verdict:
         if self.by.endswith(values.FROM_THE_SORTS):
             return Verdict("unknown", "No test applies to the number of piles either.")
+        cards = self.piles.recorded.sum(axis=0) @ self.design.members / self.design.members.sum(0)
+        if cards.min() < LIKE_DECKS * cards.max():
+            why = "the groups have different numbers of cards recorded"
+            return Verdict("unknown", f"The number of piles was not compared: {why}.")
         ranks = values.ranks(self.piles.pile_counts @ self.design.pooling)
         p = p_value(np.outer(ranks, ranks), self.design.contrasts(PERMUTATIONS, self.seed))
         how = {"clear": "differs", "weak": "may differ", "none": "does not clearly differ"}
@@ -187,7 +192,9 @@ class Differences:
     def sentence(self) -> str:
         if not (len(self.cards) or len(self.pairs)):
             return "No single card or pair differs by more than chance might give one of them."
-        pairs = "at least " * (len(self.pairs) == MOST_PAIRS) + counted(len(self.pairs), "pair")
+        pairs = ("at least " if len(self.pairs) == MOST_PAIRS else "") + counted(
+            len(self.pairs), "pair"
+        )
         return (
             f"Beyond what chance would give any of them: {counted(len(self.cards), 'card')} with "
             f"different pile-mates, and {pairs}. Others may differ too."
@@ -237,10 +244,6 @@ def _between_over_within(means: Array) -> float:
     return float((means / within)[np.triu_indices(len(means), 1)].mean())
 
 
-def strength_of(p: float) -> Strength:
-    return "clear" if p <= CLEAR else "weak" if p <= WEAK else "none"
-
-
 def _kinds(design: Design) -> str:
     names = design.names
     if any(" " in name for name in names):  # or it is unclear where one ends
@@ -254,7 +257,7 @@ def _subject(by: str, design: Design) -> str:
 
 def _verdict(by: str, design: Design, p: float, overlap: float) -> Verdict:
     kinds, what = _kinds(design), _subject(by, design)
-    figures = f"{spelled(p)}{', paired' * design.paired}"
+    figures = f"{spelled(p)}, paired" if design.paired else spelled(p)
     if p > WEAK:
         text = f"There is no evidence that the sorts differ {what}: {figures}."
         if design.sizes.min() >= SMALL_GROUP:

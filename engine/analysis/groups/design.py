@@ -46,7 +46,7 @@ class Design:
         People change places only within `strata`, and conditions only within a person.
         """
         if self.paired or strata is None:
-            strata = self.persons * self.paired
+            strata = self.persons if self.paired else np.zeros_like(self.persons)
         if self.numbers is not None:
             x = values.ranks(self.numbers)[None]
         else:
@@ -122,6 +122,8 @@ def _people_by_group(piles: Piles, codes: Array, count: int) -> Array:
 
 def _left_out(piles: Piles, sorts: Array, why: str) -> list[str]:
     names = [piles.participants[column] for column in np.flatnonzero(sorts)]
-    return [f"Not compared: {counted(len(names), 'sort')} {why} ({listed(names, 4)})."] * bool(
-        names
+    return (
+        [f"Not compared: {counted(len(names), 'sort')} {why} ({listed(names, 4)})."]
+        if names
+        else []
     )

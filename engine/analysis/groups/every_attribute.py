@@ -1,19 +1,20 @@
 """Whether the sorts differ by any of the participants' attributes, allowing for their number."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.analysis.chance import CLEAR, WEAK
+from engine.analysis.chance import CLEAR, WEAK, strength_of
 from engine.analysis.groups.comparison import (
     NO_ATTRIBUTE,
     PERMUTATIONS,
     Comparison,
     GroupOptions,
+    compare,
     compare_by,
     spelled,
-    strength_of,
 )
 from engine.analysis.groups.design import design_for
 from engine.analysis.verdict import Verdict
@@ -61,8 +62,12 @@ class Comparisons:
                 "that can be chance."
             )
         evidence = strength_of(self.adjusted[0])
-        if not differing and all(each.verdict.evidence == "unknown" for each in self.tested):
-            sentences.append("But in groups this small, real differences are often missed.")
+        if small := [each.by for each in others if each.verdict.evidence == "unknown"]:
+            sentences.append(
+                f"But by {listed(small)} the groups are so small that real differences are often "
+                "missed."
+            )
+        if len(small) == count:
             evidence = "unknown"
         return Verdict(evidence, " ".join(sentences) + rest)
 
@@ -75,8 +80,7 @@ def compare_by_each(study: Study, piles: Piles, *, progress: Progress = no_progr
     """Not by the time taken, nor by groups that were made from the sorts."""
     piles.require(cards=3)
     seed, offered = options_of(study, GroupOptions).seed, values.of_sorts(study, piles)
-    names = [n for n in offered if not n.endswith(values.FROM_THE_SORTS)]
-    names = [name for name in names if not values.is_time_taken(name)]
+    names = _worth_testing(offered)
     found, refusal = [], NO_ATTRIBUTE
     for done, name in enumerate(names):
         try:
@@ -95,15 +99,35 @@ def compare_by_each(study: Study, piles: Piles, *, progress: Progress = no_progr
     return Comparisons([tested[k] for k in order], p[order].tolist(), adjusted.tolist(), untested)
 
 
-def chosen_options(study: Study, piles: Piles, progress: Progress = no_progress) -> GroupOptions:
-    """Until the user chooses an attribute, it is the one with most evidence."""
-    options = options_of(study, GroupOptions)
-    if options.by not in values.of_sorts(study, piles):
+def compare_as_chosen(
+    study: Study, piles: Piles, *, progress: Progress = no_progress
+) -> tuple[Comparison, str]:
+    """And a caution. Until the user chooses an attribute, it is the one with most evidence.
+
+    That is the best of several tries, so it counts only if it bears allowing for them.
+    """
+    options, offered = options_of(study, GroupOptions), values.of_sorts(study, piles)
+    if options.by not in offered:
         with suppress(NotEnoughData):
-            return replace(
-                options, by=compare_by_each(study, piles, progress=progress).tested[0].by
+            every = compare_by_each(study, piles, progress=progress)
+            first = replace(options, by=every.tested[0].by)
+            found = compare(study, piles, first)
+            if len(every.tested) == 1 or not found.differs:
+                return found, ""
+            if every.adjusted[0] > WEAK:
+                return replace(found, verdict=every.verdict), ""
+            return found, (
+                f"Allowing for the {len(every.tested)} attributes tested, "
+                f"{spelled(every.adjusted[0])}."
             )
-    return options
+    found = compare(study, piles, options, progress=progress)
+    if found.differs and set(_worth_testing(offered)) - {found.by}:
+        return found, "This p is for one attribute alone. Findings allows for trying several."
+    return found, ""
+
+
+def _worth_testing(names: Iterable[str]) -> list[str]:
+    return [n for n in names if not (n.endswith(values.FROM_THE_SORTS) or values.is_time_taken(n))]
 
 
 def _finely(found: Comparison, count: int) -> float:

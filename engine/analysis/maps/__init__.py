@@ -1,1 +1,1 @@
-"""Maps of the cards: the λ continuum, DISTATIS, and their uncertainty."""
+"""Maps of the cards: the λ continuum, DISTATIS, MDS, and their uncertainty."""

@@ -106,7 +106,7 @@ class CardMap:
         return notes + self.method_notes(axes)
 
     def method_notes(self, shown: set[int]) -> list[str]:
-        return [SUB_DECKS] * self.sub_decks + self._ties(shown)[:1]
+        return ([SUB_DECKS] if self.sub_decks else []) + self._ties(shown)[:1]
 
     @property
     def fit_note(self) -> str:

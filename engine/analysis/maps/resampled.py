@@ -1,7 +1,8 @@
 """The whole map made again for samples of the participants, many samples at a time.
 
-A sample is how many times each participant was drawn. Each method's axes are eigenvectors of a
-product of X and diagonal weights, so no sample needs a matrix of its own unless λ is above 0.
+A sample is how many times each participant was drawn. The axes of MCA and DISTATIS are
+eigenvectors of a product of X and diagonal weights, so no sample needs a matrix of its own unless
+λ is above 0.
 """
 
 from collections.abc import Callable, Iterator
@@ -82,8 +83,8 @@ class DistatisResampler(Resampler):
         # The power method, on each sample's own RV matrix. It is slower with fewer participants.
         for _ in range(10 + 600 // self.piles.m):
             weights = (weights * times) @ rv
-            weights /= np.maximum(1e-20, (weights * times).sum(axis=1, keepdims=True))
-        weights *= times
+            weights /= np.maximum(1e-20, np.abs(weights * times).sum(axis=1, keepdims=True))
+        weights = np.abs(weights) * times  # with many gaps, an RV can be negative
         values, unit = self._axes((weights * compromise.scales)[:, self.x.owners], start)
         return unit * np.sqrt(np.maximum(0, values))[..., None], weights
 

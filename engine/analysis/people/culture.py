@@ -62,6 +62,7 @@ class SelfAgreement:
 def self_agreement(
     study: Study, piles: Piles, *, progress: Progress = no_progress
 ) -> SelfAgreement:
+    piles.require_people(2)
     values = adjusted_rand(piles, progress=progress).values
     same, means = piles.persons[:, None] == piles.persons, []
     for cells in (same & ~np.eye(piles.m, dtype=bool), ~same):
@@ -76,5 +77,5 @@ def self_agreement(
     return SelfAgreement(
         make_table({"participant": people, "with themselves": own, "with others": others}),
         f"Among the {counted(len(people), 'participant')} who sorted more than once, the mean "
-        f"adjusted Rand is {own.mean():.2f} with themselves and {others.mean():.2f} with others.",
+        f"adjusted Rand is {own.mean():z.2f} with themselves and {others.mean():z.2f} with others.",
     )

@@ -17,6 +17,7 @@ from engine.model.study import Study
 from engine.model.tables import Table, make_table
 
 LEVEL = 0.05
+GOOD_FIT = 0.5  # a mean score
 MOST, SOME, FEWEST = 0.5, 0.25, 3  # shares of a group, and a number of people
 
 
@@ -69,6 +70,7 @@ def explain(
 class _Use:
     """One group's use of each feature."""
 
+    names: list[str]
     mentions: list[str]
     means: Array  # NaN where nobody could be tested
     clear: Array
@@ -89,7 +91,7 @@ class _Use:
         counts = zip(found.features, loose, strict=True)
         mentions = [f"{feature.name} ({count:.0f} of {people})" for feature, count in counts]
         means = weights @ np.nan_to_num(found.score) / np.where(tested, tested, np.nan)
-        return cls(mentions, means, clear, weak)
+        return cls([feature.name for feature in found.features], mentions, means, clear, weak)
 
     def verdict(self, who: str, shared: Array) -> Verdict:
         if np.isnan(self.means).all():
@@ -103,6 +105,12 @@ class _Use:
             return Verdict("clear", f"{text}.{also}")
         if self.weak.any():
             return Verdict("weak", f"{who} possibly sorted on {self._named(self.weak)}.")
+        if np.nanmax(self.means) >= GOOD_FIT:
+            fit = self.names[np.nanargmax(self.means)]
+            return Verdict(
+                "unknown",
+                f"{who}: the piles fit {fit}, but in so small a study that can be chance.",
+            )
         return Verdict("none", f"{who} did not clearly sort on any of the cards' attributes.")
 
     def _named(self, chosen: Array) -> str:

@@ -21,6 +21,7 @@ from engine.model.tables import Table, make_table
 
 LEVELS = (0.7, 0.8, 0.9, 0.95, 0.99)
 FEWEST_PEOPLE, MOST_PEOPLE = 3, 10_000
+MOST_CARDS_COUNTED = 1_000
 CAVEAT = "This concerns the similarities of pairs. Clusters take more people to settle."
 
 
@@ -37,15 +38,12 @@ class Reliability:
     sorts_each: float
     recorded: float  # the share of the pairs that a sort has
     chance: Verdict
+    unevenness: float = 1  # how much more noise there is where some pairs have most of the gaps
 
     def at(self, people: int) -> Array:
         """The expected correlation between two studies of that size, and its interval."""
-        sorts = max(1, round(people * self.sorts_each))
-        r = np.arange(1, sorts + 1)
-        logs = xlogy(r, self.recorded) + xlog1py(sorts - r, -self.recorded)
-        logs -= gammaln(r + 1) + gammaln(sorts - r + 1)
-        chances = np.exp(logs - logs.max())  # binomial, of the number who record a pair
-        return self.odds / (self.odds + chances @ (1 / r) / chances.sum())
+        noise = _noise(max(1, round(people * self.sorts_each)), self.recorded)
+        return self.odds / (self.odds + min(1, noise * self.unevenness))
 
     def needed(self, level: float) -> list[int]:
         """People in all: the estimate, the most and the fewest. Past MOST_PEOPLE it gives up."""
@@ -106,13 +104,31 @@ def reliability(piles: Piles, *, progress: Progress = no_progress) -> Reliabilit
     odds = _odds(whole)[0]
     without_each = np.log(np.maximum(1e-6, _odds(whole - sums * np.array([[2], [1], [1]]))))
     reach = stdtrit(piles.people - 1, 0.975) * without_each.std() * (piles.people - 1) ** 0.5
+    recorded = float(pairs.diagonal().mean() / (piles.n * (piles.n - 1)))
     return Reliability(
         piles.people,
         odds * np.exp([0, -reach, reach]),
         piles.m / piles.people,
-        float(pairs.diagonal().mean() / (piles.n * (piles.n - 1))),
+        recorded,
         against_chance(piles, progress=stage(progress, 0.6, 1)),
+        max(1, _noise_as_recorded(piles) / _noise(piles.m, recorded)),
     )
+
+
+def _noise(sorts: int, recorded: float) -> float:
+    """The mean of 1/r, where r of the sorts record a pair and the gaps fall at random."""
+    r = np.arange(1, sorts + 1)
+    logs = xlogy(r, recorded) + xlog1py(sorts - r, -recorded)
+    logs -= gammaln(r + 1) + gammaln(sorts - r + 1)
+    chances = np.exp(logs - logs.max())
+    return float(chances @ (1 / r) / chances.sum())
+
+
+def _noise_as_recorded(piles: Piles) -> float:
+    by_gaps = np.argsort(piles.recorded.sum(axis=1), kind="stable")
+    seen = piles.recorded[by_gaps[:: piles.n // MOST_CARDS_COUNTED + 1]].astype(np.float32)
+    r = np.tril(seen @ seen.T, -1)
+    return float(np.mean(1 / r[r > 0], dtype=float)) if r.any() else 1.0
 
 
 def _odds(sums: Array) -> Array:

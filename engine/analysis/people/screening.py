@@ -80,6 +80,8 @@ def _strays(piles: Piles, *, progress: Progress = no_progress) -> tuple[list[Fla
     untested = "Single sorts were not checked against the rest"
     if piles.recorded.sum(axis=0).max() < FEWEST_CARDS:
         return [], [f"{untested}: that takes sorts of at least {FEWEST_CARDS} cards."]
+    if piles.people < 2:
+        return [], [f"{untested}: that takes the sorts of two people."]
     if not against_chance(piles).is_clear:
         return [], [f"{untested}: as a whole, the sorts do not clearly agree."]
     found = np.flatnonzero(agree_with_nobody(piles, progress)).tolist()

@@ -27,15 +27,18 @@ def agree_with_nobody(piles: Piles, progress: Progress = no_progress) -> Array:
         if len(rows) < FEWEST_CARDS or not others.any():
             continue
         # Most sorts of a large deck show their agreement beyond doubt on a few of its cards.
-        for own in (
-            (rows[:: len(rows) // FIRST_CARDS], rows) if len(rows) > 2 * FIRST_CARDS else (rows,)
-        ):
-            similarity = _among_the_others(piles, own, person)
-            if _deviations_above_chance(similarity, piles.codes[own, column]) >= CERTAIN:
-                break
-        else:
+        if len(rows) > 2 * FIRST_CARDS:
+            few = rows[:: len(rows) // FIRST_CARDS]
+            if _is_certain(_among_the_others(piles, few, person), piles.codes[few, column]):
+                continue
+        similarity = _among_the_others(piles, rows, person)
+        if not _is_certain(similarity, piles.codes[rows, column]):
             found[column] = not _beats_shuffles(sorts, column, rows, others, similarity)
     return found
+
+
+def _is_certain(similarity: Array, sort: Array) -> bool:
+    return _deviations_above_chance(similarity, sort) >= CERTAIN
 
 
 def _among_the_others(piles: Piles, rows: Array, person: int) -> Array:

@@ -34,6 +34,7 @@ HEADINGS = {
     "held_out_halvings": "held-out halvings",
     "completed_only": "completed only",
 }
+NO_BINS = "No other vector reaches a Dcoeff of 0.5 with this split."
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ class Bin:
 
 @dataclass(frozen=True, eq=False)
 class ShuffledCheck:
-    """See shuffled.py."""
+    """The same check, of splits that were found in the same way in shuffled sorts."""
 
     by_bin: Array  # held-out accuracy, NaN where no halving filled the bin
     accuracy: float
@@ -136,7 +137,7 @@ class Check:
         trials = [trial for bin in self.bins for trial in bin.trials + bin.held_out]
         notes = []
         if not self.filled_bins:
-            notes.append("No other vector reaches a Dcoeff of 0.5 with this split.")
+            notes.append(NO_BINS)
         if any(bin.held_out and not len(bin.attributes) for bin in self.bins):
             notes.append("A bin that is empty for everyone can be filled for half of the people.")
         if abs(2 * self.bits.sum() - len(self.bits)) > 1:

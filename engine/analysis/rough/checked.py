@@ -107,7 +107,9 @@ def check_chosen(
     seed = options_of(study, RulesOptions).seed
     check = check_split(*classes_of(piles, split), seed, progress=stage(progress, 0.3, 1))
     recipe = _recipe(study, piles, choice, split)
-    caution = FOUND_HERE if recipe else FAIR if isinstance(choice, ByAttribute) else GIVEN
+    caution = FAIR if isinstance(choice, ByAttribute) else GIVEN
+    if recipe or values.FROM_THE_SORTS in split.name:
+        caution = FOUND_HERE
     wanted = options_of(study, RulesOptions).balance
     offered = values.of_cards(study, check.piles) if wanted else {}
     balance = {name: texts for name, texts in offered.items() if name in wanted}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.analysis.rough.attributes import Pair, pairs_behind
-from engine.analysis.rough.check import Bin, Check
+from engine.analysis.rough.check import NO_BINS, Bin, Check
 from engine.analysis.rough.reducts import Reducts, find_reducts
 from engine.analysis.rough.rules import Rule, make_rules
 from engine.model.errors import NotEnoughData
@@ -63,7 +63,7 @@ def explain(
 ) -> Explanation:
     """From the top bin, as in the paper, unless another is given."""
     if not check.filled_bins:
-        raise NotEnoughData("No other vector reaches a Dcoeff of 0.5 with this split.")
+        raise NotEnoughData(NO_BINS)
     bin = bin or check.filled_bins[0]
     pairs = bin.attributes.pairs(check.piles, stage(progress, 0, 0.6))
     reducts = find_reducts(

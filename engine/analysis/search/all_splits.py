@@ -58,11 +58,14 @@ class Survey:
 
     @property
     def heading(self) -> str:
+        return self.heading_for("best")
+
+    def heading_for(self, end: str) -> str:
         if self.exact:
-            return f"The best of all {self.space.count:,} splits"
+            return f"The {end} of all {self.space.count:,} splits"
         digits = str(self.space.count)
         count = f"{digits[0]}.{digits[1]} × 10^{len(digits) - 1}"
-        return f"The best found among {count if len(digits) > 15 else f'{int(digits):,}'} splits"
+        return f"The {end} found among {count if len(digits) > 15 else f'{int(digits):,}'} splits"
 
     def histogram(self, bars: int = 80) -> tuple[Array, Array]:
         """Edges of support, and the share of splits between each two."""

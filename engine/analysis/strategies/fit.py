@@ -126,7 +126,9 @@ def divide(likeness: Likeness, count: int, random: np.random.Generator) -> Group
             break
         cut_off[core[~kept]] = True
         core = core[kept]
-    _, first, found, sizes = np.unique(found, True, True, True)
+    _, first, found, sizes = np.unique(
+        found, return_index=True, return_inverse=True, return_counts=True
+    )
     found = np.argsort(np.lexsort([first, -sizes]))[found]
     members = np.zeros((m, len(sizes)))
     members[core, found] = 1

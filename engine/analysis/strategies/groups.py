@@ -129,7 +129,7 @@ class Strategies:
         return [
             Split.from_bits(
                 f"Group {g + 1} against the rest",
-                self.grouping.groups != g,
+                self.group != g + 1,
                 self.participants,
             )
             for g in groups

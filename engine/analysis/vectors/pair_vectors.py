@@ -173,7 +173,7 @@ def find_vectors(piles: Piles, *, progress: Progress = no_progress) -> Vectors:
             words,
             pair_counts[kept],
             first[kept],
-            whole[whole],
+            np.ones(whole.sum(), bool),
             refusal,
         )
 

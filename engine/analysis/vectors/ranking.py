@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from engine.analysis.pairs import who_joined
 from engine.analysis.vectors.bits import bit_text, id_words, pack, unpack, vector_id
 from engine.analysis.vectors.pair_vectors import Vectors, cards_of_pairs, find_vectors
 from engine.analysis.vectors.support import Contingency, Pool, find_pool
@@ -45,7 +46,9 @@ class Ranking:
         return unpack(self.words[place], self.vectors.m)
 
     def name(self, place: int) -> str:
-        return {len(self) - 1: "Min", 0: "Max"}.get(place, f"Vector of rank {place + 1:,}")
+        if place == 0:
+            return "Max"
+        return "Min" if place == len(self) - 1 else f"Vector of rank {place + 1:,}"
 
     def split(self, place: int, participants: tuple[str, ...]) -> Split:
         return Split.from_bits(self.name(place), self.bits(place), participants)
@@ -97,18 +100,19 @@ class Ranking:
             }
         )
 
-    @property
-    def sentence(self) -> str:
+    def sentence(self, piles: Piles) -> str:
         """Empty without a candidate."""
         if not len(self):
             return ""
-        top, apart = self.table_with_pairs(slice(1)).iloc[0], int(self.bits(0).sum())
+        top = self.table_with_pairs(slice(1)).iloc[0]
+        together, apart, unrecorded = map(len, who_joined(piles, top["card"], top["with"]))
+        guessed = f", and for {unrecorded:,} more it is filled in" if unrecorded else ""
         ones = self.vectors.ones[self.rows]
         least = int(np.minimum(ones, self.vectors.m - ones).min())
         return (
             f"Of the pairs with at least {least:,} on each side, the best supported is "
             f"{quoted(top['card'])} and {quoted(top['with'])}: "
-            f"{self.vectors.m - apart:,} put them together and {apart:,} apart (support "
+            f"{together:,} put them together and {apart:,} apart{guessed} (support "
             f"{self.support[0]:.3f}). Any sorts have a best pair, so it is no evidence of groups."
         )
 

@@ -8,6 +8,7 @@ from engine.model.filters import filter_choices
 from engine.model.piles import Array, Piles, remembered
 from engine.model.split import Split
 from engine.model.study import Study
+from engine.model.values import as_kinds
 
 MOST_VALUES = 12  # an attribute with more is an age or a date, not a grouping
 
@@ -39,14 +40,11 @@ def attribute_splits(study: Study) -> Iterator[Split]:
     """Each attribute's two values, or each value against the rest. Blanks are in neither class."""
     people = study.analysed
     for name in filter_choices(study, "sorts"):
-        values = {p.id: value for p in people if (value := p.details.get(name, "").strip())}
-        counts = Counter(values.values())
-        if len(counts) == 2:
-            first, second = sorted(counts)
-            choices = [(first, second)]
-        else:
-            common = [value for value, count in counts.most_common(MOST_VALUES) if count > 1]
-            choices = [(value, "the rest") for value in sorted(common) if len(counts) > 2]
-        for chosen, other in choices:
-            bits = [value != chosen for value in values.values()]
-            yield Split.from_bits(f"{name}: {chosen} against {other}", bits, list(values))
+        codes, kinds = as_kinds([person.details.get(name, "") for person in people])
+        named = [person.id for person, code in zip(people, codes, strict=True) if code >= 0]
+        known = codes[codes >= 0]
+        common = Counter(known.tolist()).most_common(MOST_VALUES)
+        chosen = sorted(code for code, count in common if count > 1) if len(kinds) > 2 else []
+        for code in [0] if len(kinds) == 2 else chosen:
+            other = kinds[1] if len(kinds) == 2 else "the rest"
+            yield Split.from_bits(f"{name}: {kinds[code]} against {other}", known != code, named)

@@ -56,7 +56,7 @@ def _limits(chart: Chart) -> Array:
         half = series.bar_width / 2 if series.kind == "bars" else 0
         errors = 0 if series.errors is None else np.nan_to_num(series.errors)
         xs += [series.x - half, series.x + half]
-        ys += [series.y - errors, series.y + errors, *(series.band or ()), [0] * bool(half)]
+        ys += [series.y - errors, series.y + errors, *(series.band or ()), ([0] if half else [])]
     spans = []
     for values in (np.concatenate(xs), np.concatenate(ys)):
         known = values[np.isfinite(values)]

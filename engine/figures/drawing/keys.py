@@ -106,6 +106,7 @@ def names_down(
     paper: Paper, names: Sequence[str], tags: Sequence[str], across: float, taken: float
 ) -> tuple[RowNames, float]:
     """With the height that they may fill, besides `taken`. A key is longer than wrapped names."""
+    # Where even a taller figure needs a key, the usual height will do.
     heights = (TALLEST, 1.6 * TALLEST, TALLEST) if paper.name_key else (TALLEST,)
     for height in (paper.room,) if paper.room else heights:
         room = max(20, height - taken)

@@ -148,7 +148,7 @@ class _Panel:
         paper.dots(self.places[picture.marked_as("pile")], INK, 3.5, marker="+")
         paper.dots(self.places[picture.marked_as("word")], WORD, 2.5, marker="x")
         others = self.places[len(picture.names) :]
-        tints = np.array([extra.colour * (extra.mark == "dot") for extra in picture.extras], str)
+        tints = np.array([e.colour if e.mark == "dot" else "" for e in picture.extras], str)
         for tint in filter(None, dict.fromkeys(tints.tolist())):
             paper.dots(others[tints == tint], tint, 3)
 

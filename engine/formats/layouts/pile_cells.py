@@ -40,8 +40,8 @@ def find_separator(table: Sheet, cells: Array) -> str:
     else:
         patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", ",| and ", SPACES, "-"]
     ends = [text.endswith(")") and text.count("(") == 1 for text in texts]
-    label = r"|\s\([^()]*\)$" * (sum(ends) > MOST * len(ends))  # as in “oak, ash (trees)”
-    label += r"|^[^:,;]+:\s" * (sum(": " in text for text in texts) > MOST * len(texts))
+    label = r"|\s\([^()]*\)$" if sum(ends) > MOST * len(ends) else ""  # as in “oak, ash (trees)”
+    label += r"|^[^:,;]+:\s" if sum(": " in text for text in texts) > MOST * len(texts) else ""
     uses = Counter(word for text in set(texts) for word in text.split())
     if SPACES in patterns and sum(count > 1 for count in uses.values()) <= FEW * len(uses):
         patterns.remove(SPACES)  # words that never recombine are one card's name
@@ -77,7 +77,7 @@ def propose(frame: Frame) -> Iterator[Proposal]:
         return  # the first row is someone's sort
     named = frame.said_to_be("participant")
     is_unique = all(len(cards) == 1 for cards in lists[0]) and not repeat_share(some[:, 0])
-    roles = dict.fromkeys(named or [0] * is_unique, "participant") | frame.asked
+    roles = dict.fromkeys(named or ([0] if is_unique else []), "participant") | frame.asked
     for n in (n for n in range(body.width) if n not in roles):
         cards = [card for cell in lists[n] for card in cell]
         is_a_remark = is_detail(headings[n]) and not role_of(headings[n])

@@ -18,12 +18,12 @@ MOST_OFFERED = 12
 
 
 @dataclass(frozen=True)
-class Deck:
+class MergedDeck:
     cards: tuple[Card, ...]
     their_keys: dict[str, str]  # by their ID, the key here, even of a card that was removed here
 
 
-def merge_decks(merger: Merger) -> Deck:
+def merge_decks(merger: Merger) -> MergedDeck:
     pool = Pool(_known(merger.ours), _known(merger.theirs))
     pool.pair_by(key_and_aliases, removed_too=True)
     by_key = len(pool.pairs)
@@ -59,7 +59,7 @@ def merge_decks(merger: Merger) -> Deck:
     absent = [known.item for known in pool.ours if known.item]
     merger.one_sided_cards.update(card.id for card in (*new, *absent))
     _tell(merger, new, updated, absent)
-    return Deck(tuple(merger.with_distinct_ids(list(cards.values()), "Card ")), their_keys)
+    return MergedDeck(tuple(merger.with_distinct_ids(list(cards.values()), "Card ")), their_keys)
 
 
 def _known(study: Study) -> list[Known[Card]]:
@@ -111,7 +111,7 @@ def _in_new_sorts(merger: Merger, own: Known[Card], card: Card) -> str:
 
 def _tell(merger: Merger, new: list[Card], updated: list[str], absent: list[Card]) -> None:
     if new:
-        fate = " They are unrecorded in the sorts that lack them." * bool(merger.ours.cards)
+        fate = " They are unrecorded in the sorts that lack them." if merger.ours.cards else ""
         merger.tell("New", counted(len(new), "card"), f"{listed([c.id for c in new])}.{fate}")
     if updated:
         merger.tell("Updated", counted(len(updated), "card"), f"{listed(updated)}.")

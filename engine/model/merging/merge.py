@@ -144,7 +144,7 @@ def _merge_people(
                 merger.bury(people.pop(own.key).key)
                 tell("Removed", person, "They have no sort left.", asked)
             elif person == own.item:
-                alias = f"Is {other.item.id} there." * (other.item.id != person.id)
+                alias = f"Is {other.item.id} there." if other.item.id != person.id else ""
                 tell("Same", person, alias, asked)
             else:
                 tell("Updated", person, _changes(own.item, person), asked)
@@ -164,7 +164,7 @@ def _merge_people(
 def _described(person: Participant) -> str:
     several = len(person.sittings) > 1
     state = counted(len(person.sittings), "sort") if several else person.sittings[0].state
-    return f"{state}{', left out' * bool(person.left_out)}."
+    return f"{state}, left out." if person.left_out else f"{state}."
 
 
 def _changes(was: Participant, now: Participant) -> str:

@@ -43,12 +43,12 @@ class Pool(Generic[Thing]):
         for own in self.ours:
             for each in tokens(own) if own.item or removed_too else ():
                 index.setdefault(each, []).append(own)
-        for there in (2, 1) if removed_too else (2,):
+        for sides_present in (2, 1) if removed_too else (2,):
             for other in [known for known in self.theirs if known.item or removed_too]:
                 for own in (own for each in tokens(other) for own in index.get(each, ())):
                     if other not in self.theirs:
                         break
-                    if own in self.ours and bool(own.item) + bool(other.item) == there:
+                    if own in self.ours and bool(own.item) + bool(other.item) == sides_present:
                         yield own, other
 
     def pair(self, own: Known[Thing], other: Known[Thing]) -> None:

@@ -179,23 +179,23 @@ class Sorts:
         own, other = mine.there, theirs.there
         if agreed := _same_entries(own, other):
             return agreed
-        revived = dict.fromkeys(self._merger.one_sided_cards, "")
+        one_sided = dict.fromkeys(self._merger.one_sided_cards, "")
         if (
-            revived
+            one_sided
             and not (own.second or other.second)
             and own.sort.finished
             and other.sort.finished
         ):
             found = differences(own.sort, other.sort)
             if all(
-                d.cards and None in (d.first, d.second) and revived.keys() >= {*d.cards}
+                d.cards and None in (d.first, d.second) and one_sided.keys() >= {*d.cards}
                 for d in found
             ):
                 return filled_in(own.sort, other.sort), None
         for (earlier, trace), later in (((other, theirs.trace), own), ((own, mine.trace), other)):
             # Format 1 has no record of the edits by which an entry went on.
             went_on = ENTRIES not in trace.edits and _is_a_stage_of(earlier.sort, later.sort)
-            lacks_a_card = revived and earlier.sort == carried(later.sort, revived)
+            lacks_a_card = one_sided and earlier.sort == carried(later.sort, one_sided)
             if not earlier.begun or (not earlier.second and (went_on or lacks_a_card)):
                 return later.sort, later.second
         return None
@@ -212,7 +212,7 @@ def _paired(ours: list[Known[Sitting]], theirs: list[Known[Sitting]]) -> Pool[Si
             pool.pair(own, other)
     pool.pair_by(lambda known: [loosely(known.there.condition)])
     pool.pair_by(lambda known: shapes(known.marks))
-    for own, other in pool.candidates(lambda known: [True]):
+    for own, other in pool.candidates(lambda known: ["any pair"]):
         if any(k.item and not (k.item.begun or k.item.condition) for k in (own, other)):
             pool.pair(own, other)  # listed in advance, before any condition was named
     return pool

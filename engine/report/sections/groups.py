@@ -10,25 +10,25 @@ from engine.analysis.groups.comparison import (
     PERMUTATIONS,
     Comparison,
     GroupOptions,
-    compare,
     differences,
 )
-from engine.analysis.groups.every_attribute import chosen_options, compare_by_each
+from engine.analysis.groups.every_attribute import compare_as_chosen, compare_by_each
 from engine.analysis.groups.places import shared_map, similarity_difference
 from engine.analysis.strategies.groups import StrategyOptions, find_strategies
 from engine.figures.groups import SHARED_MAP, difference_heatmap, shared_scatter
 from engine.figures.pictures import Heatmap
 from engine.model.errors import NotEnoughData
+from engine.model.settings import options_of
 from engine.report.parts import Figure, Job, Listing, Method, Part, Text, notes
 
 
 def comparison(job: Job) -> Iterator[Part]:
-    options, every = chosen_options(job.study, job.piles, job.step(0, 0.2)), None
-    with suppress(NotEnoughData):  # the comparison below says why
-        every = compare_by_each(job.study, job.piles)
-    found = compare(job.study, job.piles, options, progress=job.step(0.2, 0.3))
-    job.settings[GroupOptions.key] = replace(options, by=found.by)
-    yield Text(found.verdict.text)
+    found, caution = compare_as_chosen(job.study, job.piles, progress=job.step(0, 0.2))
+    every = None
+    with suppress(NotEnoughData):
+        every = compare_by_each(job.study, job.piles, progress=job.step(0.2, 0.3))
+    job.settings[GroupOptions.key] = replace(options_of(job.study, GroupOptions), by=found.by)
+    yield Text(f"{found.verdict.text} {caution}".strip())
     yield from notes(found.design.notes)
     if every and len(every.tested) > 1:
         caption = "Each attribute's p, alone and allowing for all that were tested (Holm)."

@@ -49,7 +49,7 @@ def write_report(session: Session) -> None:
     as_html = QRadioButton("&Web page (HTML), to copy from")
     with_photos = QCheckBox("&Include the cards' photos")  # never remembered: faces are personal
     about = label("Each section is as its page shows it now, and comes with its methods.")
-    offered = [with_photos] if any(card.photo for card in document.study.cards) else []
+    offered = [with_photos] if document.study.has_photos else []
     scoped = scope_of(document.piles).piles
     ticks = SectionTicks(
         chosen_sections(document.study, scoped), usual_sections(document.study, scoped)

@@ -282,7 +282,7 @@ class Board(QWidget):
             self._paint_place(painter, spot.place, box.adjusted(1, 1, -1, -1))
             return
         is_large = self._stays_put and spot.place == DECK
-        self._faces.paint(painter, box, spot.card, *[LARGE_POINTS] * is_large)
+        self._faces.paint(painter, box, spot.card, *([LARGE_POINTS] if is_large else []))
         is_held = spot.card in self.held and not self._stays_put
         if is_held or (self.aim == (spot.place, spot.card)):
             style = Qt.PenStyle.SolidLine if is_held else Qt.PenStyle.DashLine

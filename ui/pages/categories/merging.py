@@ -9,7 +9,7 @@ from engine.analysis.clusters.likely_merges import LikelyMerge, likely_merges, m
 from engine.analysis.clusters.pile_labels import Label, merged, separated
 from engine.model.study import Merges
 from engine.model.tables import make_table
-from engine.model.text import counted, listed, plain, quoted
+from engine.model.text import listed, plain
 from ui.base.page import AnalysisPage
 from ui.base.tab import Tab
 from ui.tables.data_table import DataTable
@@ -98,12 +98,7 @@ class MergeTab(Tab[Categories]):
         self.accept.setEnabled(bool(chosen))
         self.compared.clear()
         if self.result and len(chosen) == 1:
-            names = chosen[0].label.text, chosen[0].into.text
-            one, other = (set(self.result.cards_under(name)) for name in names)
-            self.compared.setText(
-                f"{quoted(names[0])} has {counted(len(one), 'card')} and {quoted(names[1])} has "
-                f"{len(other):,}, with {len(one & other):,} in common."
-            )
+            self.compared.setText(self.result.overlap(chosen[0].label.text, chosen[0].into.text))
 
     def _merge(self) -> None:
         if name := self.name.text().strip():

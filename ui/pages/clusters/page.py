@@ -42,7 +42,7 @@ class ClustersPage(AnalysisPage):
             (self.tree, self.tree.title),
             (self.structure, self.structure.title),
         )
-        self._answers = ["", "", ""]
+        self._answers, self._answered_for = ["", "", ""], self.piles
         self.tabs.currentChanged.connect(self._show_answer)
         self.tree.answered.connect(partial(self._set_answer, 1))
         self.structure.answered.connect(partial(self._set_answer, 2))
@@ -55,8 +55,9 @@ class ClustersPage(AnalysisPage):
             self.document.options(ClusterOptions),
             self.document.study,
         )
-        if not self.answer.text():
-            self._answers = ["", "", ""]
+        if piles is not self._answered_for:
+            self._answers, self._answered_for = ["", "", ""], piles
+        self._show_answer()
 
         def find(resample: bool, progress: Progress) -> tuple[ConsensusPiles, PileSheet]:
             found = consensus_piles(
@@ -90,7 +91,8 @@ class ClustersPage(AnalysisPage):
         self.answer.setText(self._answers[self.tabs.currentIndex()])
 
     def _show_consensus(self, outcome: tuple[ConsensusPiles, PileSheet]) -> None:
-        result, sheet = self.result, _ = outcome
+        result, sheet = outcome
+        self.result = result
         self.board.set_picture(sheet)
         self.legend.setText(f"{STABILITY} {sheet.note}")
         is_told = result.resampled or not result.chance.is_clear

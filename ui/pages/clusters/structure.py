@@ -120,7 +120,7 @@ class StructureTab(Tab[Piles]):
 
         found = dialogs.wait_for(self, "Finding the piles…", work)
         self.structure = None
-        self.document.apply("Start a structure", proposal.with_places(study, found.places(piles)))
+        self.document.apply("Start a structure", proposal.started(study, found.places(piles)))
 
     def _move(self, cards: list[str], pile: str) -> None:
         study = self.document.study

@@ -110,7 +110,7 @@ class Desk(QObject):
         ):
             before = self.sort
             self.document.undo()
-            # As after +17: whoever types blind may think that only the card was undone.
+            # One line can start a pile and add a card. Whoever types blind must hear of both.
             if self.sort.current != before.current and self.sort.placed_count < before.placed_count:
                 here = entry.pile_name(self.sort, self.sort.current)
                 self.refused.emit(f"That undid the pile break too. You are back in {here}.")

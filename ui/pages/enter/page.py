@@ -216,7 +216,7 @@ class EnterPage(Page):
                 )
             actions += [] if sort.verified else [again]
             text = COMPLETE if self.document.file else "Complete, but not in a file yet"
-            return text + ", and entered twice" * sort.verified, "good", actions
+            return text + (", and entered twice" if sort.verified else ""), "good", actions
         if self._checked == sort:
             question = last_check(sort, self.desk.procedure)
             return f"{question} If so, press {named(FINISH)} again.", "warning", []

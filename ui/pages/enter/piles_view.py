@@ -39,11 +39,11 @@ class PileList(QListWidget):
         troubled = {problem.pile for problem in sort.problems}
         troubled |= {sort.pile_of(p.text) or 0 for p in sort.problems if p.kind == "duplicate"}
         texts = [
-            "⚠ " * (index in troubled)
+            ("⚠ " if index in troubled else "")
             + f"Pile {index + 1}   ({len(pile.cards)})"
-            + f"   “{pile.label}”" * bool(pile.label)
+            + (f"   “{pile.label}”" if pile.label else "")
             for index, pile in enumerate(sort.piles)
-        ] + [NEW_PILE] * (may_grow and not sort.finished)
+        ] + ([NEW_PILE] if may_grow and not sort.finished else [])
         with QSignalBlocker(self):
             while self.count() > len(texts):
                 self.takeItem(self.count() - 1)
@@ -142,7 +142,7 @@ class PilesView(QSplitter):
         self.cards.scrollToBottom()
         name = entry.pile_name(sort, self._shown)
         unreadable = entry.cards_in_hand(sort, self._shown) - len(cards)
-        more = f" and {unreadable} unreadable" * bool(unreadable)
+        more = f" and {unreadable} unreadable" if unreadable else ""
         if self._shown != sort.current and not sort.finished:
             more += f" (typing goes on in pile {sort.current + 1})"
         self.heading.setText(f"P{name[1:]}: {counted(len(cards), 'card')}{more}")

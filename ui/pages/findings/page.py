@@ -54,8 +54,9 @@ class FindingsPage(AnalysisPage):
         scrolling.setObjectName("findings")
         scrolling.setAccessibleName("Findings")
         scrolling.setWidget(holder)
+        self.copy = button("Copy", self._copy, "Copy the questions and answers as text")
         self.add_to_heading(
-            button("Copy", self._copy, "Copy the questions and answers as text"),
+            self.copy,
             button("Write a report…", lambda: session.run(write_report)),
         )
         self.set_content(scrolling)
@@ -63,6 +64,7 @@ class FindingsPage(AnalysisPage):
     def analyse(self) -> None:
         for card in self.cards.values():
             card.wait()
+        self.copy.setEnabled(False)
         piles, waiting = self.piles, sorted(PAGES, key=lambda topic: topic == SLOWEST)
         self.area.compute(lambda _: piles.require(), lambda _: self._answer_next(waiting))
 
@@ -76,6 +78,7 @@ class FindingsPage(AnalysisPage):
 
         def present(answer: Answer) -> None:
             self.cards[topic].show_finding(*answer)
+            self.copy.setEnabled(not waiting[1:])
             if waiting[1:]:
                 self._answer_next(waiting[1:])
 
@@ -85,6 +88,6 @@ class FindingsPage(AnalysisPage):
         self.session.go_to(PAGES[topic], topic if self.cards[topic].finding else "")
 
     def _copy(self) -> None:
-        found = filter(None, (card.finding for card in self.cards.values()))
+        found = [card.finding for card in self.cards.values() if card.finding]
         QApplication.clipboard().setText(in_words(found))
         self.session.tell("Copied the findings. Paste them into a document.")

@@ -1,12 +1,9 @@
 """Whether groups that are known in advance, or conditions, sort differently."""
 
-from contextlib import suppress
-
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QTabWidget
 
-from engine.analysis.groups.comparison import NO_ATTRIBUTE, Comparison, GroupOptions, compare
-from engine.analysis.groups.every_attribute import chosen_options, compare_by_each
+from engine.analysis.groups.comparison import NO_ATTRIBUTE, Comparison, GroupOptions
+from engine.analysis.groups.every_attribute import compare_as_chosen
 from engine.analysis.strategies.groups import StrategyOptions
 from engine.model import values
 from engine.model.errors import NotEnoughData, PilewiseError
@@ -14,10 +11,9 @@ from engine.model.progress import Progress
 from ui.base.page import AnalysisPage
 from ui.pages.groups.tabs import DifferenceTab, NamedTab, PilesTab, RepeatedTab, SharedMapTab
 from ui.state.session import Session
-from ui.widgets.basics import captioned, choice, fill
+from ui.widgets.basics import captioned, choice, fill, tabs
 from ui.widgets.messages import Action
 
-MANY = "This p is for one attribute alone. You have {}, and Findings allows for trying them all."
 READINGS = (
     ("Numbers: automatic", ""),
     ("Numbers are groups", "groups"),
@@ -40,10 +36,8 @@ class GroupsPage(AnalysisPage):
         self.shared, self.piles_tab = SharedMapTab(self), PilesTab(self)
         self._tabs = (self.difference, self.named, self.shared, self.piles_tab)
         self.repeated = RepeatedTab(self)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.setAccessibleName("Views of the comparison")
-        for tab in (*self._tabs, self.repeated):
-            self.tabs.addTab(tab, tab.title)
+        views = *self._tabs, self.repeated
+        self.tabs = tabs("Views of the comparison", *((view, view.title) for view in views))
         self.set_content(self.tabs)
 
     def analyse(self) -> None:
@@ -63,11 +57,9 @@ class GroupsPage(AnalysisPage):
         self.repeated.area.clear()
         self.repeated.fill(piles)
 
-        def work(progress: Progress) -> Comparison | NotEnoughData:
+        def work(progress: Progress) -> tuple[Comparison, str] | NotEnoughData:
             try:
-                return compare(
-                    study, piles, chosen_options(study, piles, progress), progress=progress
-                )
+                return compare_as_chosen(study, piles, progress=progress)
             except NotEnoughData as error:
                 if not repeated:
                     raise
@@ -81,29 +73,25 @@ class GroupsPage(AnalysisPage):
         return super().remedy_for(error)
 
     def show_topic(self, topic: str) -> None:
-        """The attribute that the finding is about. It was worked out for the finding."""
-        with suppress(PilewiseError):
-            first = compare_by_each(self.document.study, self.piles).tested[0]
-            self.document.change_options(GroupOptions, by=first.by, read_as="")
+        """The finding is about the attribute with most evidence."""
+        self.document.change_options(GroupOptions, by="", read_as="")
 
     def show_selection(self) -> None:
         for tab in self._tabs:
             tab.mark(self.document.selection)
 
-    def _present(self, result: Comparison | NotEnoughData) -> None:
-        if isinstance(result, NotEnoughData):
+    def _present(self, answer: tuple[Comparison, str] | NotEnoughData) -> None:
+        if isinstance(answer, NotEnoughData):
             for tab in self._tabs:
-                tab.area.say(str(result))
+                tab.area.say(str(answer))
             return
+        result, caution = answer
         self._say(result)
         with QSignalBlocker(self.by):
             self.by.setCurrentIndex(self.by.findData(result.by))
         for tab in self._tabs:
             tab.fill(result)
-        if (count := self.by.count()) > 1 and result.differs:
-            self.messages.put(
-                "many", MANY.format(count), "note", ("See Findings", self._to_findings)
-            )
+        self.messages.put("many", caution, "note", ("See Findings", self._to_findings))
 
     def _to_findings(self) -> None:
         self.session.go_to("Findings")

@@ -25,7 +25,7 @@ from engine.figures.map_layers import (
     overlay_choices,
 )
 from engine.model.progress import Progress, no_progress
-from engine.model.proposal import PROPOSED, proposed_piles, with_places
+from engine.model.proposal import PROPOSED, proposed_piles, started
 from engine.model.settings import Options
 from engine.model.tables import Table, make_table
 from ui.base.page import AnalysisPage
@@ -92,7 +92,7 @@ class MapPage(AnalysisPage):
         self.clusters.setSpecialValueText("best")
         self.clusters.setAccessibleName("Number of clusters on the map")
         self.clusters.setToolTip("How many clusters. The best number agrees most with the sorts.")
-        self.rename = button(
+        self.propose = button(
             "Name them",
             self._propose,
             "Make these the proposed structure, to rename or adjust them",
@@ -110,7 +110,7 @@ class MapPage(AnalysisPage):
         self.add_controls(
             self.method,
             captioned("Colour", self.colour),
-            captioned("Outline", self.hulls, self.clusters, self.rename),
+            captioned("Outline", self.hulls, self.clusters, self.propose),
             captioned("Overlay", self.overlay),
             self.photos,
             self.arrows,
@@ -152,12 +152,12 @@ class MapPage(AnalysisPage):
         fill(self.colour, colour_choices(study, self.piles), view.colour)
         fill(self.hulls, hull_choices(study), view.hulls)
         self.clusters.setVisible(view.hulls == MAP)
-        self.rename.setVisible(
+        self.propose.setVisible(
             view.hulls == PROPOSED or bool(view.hulls and not proposed_piles(study))
         )
         self.arrows.setVisible(bool(amounts_of(study, self.piles)))
         fill(self.overlay, overlay_choices(study, self.piles), view.overlay)
-        self.photos.setVisible(any(card.photo for card in study.cards))
+        self.photos.setVisible(study.has_photos)
         for control in (self.lam, self.standardized, self.scale):
             control.setVisible(method_of(options).has_lambda)
         for flip, axis in zip(self.flips, view.axes, strict=True):
@@ -184,7 +184,7 @@ class MapPage(AnalysisPage):
     def _propose(self) -> None:
         found, study = self._layers and self._layers.hulls, self.document.study
         if found and not proposed_piles(study):
-            self.document.apply("Start a structure", with_places(study, found.places(self.piles)))
+            self.document.apply("Start a structure", started(study, found.places(self.piles)))
             self.document.change_options(MapView, hulls=PROPOSED)
         self.session.go_to("Clusters", PROPOSED)
 

@@ -70,7 +70,9 @@ class DeckView(SplitView):
         menu, chosen = self.balance.menu(), list(self.checked.balance)
         menu.clear()
         for name in values.of_cards(self.page.document.study, self.page.piles):
-            toggled = tuple(own for own in (*chosen, name) if (own == name) != (own in chosen))
+            toggled = (
+                tuple(own for own in chosen if own != name) if name in chosen else (*chosen, name)
+            )
             change = partial(self.page.document.change_options, RulesOptions, balance=toggled)
             action = menu.addAction(without_mnemonic(name), change)
             action.setCheckable(True)
@@ -83,13 +85,16 @@ class DeckView(SplitView):
         study, checked = self.page.document.study, self.checked
         self.cards.set_picture(PileSheet((plain_pile(study, "", deck.cards, MOST_TELLING),)))
         self.sentence.setText(" ".join(self.checked.deck_sentences(deck)))
+        self._by_size = None
         self._plot.setVisible(deck.accuracy is not None)
+        self.chart.hide()  # it is another deck's
         if deck.accuracy is not None:
             self.area.refine(partial(checked.accuracy_by_size, len(deck.cards)), self._draw)
 
     def _draw(self, by_size: Table) -> None:
         self._by_size = by_size
         self.chart.set_picture(deck_chart(by_size, self.deck))
+        self.chart.show()
 
     def _save(self) -> None:
         document = self.page.document

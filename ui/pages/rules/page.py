@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QTabWidget
-
 from engine.analysis.rough.checked import check_chosen
 from engine.analysis.rough.choice import RulesOptions, Ticked, choice_of, rules_options
 from engine.analysis.strategies.groups import StrategyOptions, find_strategies
@@ -21,7 +19,7 @@ from ui.pages.rules.deck import DeckView
 from ui.pages.rules.reduct import ReductView
 from ui.pages.rules.view import Outcome
 from ui.state.session import Session
-from ui.widgets.basics import button, captioned, splitter
+from ui.widgets.basics import button, captioned, splitter, tabs
 
 
 class RulesPage(AnalysisPage):
@@ -48,14 +46,13 @@ class RulesPage(AnalysisPage):
         self.bins = (BinsView(self), BinsView(self))
         self.reducts = (ReductView(self), ReductView(self))
         self.deck = DeckView(self)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.setAccessibleName("Views of the split")
-        self.tabs.addTab(splitter(*((view, 1) for view in self.accuracy)), "Accuracy")
-        self.tabs.addTab(splitter(*((view, 1) for view in self.bins), vertical=True), "By bin")
-        self.tabs.addTab(
-            splitter(*((view, 1) for view in self.reducts)), "The pairs and their rules"
+        self.tabs = tabs(
+            "Views of the split",
+            (splitter(*((view, 1) for view in self.accuracy)), "Accuracy"),
+            (splitter(*((view, 1) for view in self.bins), vertical=True), "By bin"),
+            (splitter(*((view, 1) for view in self.reducts)), "The pairs and their rules"),
+            (self.deck, "Smaller deck"),
         )
-        self.tabs.addTab(self.deck, "Smaller deck")
         self.set_content(self.tabs)
 
     def analyse(self) -> None:

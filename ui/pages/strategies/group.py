@@ -65,7 +65,7 @@ class GroupTab(Tab[Strategies]):
     def fill(self, result: Strategies) -> None:
         sizes = enumerate(result.grouping.members.sum(axis=0).tolist())
         fill(self.chosen, ((f"Group {g + 1} ({counted(n, result.noun)})", g) for g, n in sizes))
-        self.photos.setVisible(any(card.photo for card in self.document.study.cards))
+        self.photos.setVisible(self.document.study.has_photos)
         piles, group = self.piles, self.chosen.currentData()
         options, merges = self.document.options(MapOptions), self.document.study.merged_labels
 

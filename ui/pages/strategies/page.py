@@ -1,7 +1,5 @@
 """Who sorts like whom, and by what."""
 
-from PySide6.QtWidgets import QTabWidget
-
 from engine.analysis.agreement import AgreementOptions
 from engine.analysis.maps.mca import MapOptions
 from engine.analysis.people.explanation import Explanation, explain
@@ -24,7 +22,7 @@ from ui.pages.strategies.group import GroupTab
 from ui.pages.strategies.participants import ParticipantsTab
 from ui.state.selection import Selection
 from ui.state.session import Session
-from ui.widgets.basics import button, captioned, choice
+from ui.widgets.basics import button, captioned, choice, tabs
 from ui.widgets.messages import Level
 
 COUNTS = (("Suggested", None), *((str(count), count) for count in range(1, MOST_GROUPS + 1)))
@@ -53,11 +51,8 @@ class StrategiesPage(AnalysisPage):
             self.group,
             self.evidence,
         )
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.setAccessibleName("Views of the groups")
-        for tab in self._tabs:
-            self.tabs.addTab(tab, tab.title)
-        self.tabs.insertTab(2, self.attributes, self.attributes.title)
+        views = self.participants, self.agreement, self.attributes, self.group, self.evidence
+        self.tabs = tabs("Views of the groups", *((view, view.title) for view in views))
         self.area.refused.connect(self._forget)
         self.set_content(self.tabs)
 

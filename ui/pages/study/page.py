@@ -66,7 +66,7 @@ class StudyPage(Page):
         self.gallery, self.search = CardList(96), search_line("Find a card", self._fill_gallery)
         self.gallery.cards_selected.connect(lambda cards: self.document.select_cards(*cards))
         self.tabs.addTab(Panel("The deck", self.gallery, self.search), "&Gallery")
-        self.checks: dict[int, Any] = {}  # made when first shown: they load the plotting library
+        self.checks: dict[int, Any] = {}  # made when first shown
         self.tabs.addTab(column(), "&Enough people?")
         self.tabs.addTab(column(), "Second &look")
         self.tabs.addTab(Panel("Who changed what", self.history), "Hi&story")

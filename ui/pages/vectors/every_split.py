@@ -49,7 +49,7 @@ class EverySplit(QWidget):
     def __init__(self, page: AnalysisPage) -> None:
         super().__init__()
         self._page, self._document = page, page.document
-        self._within: list[tuple[str, frozenset[str]]] = []  # each class gone into, and its name
+        self._within: list[tuple[str, frozenset[str]]] = []  # classes gone into: a name, and keys
         self._search: Search | None = None
         self._chosen: Split | None = None
         self._facing: bool | None = None  # the first person's class, as the loyalty table has it
@@ -97,8 +97,12 @@ class EverySplit(QWidget):
         return getattr(self._search, self.end.currentData())
 
     def analyse(self) -> None:
-        name, people = self._within[-1] if self._within else ("", None)
-        piles = self._page.piles if people is None else piles_of(self._page.piles, people)
+        name, piles = "", self._page.piles
+        names = dict(zip(piles.keys, piles.participants, strict=True))
+        self._within = [(title, keys) for title, keys in self._within if keys <= names.keys()]
+        if self._within:
+            name, keys = self._within[-1]
+            piles = piles_of(piles, frozenset(map(names.__getitem__, keys)))
         pool = self._document.options(VectorOptions).pool
         options = self._document.options(SearchOptions).fitted(piles.m)
         half = max(1, piles.m // 2)
@@ -166,7 +170,7 @@ class EverySplit(QWidget):
         if self._search is None:
             return
         end = self.end.currentData()
-        self._panel.title.setText(self._search.survey.heading.replace("best", end))
+        self._panel.title.setText(self._search.survey.heading_for(end))
         self.splits.set_splits(self._tables[end], self.listed.piles.participants)
         self._facing = None
         self._loyalty.title.setText(f"Who keeps their side in these {len(self.listed):,}")
@@ -188,7 +192,8 @@ class EverySplit(QWidget):
     def _subdivide(self, side: int) -> None:
         assert self._chosen is not None
         people = self._chosen.ones if side else self._chosen.zeros
-        self._within.append((f"class {side} of “{self._chosen.name}”", frozenset(people)))
+        keys = frozenset(self._document.study.row[name].key for name in people)
+        self._within.append((f"class {side} of “{self._chosen.name}”", keys))
         self.analyse()
 
     def _go_back(self) -> None:

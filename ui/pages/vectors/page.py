@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QSpinBox, QTabWidget
+from PySide6.QtWidgets import QSpinBox
 
 from engine.analysis.search.all_splits import SearchOptions
 from engine.analysis.vectors.importance import MEANING, ImportantPairs, important_pairs
@@ -19,7 +19,7 @@ from ui.pages.vectors.ranked_list import RankedList
 from ui.state.selection import Selection
 from ui.state.session import Session
 from ui.tables.pair_table import PairTable
-from ui.widgets.basics import button, captioned, choice, column, fill, label, row, splitter
+from ui.widgets.basics import button, captioned, choice, column, fill, label, row, splitter, tabs
 from ui.widgets.messages import MessageBar
 from ui.widgets.panel import Panel
 
@@ -81,11 +81,12 @@ class VectorsPage(AnalysisPage):
         self.important = self.new_area(column(pairs, self.pairs_caption, grow=pairs))
         for area in (self.ranked, self.important):
             area.setContentsMargins(0, 6, 0, 0)
-        self.tabs = QTabWidget(documentMode=True)
-        self.tabs.setAccessibleName("Which splits")
-        self.tabs.addTab(self.ranked, "Vectors of pairs")
-        self.tabs.addTab(self.every, "Every split")
-        self.tabs.addTab(self.important, "Important pairs")
+        self.tabs = tabs(
+            "Which splits",
+            (self.ranked, "Vectors of pairs"),
+            (self.every, "Every split"),
+            (self.important, "Important pairs"),
+        )
         self.tabs.currentChanged.connect(self._show_tab)
         self.set_content(self.tabs)
         self.document.options_changed.connect(self._drop_ranks)
@@ -130,7 +131,7 @@ class VectorsPage(AnalysisPage):
             ranking = rank_vectors(piles, options, progress=progress)
             places = places_with(piles, ranking, card) if card else slice(None)
             table = ranking.table_with_pairs(places, text=False)
-            return ranking, table, ranking.vectors.sentence, ranking.sentence
+            return ranking, table, ranking.vectors.sentence, ranking.sentence(piles)
 
         self.ranked.compute(work, lambda found: self._present(*found))
 
