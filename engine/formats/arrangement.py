@@ -11,6 +11,7 @@ from engine.formats.sheet import NOWHERE, SAMPLE, Block, Sheet, check_cells
 from engine.model.piles import Array
 
 LABEL_END = re.compile(r":|\s[-–=]\s|^[-–•*]\s|^\d+[.)]\s")
+_NUMBER_LISTS = re.compile(r"(?=.*\d \d)[\d /|]+")
 _BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]+)[)\]}]")
 
 
@@ -64,19 +65,27 @@ def _with_labels_parted(table: Sheet) -> Sheet:
 
 def piles_in(cell: str) -> list[str]:
     if cell.startswith(("(", "[", "{")):
-        return [pile.replace('"', "") for pile in _BRACKETED.findall(cell)]
-    return re.split(r"\||\s/\s|;", cell) if "," in cell else []
+        return [pile.replace('"', "") for pile in _BRACKETED.findall(cell)] or [cell]
+    return re.split(r"\||\s/\s|;", cell)
+
+
+def is_a_whole_sort(cell: str) -> bool:
+    """Lists within a list. Without inner ones, it may be the cards of a single pile."""
+    has_inner_lists = (
+        cell.startswith(("(", "[", "{")) or "," in cell or _NUMBER_LISTS.fullmatch(cell)
+    )
+    return bool(has_inner_lists) and len(piles_in(cell)) > 1
 
 
 def nested_column(table: Sheet) -> int | None:
     some = table.cells[:SAMPLE, :SAMPLE]
-    nested = table.each(lambda cell: len(piles_in(cell)) > 1, some).sum(axis=0)
+    nested = table.each(is_a_whole_sort, some).sum(axis=0)
     return int(nested.argmax()) if nested.max() > HALF * len(some) else None
 
 
 def _with_piles_parted(table: Sheet) -> Sheet:
     n, rows = nested_column(table) or 0, [table.row(row) for row in range(table.height)]
-    sorts = [piles_in(row[n]) or [row[n]] for row in rows]
+    sorts = [piles_in(row[n]) for row in rows]
     if sorts[0] == [rows[0][n]]:  # a heading
         sorts[0] = [f"pile {k + 1}" for k in range(max(map(len, sorts)))]
     wide = Sheet.of([*row[:n], *row[n + 1 :], *own] for row, own in zip(rows, sorts, strict=True))

@@ -52,7 +52,7 @@ _PRIVATE = re.compile(
 _TEXT_DETAIL = re.compile(
     r"notes?|remarks?|(any |other |further )?comments?|completion time"
     r"|description|image|file|date|time ?stamp|device|browser|type"
-    r"|(first |last |full )?name|e ?mail( address)?|ip( address)?|(.+ )?[xy] ?\d*|[xy] .+"
+    r"|(first |last |full |your )?name|e ?mail( address)?|ip( address)?|(.+ )?[xy] ?\d*|[xy] .+"
 )
 _CODED_DETAIL = re.compile(
     r"age( group| years)?|gender|sex|country|region|language|education|occupation|expertise|alter"
@@ -75,8 +75,10 @@ CONTACT = re.compile(
 _ABANDONED = re.compile(
     r"0|false|no?|abandon\w*|incomplete|unfinished|not (complete|finish|start)\w*|in progress"
     r"|started|partial|dropped( \w+)?|timed out|disqualified|rejected|screened out|excluded"
+    r"|no show|absent|withdr\w+|did not \w+"
 )
 _PERSON_ID = re.compile(rf"({_PERSON}|sub|part|resp|sort|pp|vp|[psjur])[ ._#-]*\d+\w{{0,3}}")
+MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+[ T]\d+:\d\d.*")  # at which a form was sent
 _CARD_ID = re.compile(rf"({_CARD}|stim|img|image)[ ._#-]*\d+\w?|.+\.(jpe?g|png|wav|mp[34])")
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import groupby
 
 from engine.formats.arrangement import LABEL_END
 from engine.formats.guessing.frame import MOST_TITLE_ROWS, between_remarks
@@ -42,6 +43,13 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
                 [],
             ]
     return replace(Sheet.of(rows), titles=tuple(titles), fields=None)
+
+
+def paragraphs_as_rows(sheet: Sheet) -> Sheet:
+    """Of text that was cut at its spaces, where each pile is a paragraph with a card to a line."""
+    lines = (" ".join(filter(None, sheet.row(n))).strip("-•* :") for n in range(sheet.height))
+    piles = [list(own) for is_filled, own in groupby(lines, bool) if is_filled]
+    return Sheet.of(piles) if sum(len(pile) > 1 for pile in piles) > 1 else sheet
 
 
 def _is_a_pile(row: list[str], deck: set[str]) -> bool:

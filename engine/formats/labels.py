@@ -19,6 +19,7 @@ from engine.formats.cells import (
 )
 from engine.formats.choices import Finding, ImportOptions
 from engine.formats.draft import Draft
+from engine.formats.headings import says_abandoned
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import numbered
 from engine.model.piles import Array
@@ -90,7 +91,20 @@ def _gaps(draft: Draft, options: ImportOptions, owner: Array, cells: Array) -> A
     # Where the file gives a pile a number or a row of its own, “NA” is only its label.
     if draft.pile is None:
         gaps |= _missing_codes(draft, owner, cells) | _gap_words(draft, owner, cells)
+        gaps |= _excuses(draft, owner, cells)
     return gaps & ~sheet.each(lambda cell: spelling(cell) in always, cells)
+
+
+def _excuses(draft: Draft, owner: Array, cells: Array) -> Array:
+    """Such as “did not attend”: someone's only word, on one card or all, and nobody's label."""
+    filled = cells != 0
+    is_only = filled & (np.bincount(owner, filled)[owner] == 1) & (not draft.clean)
+    if not is_only.any() or is_only.sum() > HALF * len(draft.people):
+        return np.zeros(len(cells), bool)
+    words = draft.sheet.each(lambda cell: form_of(cell) == "word", cells)
+    is_one_card = np.bincount(draft.person, draft.label != 0)[owner] == 1
+    says_so = draft.sheet.each(says_abandoned, cells)
+    return is_only & words & (is_one_card | says_so) & ~np.isin(cells, cells[~is_only])
 
 
 def _gap_words(draft: Draft, owner: Array, cells: Array) -> Array:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from engine.formats.arrangement import piles_in
+from engine.formats.arrangement import is_a_whole_sort, piles_in
 from engine.formats.cells import pile_number
 from engine.formats.headings import named_singly
 from engine.formats.shares import FEW, HALF, MOST
@@ -12,7 +12,7 @@ from engine.formats.sheet import Sheet
 _SIGN_OF_NOTES = re.compile(r":|\s(?:[-–—=]+>?|→)\s|^\s*[-•*·]|^[\t ]{2}", re.MULTILINE)
 _HEADING_MARKS = re.compile(r"^#+ |^[-=_~*]{3,}[\t ]*$|\*\*", re.MULTILINE)
 _BULLET = re.compile(r"(?:[-–•*·◦▪o]|\d{1,3}[.)])\s+(.+)")
-_LABELLED = re.compile(r"([^\t;]+?)(?::|\s[-–—=](?=\s))\s*([^\t]+)")
+_LABELLED = re.compile(r"([^\t;]+?(?:\([^()]*\))?)(?::|\s[-–—=](?=\s))\s*([^\t]+)")
 _ARROW = re.compile(r"([^\t]+?)\s(?:-+>|=>|→)\s([^,;\t]+)")  # the cards, and then their label
 _NAMED_AFTER = re.compile(r"(.+?)\s+\(([^()]+)\)")
 _DASHED = re.compile(r"(.+?)\s[-–—=]\s(.+)")
@@ -39,6 +39,12 @@ def read_outline(text: str) -> Sheet | None:
     piles = [place for place, (_, cards) in enumerate(lines) if cards]
     if len(piles) <= HALF * len(lines) or not piles[0]:
         return None
+    if any(
+        label.rpartition(" ")[2] in deck - {""}
+        for label, _ in lines[piles[-1] + 1 :]
+        if ": " in label
+    ):
+        return None  # a pile in another form, and no remark
     rows, names = [_HEADER], list[str]()
     for place in range(piles[0] - 1, piles[-1] + 1):
         label, cards = lines[place]
@@ -80,8 +86,8 @@ def _with_labels_first(lines: list[Line]) -> list[Line]:
 
 def _one_line_each(lines: list[Line]) -> list[list[str]]:
     """As in “Ada: oak, ash / moss”, perhaps below a title."""
-    sorts = [(name, piles_in(cards) or [cards]) for name, cards in lines if cards]
-    is_nested = sum(len(piles) > 1 for _, piles in sorts) > MOST * len(sorts)
+    sorts = [(name, piles_in(cards)) for name, cards in lines if cards]
+    is_nested = sum(is_a_whole_sort(cards) for _, cards in lines) > MOST * len(sorts)
     if not is_nested or len(dict(sorts)) < max(2, len(lines) - 1, len(sorts)):
         return []
     return [[name, "", pile.strip()] for name, piles in sorts for pile in piles]

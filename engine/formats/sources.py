@@ -19,7 +19,7 @@ from natsort import natsorted
 from engine.formats.anthropac import read_anthropac
 from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
-from engine.formats.joining import ONE_EACH, joined
+from engine.formats.joining import ONE_EACH, joined, paragraphs_as_rows
 from engine.formats.outline import read_outline
 from engine.formats.sheet import Sheet
 from engine.formats.statistics_files import read_r, read_spss
@@ -131,6 +131,8 @@ def open_files(
         books.append(book := open_book(path, options, step))
         sheets = (book.sheet(title, step) for title in book.names)
         parts[name] = next((sheet for sheet in sheets if sheet.cells.any()), Sheet.of([]))
+        if book.separator == "space":
+            parts[name] = paragraphs_as_rows(parts[name])
     encoding = min(
         (book.encoding for book in books), key=lambda name: name[:3] in ("", "asc", "utf")
     )

@@ -83,8 +83,8 @@ class DistatisResampler(Resampler):
         # The power method, on each sample's own RV matrix. It is slower with fewer participants.
         for _ in range(10 + 600 // self.piles.m):
             weights = (weights * times) @ rv
-            weights /= np.maximum(1e-20, np.abs(weights * times).sum(axis=1, keepdims=True))
-        weights = np.abs(weights) * times  # with many gaps, an RV can be negative
+            weights /= np.maximum(1e-20, (weights * times).sum(axis=1, keepdims=True))
+        weights *= times * (weights > 1e-6)  # or a card that only such a sort has would fly off
         values, unit = self._axes((weights * compromise.scales)[:, self.x.owners], start)
         return unit * np.sqrt(np.maximum(0, values))[..., None], weights
 

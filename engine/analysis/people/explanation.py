@@ -75,6 +75,7 @@ class _Use:
     means: Array  # NaN where nobody could be tested
     clear: Array
     weak: Array
+    agree: bool
 
     @classmethod
     def of(cls, piles: Piles, found: Following, members: Array) -> "_Use":
@@ -91,7 +92,9 @@ class _Use:
         counts = zip(found.features, loose, strict=True)
         mentions = [f"{feature.name} ({count:.0f} of {people})" for feature, count in counts]
         means = weights @ np.nan_to_num(found.score) / np.where(tested, tested, np.nan)
-        return cls([feature.name for feature in found.features], mentions, means, clear, weak)
+        return cls(
+            [feature.name for feature in found.features], mentions, means, clear, weak, agree
+        )
 
     def verdict(self, who: str, shared: Array) -> Verdict:
         if np.isnan(self.means).all():
@@ -105,7 +108,7 @@ class _Use:
             return Verdict("clear", f"{text}.{also}")
         if self.weak.any():
             return Verdict("weak", f"{who} possibly sorted on {self._named(self.weak)}.")
-        if np.nanmax(self.means) >= GOOD_FIT:
+        if np.nanmax(self.means) >= GOOD_FIT and self.agree:
             fit = self.names[np.nanargmax(self.means)]
             return Verdict(
                 "unknown",

@@ -22,6 +22,7 @@ from engine.model.tables import Table, make_table
 LEVELS = (0.7, 0.8, 0.9, 0.95, 0.99)
 FEWEST_PEOPLE, MOST_PEOPLE = 3, 10_000
 MOST_CARDS_COUNTED = 1_000
+BY_CHANCE_UP_TO = 1.1  # the unevenness of gaps that fall at random
 CAVEAT = "This concerns the similarities of pairs. Clusters take more people to settle."
 
 
@@ -105,13 +106,14 @@ def reliability(piles: Piles, *, progress: Progress = no_progress) -> Reliabilit
     without_each = np.log(np.maximum(1e-6, _odds(whole - sums * np.array([[2], [1], [1]]))))
     reach = stdtrit(piles.people - 1, 0.975) * without_each.std() * (piles.people - 1) ** 0.5
     recorded = float(pairs.diagonal().mean() / (piles.n * (piles.n - 1)))
+    unevenness = _noise_as_recorded(piles) / _noise(piles.m, recorded)
     return Reliability(
         piles.people,
         odds * np.exp([0, -reach, reach]),
         piles.m / piles.people,
         recorded,
         against_chance(piles, progress=stage(progress, 0.6, 1)),
-        max(1, _noise_as_recorded(piles) / _noise(piles.m, recorded)),
+        unevenness if unevenness > BY_CHANCE_UP_TO else 1,
     )
 
 

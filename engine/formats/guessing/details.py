@@ -75,8 +75,8 @@ def judge(
     if are_cards and len(data) > ENOUGH and has_names:
         for inwards in (data, data[::-1]):
             for n in inwards[:ENOUGH]:
-                is_beside = n - 1 in verdicts or n + 1 in verdicts
-                if is_beside + _odd_ways(table, lines, names, n, data) < 2:
+                details_beside = len(verdicts.keys() & {n - 1, n + 1})
+                if details_beside + _odd_ways(table, lines, names, n, data) < 2:
                     break
                 verdicts[n] = DOUBT
     return dict(sorted(verdicts.items()))

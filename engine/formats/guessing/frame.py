@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.formats.cells import COMMENT_MARKS, form_of, is_number, pile_number
 from engine.formats.choices import Ambiguous, ImportOptions
+from engine.formats.draft import codes
 from engine.formats.headings import is_private, named_by, named_singly, role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
@@ -187,7 +188,11 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
     if cells[0, 0] and (copies := [n for n in _copies(cells, 0) if n > 1]):
         cells = np.delete(cells, copies, axis=0)
     verdict = are_names(table, cells)
-    is_continued = len(cells) > 1 and cells[0, 0] == cells[1, 0] != 0
+    named = list(filter(None, first[:SAMPLE]))
+    counts_up = len(named) > ENOUGH and named == codes("", len(named))
+    is_continued = (
+        len(cells) > 1 and cells[0, 0] == cells[1, 0] != 0 and not (counts_up and verdict)
+    )
     if len(cells) > 3 and first[0] != "card":
         # Names of groups may stand above the header, each written once or above every member.
         is_new = not np.isin(cells[0][cells[0] != 0], cells[2:SAMPLE]).any()

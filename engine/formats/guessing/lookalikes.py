@@ -28,7 +28,7 @@ from engine.model.text import listed
 _QUESTION = re.compile(
     r"(q|question|frage|pregunta)[ _.]?\d+([._]?\w{1,3})?([.:)]? .*)?", re.IGNORECASE
 )
-_STUCK = re.compile(r" ?[(/|)] ?|: | and ")
+_STUCK = re.compile(r" ?[(/|)] ?|[:,] | and ")
 _SCALE = re.compile(
     r"\b((dis)?agree|neutral|neither|(dis)?satisfied|(un)?likely|strongly|somewhat|stimme|accord)\b"
 )

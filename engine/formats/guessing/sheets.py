@@ -5,6 +5,7 @@ import re
 from engine.formats.attributes import holds_results, kind_of_sheet
 from engine.formats.choices import Ambiguous, ImportOptions
 from engine.formats.guessing.choice import Guess, guess
+from engine.formats.headings import looks_like_people
 from engine.formats.joining import ONE_EACH
 from engine.formats.sources import Book
 from engine.model.errors import PilewiseError, TooLarge
@@ -14,6 +15,7 @@ from engine.model.text import listed
 OWN_SHEETS = ("Sorts", "Cards", "Participants")  # the first of a workbook that Pilewise wrote
 _SORTS = re.compile(r"sort|raw|pile|placement", re.IGNORECASE)
 _SEVERAL = 3  # a table of attributes can pass for fewer sorts than this
+_ONE_BY_ONE = "To have several, import one, and then add the sorts of the next."
 
 
 def sheet_name(book: Book, wanted: str) -> str:
@@ -24,6 +26,11 @@ def sheet_name(book: Book, wanted: str) -> str:
         has = f"It has {listed(book.names, most=20)}" if any(book.names) else "It is no workbook"
         raise PilewiseError(f"There is no sheet “{wanted}”. {has}.")
     return names[wanted.casefold()]
+
+
+def _is_a_batch(found: Guess, decks: set[frozenset[str]]) -> bool:
+    """A last few people, with the same cards as those on another sheet."""
+    return frozenset(found.draft.cards) in decks and looks_like_people(found.draft.people) > 0
 
 
 def choose_sheet(book: Book, options: ImportOptions, progress: Progress) -> tuple[str, Guess]:
@@ -45,7 +52,8 @@ def choose_sheet(book: Book, options: ImportOptions, progress: Progress) -> tupl
                 errors[name] = error
         sorts = {name: len(found.draft.people) for name, found in guesses.items()}
         enough = min(_SEVERAL, max(sorts.values(), default=0))
-        rivals = [name for name in guesses if sorts[name] >= enough]
+        decks = {frozenset(guesses[name].draft.cards) for name in guesses if sorts[name] >= enough}
+        rivals = [n for n in guesses if sorts[n] >= enough or _is_a_batch(guesses[n], decks)]
         if ONE_EACH in rivals:
             files = len(book.sheet(ONE_EACH, progress).titles)
             if files < 2 or (guesses[ONE_EACH].doubt and len(rivals) > 1):
@@ -60,7 +68,9 @@ def choose_sheet(book: Book, options: ImportOptions, progress: Progress) -> tupl
             and (isinstance(error, TooLarge | Ambiguous) or (guesses and group is last))
         ]
         if len(rivals) > 1:
-            question = f"Several of its sheets could hold the sorts: {listed(rivals)}."
+            question = (
+                f"Several of its sheets could hold the sorts: {listed(rivals)}. {_ONE_BY_ONE}"
+            )
             raise Ambiguous(question, "sheet", {name: name for name in rivals})
         if rivals and rivals[0] in errors:
             raise errors[rivals[0]]

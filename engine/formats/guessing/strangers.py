@@ -19,6 +19,7 @@ from engine.model.text import listed
 
 _MARKUP = re.compile(r"<\w+[^>]*>.*", re.DOTALL)
 _OF_A_PERSON = re.compile(r"(first |last |full )?name|gender|sex")
+_REMARK = re.compile(r"(note|comment|remark|observation)s?")
 _TALLY = re.compile(r"(number|no|n) (of )?(piles|groups|categories|cards)")
 
 
@@ -50,13 +51,16 @@ def _may_be_a_detail(name: str) -> bool:
 
 
 def _false_piles(draft: Draft) -> list[int]:
-    """Most people have it, with words that no other pile holds, and not the same for all."""
+    """It has words that no other pile holds, and that not everyone has."""
     found = []
-    for cell in np.flatnonzero(np.bincount(draft.label) > HALF * len(draft.people)).tolist():
+    for cell in draft.sheet.distinct(draft.label).tolist():
         if _may_be_a_detail(text := draft.sheet.texts[cell]) and role_of(text) != "pile":
             own = draft.label == cell
-            varies = np.bincount(draft.card[own]).max() < kinds(draft.person[own])
-            if varies and not np.isin(draft.card[own], draft.card[~own]).any():
+            most = np.bincount(draft.card[own]).max()
+            users, people = kinds(draft.person[own]), len(draft.people)
+            is_a_remark = _REMARK.fullmatch(words_of(text)) and users < people
+            varies = most < users and users > HALF * people
+            if (varies or is_a_remark) and not np.isin(draft.card[own], draft.card[~own]).any():
                 found.append(cell)
     return found
 

@@ -41,7 +41,8 @@ def find_separator(table: Sheet, cells: Array) -> str:
         patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", ",| and ", SPACES, "-"]
     ends = [text.endswith(")") and text.count("(") == 1 for text in texts]
     label = r"|\s\([^()]*\)$" if sum(ends) > MOST * len(ends) else ""  # as in “oak, ash (trees)”
-    label += r"|^[^:,;]+:\s" if sum(": " in text for text in texts) > MOST * len(texts) else ""
+    if sum(bool(re.match(r"[^:,;]+:\s", text)) for text in texts) > MOST * len(texts):
+        label += r"|^[^:]+:\s"  # as in “trees: oak, ash”
     uses = Counter(word for text in set(texts) for word in text.split())
     if SPACES in patterns and sum(count > 1 for count in uses.values()) <= FEW * len(uses):
         patterns.remove(SPACES)  # words that never recombine are one card's name
@@ -90,9 +91,8 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     # A card that is always alone shows only by its column, which is headed like the other piles.
     kinds = {stem(headings[n]) for n, role in roles.items() if role == "card"}
     start = min((n for n, role in roles.items() if role == "card"), default=body.width)
-    roles |= {
-        n: "card" for n in range(start, body.width) if stem(headings[n]) in kinds
-    } | frame.asked
+    alike = [n for n in range(body.width) if stem(headings[n]) in kinds]
+    roles |= {n: "card" for n in alike if n >= start or "0" in stem(headings[n])} | frame.asked
     # Or by its cells: most people have them, though not here, and they are no pile's label.
     filled = {n: tuple(map(bool, lists[n])) for n in range(body.width)}
     of_piles = {filled[n] for n, role in roles.items() if role == "card"}

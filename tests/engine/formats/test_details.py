@@ -5,12 +5,14 @@ import pytest
 
 from engine.formats.choices import Ambiguous
 from engine.formats.importing import read_table
+from engine.formats.workbook import write_sheets
 from engine.model.errors import PilewiseError
 from tests.support.tables import CARDS, EXPECTED, GRID, SORTS, partitions, read, said, transposed
 
 NUMBERS = [[list(dict.fromkeys(sort)).index(pile) + 1 for pile in sort] for sort in SORTS.values()]
 CLEAN = [["card", "P1", "P2", "P3", "P4"], *transposed([CARDS, *NUMBERS])]
 CLEAN.append(CLEAN.pop(3))  # or the last row would hold the number of piles of each
+BY_PERSON = transposed([["Participant", *CLEAN[0][1:]], *CLEAN[1:]])
 
 
 def with_column(*cells, rows=CLEAN):
@@ -167,3 +169,24 @@ def test_a_word_for_a_gap_may_stand_in_brackets():
     rows = [list(row) for row in GRID]
     rows[1][1] = rows[4][2] = rows[7][3] = "(skipped)"
     assert read(rows).counts.endswith("3 unrecorded")
+
+
+@pytest.mark.parametrize("cells", [["moved away"], ["did not attend"] * 8])
+def test_an_excuse_is_no_sort(cells):
+    reading = read([*BY_PERSON, ["P9", *cells]])
+    assert partitions(reading.study) == EXPECTED
+    assert "Left out: 1 empty response (P9)." in reading.notes
+
+
+def test_a_fact_between_two_others_is_never_a_card_in_silence():
+    rows = [["Participant", "gender", "edu", "smoker", *CARDS]]
+    rows += [[f"P{n}", 1 + n % 2, 4 - n, 1 + n // 2, *sort] for n, sort in enumerate(NUMBERS)]
+    with pytest.raises(Ambiguous, match="“edu”"):
+        read(rows, column=(("gender", "attribute"), ("smoker", "attribute")))
+
+
+def test_a_small_last_batch_on_its_own_sheet_is_not_passed_over(tmp_path):
+    head, *rows = [*BY_PERSON, *([f"P{n}", *BY_PERSON[n - 4][1:]] for n in range(5, 9))]
+    write_sheets([("Day 1", [head, *rows[:6]]), ("Day 2", [head, *rows[6:]])], tmp_path / "a.xlsx")
+    with pytest.raises(Ambiguous, match="Day 1, Day 2"):
+        read_table(tmp_path / "a.xlsx")

@@ -107,3 +107,37 @@ def test_codes_in_brackets_need_no_commas():
     assert partitions(read(text).study)[2] == set(
         map(frozenset, [["A1", "B2"], ["C3"], ["D4", "E5"]])
     )
+
+
+@pytest.mark.parametrize("between", [" ", ", "])
+def test_someone_who_left_every_card_alone_has_no_lists_in_their_line(between):
+    sorts = ["1_2 / 3_4", "1 / 2_3_4", "1_2_3 / 4", "1_3 / 2_4", "1_2 / 3 / 4", "1 / 2 / 3 / 4"]
+    text = "\n".join(f"S{n}: {sort}" for n, sort in enumerate(sorts)).replace("_", between)
+    assert list(map(len, partitions(read(text).study))) == [2, 2, 2, 2, 3, 4]
+
+
+def notes(style="colon", **more):
+    return "\n".join(
+        "\n".join([who, *(PILES[style](1, *pile) for pile in piles.items()), more.get(who, "")])
+        for who, piles in SORTS.items()
+    )
+
+
+WANTED = [set(map(frozenset, own.values())) for own in SORTS.values()]
+
+
+def test_a_remark_among_the_piles_is_none():
+    reading = read(notes(Bea="Note: slow, changed her mind"))
+    assert partitions(reading.study) == WANTED
+    assert "Skipped, as no part of the sorts: Note." in reading.notes
+
+
+def test_a_last_pile_with_an_odd_label_is_no_remark():
+    assert partitions(read(notes().replace("gift:", "Group 3 (red;gift):")).study) == WANTED
+
+
+def test_a_file_each_with_a_paragraph_for_each_pile(tmp_path):
+    for who, piles in SORTS.items():
+        paragraphs = ("\n".join([f"{label}:", *cards]) for label, cards in piles.items())
+        (tmp_path / f"{who}.txt").write_text("\n\n".join(paragraphs))
+    assert partitions(read_table(tmp_path).study) == WANTED

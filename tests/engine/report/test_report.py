@@ -165,7 +165,7 @@ def test_cards_that_nobody_saw_are_named_and_not_counted_as_unrecorded(beer, dra
     html = report_html(piles.to_study())
     assert "sorted 8 cards" in text_of(html, "Methods")
     assert "Every placement was recorded" in text_of(html, "Methods")
-    assert html.count("Unseen") == 1
+    assert html.count("Unseen") == html.count("nobody recorded them: Unseen") == 2
     assert not drawn[0][0].has_unrecorded
 
 
