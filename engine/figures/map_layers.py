@@ -136,6 +136,7 @@ def map_layers(study: Study, piles: Piles, *, progress: Progress = no_progress) 
     overlay = _overlay(study, piles, view.overlay, progress)
     amounts = amounts_of(study, piles) if view.arrows else {}
     notes = [overlay.note if overlay else "", ARROWS if amounts else ""]
+    notes.append(hulls.caution if hulls else "")
     if hulls and rated is not None:
         notes.append(f"Each outline has its cards' mean {title}.")
     return replace(

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.formats.cells import DITTO_MARKS
-from engine.formats.shares import HALF
+from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import NOWHERE, SAMPLE, Block, Sheet, check_cells
 from engine.model.piles import Array
 
@@ -30,7 +29,7 @@ class Arrangement:
 
     def _applied(self, sheet: Sheet) -> Sheet:
         if self == Arrangement():
-            return _without_dittos(sheet.compact())
+            return sheet.compact()
         table = Arrangement().of(sheet)
         if self.typed:
             table = _with_labels_parted(table)
@@ -39,14 +38,6 @@ class Arrangement:
         if self.blocks:
             return _stacked(table, self.blocks, self.turned).compact()
         return table.transposed() if self.turned else table
-
-
-def _without_dittos(table: Sheet) -> Sheet:
-    if DITTO_MARKS.isdisjoint(table.texts):
-        return table
-    is_ditto = table.each(DITTO_MARKS.__contains__, table.cells)
-    above = np.maximum.accumulate(np.where(is_ditto, 0, np.arange(table.height)[:, None]))
-    return replace(table, cells=np.take_along_axis(table.cells, above, axis=0))
 
 
 def _with_labels_parted(table: Sheet) -> Sheet:
@@ -80,6 +71,9 @@ def is_a_whole_sort(cell: str) -> bool:
 def nested_column(table: Sheet) -> int | None:
     some = table.cells[:SAMPLE, :SAMPLE]
     nested = table.each(is_a_whole_sort, some).sum(axis=0)
+    # Where several columns have them, semicolons part cards whose names hold commas.
+    if (table.each(lambda cell: ";" in cell, some).sum(axis=0) > FEW * len(some)).sum() > 1:
+        return None
     return int(nested.argmax()) if nested.max() > HALF * len(some) else None
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from engine.formats.cells import unescape
 from engine.formats.choices import Finding, ImportOptions
 from engine.formats.draft import Attributes, Draft, codes
-from engine.formats.headings import holds_contacts
+from engine.formats.headings import MOMENT, holds_contacts
 from engine.formats.labels import NO_PILE, FoundPiles, find_piles, with_double_cells_parted
 from engine.formats.shares import MOST
 from engine.formats.sheet import numbered
@@ -83,10 +83,12 @@ def _names(draft: Draft, options: ImportOptions) -> tuple[list[str], list[str]]:
     """What each sort is called, and the ID of its participant."""
     ids = list(map(unescape, draft.people))
     asked = options.personal or any(role == "participant" for _, role in options.column)
-    if not (draft.clean or asked) and holds_contacts(ids):
+    are_times = all(map(MOMENT.fullmatch, ids))
+    if not (draft.clean or asked) and (are_times or holds_contacts(ids)):
         coded = dict(zip(dict.fromkeys(ids), codes("P", len(ids)), strict=False))
         ids = [coded[name] for name in ids]
-        text = "The participants' addresses are replaced by P1, P2 and so on."
+        kind = "times" if are_times else "addresses"
+        text = f"The participants' {kind} are replaced by P1, P2 and so on."
         draft.findings.append(Finding(text))
     pairs = list(zip(ids, map(unescape, draft.conditions), strict=True))
     if len(set(ids)) == len(ids):

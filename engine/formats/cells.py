@@ -5,7 +5,6 @@ import unicodedata
 from functools import lru_cache
 
 COMMENT_MARKS = ("# ", "```")  # at the start of a line above or below a table
-DITTO_MARKS = {'"', "''", "“", "”", "〃", "ditto"}
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\ufeff"
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]0+|(?:[.,]0+)?e\+?0+)", re.IGNORECASE)
 _FRACTION = re.compile(r"-?\d*[.,]\d+(e[-+]?\d+)?%?|-?\d+%", re.IGNORECASE)
@@ -56,8 +55,9 @@ def spelling(cell: str) -> str:
 
 
 def label_spelling(cell: str) -> str:
-    """As IDs, 01 and 1 are two cards. As labels they are one pile."""
+    """As IDs, 01 and 1 are two cards. As labels they are one pile, and so is 1* or 1?."""
     text = spelling(cell)
+    text = bare if (bare := text.rstrip("*? ")).isdecimal() else text
     return text.lstrip("0") or "0" if text.isdecimal() else text
 
 
@@ -147,8 +147,7 @@ def guard(text: str) -> str:
 def escape(text: str, reserved: bool = False) -> str:
     """The cell that reads back as `text`. `reserved` text would otherwise have a meaning."""
     marked = "'" in (text[:1], text[-1:]) and (text[0] == "'" or is_formula(text))
-    reserved |= text.startswith(COMMENT_MARKS) or text in DITTO_MARKS
-    reserved |= bool(_CONTROLS.search(text))
+    reserved = reserved or text.startswith(COMMENT_MARKS) or bool(_CONTROLS.search(text))
     return f"'{text}'" if reserved or marked or tidy(text) != text else text
 
 

@@ -49,7 +49,10 @@ def paragraphs_as_rows(sheet: Sheet) -> Sheet:
     """Of text that was cut at its spaces, where each pile is a paragraph with a card to a line."""
     lines = (" ".join(filter(None, sheet.row(n))).strip("-•* :") for n in range(sheet.height))
     piles = [list(own) for is_filled, own in groupby(lines, bool) if is_filled]
-    return Sheet.of(piles) if sum(len(pile) > 1 for pile in piles) > 1 else sheet
+    # In “oak 1” and “ash 1”, each line has its pile.
+    words = [[set(line.split()) for line in pile] for pile in piles if len(pile) > 1]
+    are_placements = sum(bool(set.intersection(*own)) for own in words) > HALF * len(words)
+    return Sheet.of(piles) if len(words) > 1 and not are_placements else sheet
 
 
 def _is_a_pile(row: list[str], deck: set[str]) -> bool:

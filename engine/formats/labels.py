@@ -22,10 +22,12 @@ from engine.formats.draft import Draft
 from engine.formats.headings import says_abandoned
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import numbered
+from engine.model.errors import PilewiseError
 from engine.model.piles import Array
 from engine.model.text import counted
 
 NO_PILE = -1
+_DITTO_MARKS = {'"', "''", "“", "”", "〃", "ditto"}
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     pile, first = numbered(draft.person, draft.label if draft.pile is None else draft.pile)
     owner, cells = draft.person[first], draft.label[first]
     labels = draft.sheet.text(cells)
+    if not draft.clean:
+        _refuse_dittos({*labels, *draft.people} - set(options.as_pile))
     sizes = np.bincount(pile)
     target = np.arange(len(first))
     gaps = _gaps(draft, options, owner, cells)
@@ -81,6 +85,14 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
             _join_spellings(draft, first, cells, sizes, target)
         _report_strays(draft, first, cells * (target == np.arange(len(first))), sizes)
     return FoundPiles(owner, list(map(unescape, labels)), target[pile])
+
+
+def _refuse_dittos(names: set[str]) -> None:
+    if marks := names & _DITTO_MARKS:
+        raise PilewiseError(
+            f"It has ditto marks ({min(marks)}), which could mean the cell above or the one "
+            "beside. Type what each stands for. If it is a pile's label, count it as a pile."
+        )
 
 
 def _gaps(draft: Draft, options: ImportOptions, owner: Array, cells: Array) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine.formats.arrangement import is_a_whole_sort, piles_in
 from engine.formats.cells import pile_number
+from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import named_singly
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import Sheet
@@ -28,7 +29,9 @@ def read_outline(text: str) -> Sheet | None:
     if text.count("\n") > _MOST_LINES or not _SIGN_OF_NOTES.search(text[:2000]):
         return None
     texts = _plain_lines(text)
-    lines = _under_labels(texts) or _with_labels_first(list(map(_parts, texts)))
+    lines = _under_labels(texts) or list(map(_parts, texts))
+    if sum(": " in line for line in texts) < HALF * len(texts):
+        lines = _with_labels_first(lines)
     if rows := _one_line_each(lines):
         return replace(Sheet.of([_HEADER, *rows]), fields=None)
     deck = {card for _, cards in lines for card in _ITEMS.split(cards)}
@@ -36,6 +39,7 @@ def read_outline(text: str) -> Sheet | None:
         ("", label) if not cards and deck.issuperset(_ITEMS.split(label)) else (label, cards)
         for label, cards in lines
     ]
+    lines = [line for line in lines if line[1] or not _is_a_remark(line[0], deck)]
     piles = [place for place, (_, cards) in enumerate(lines) if cards]
     if len(piles) <= HALF * len(lines) or not piles[0]:
         return None
@@ -61,6 +65,12 @@ def read_outline(text: str) -> Sheet | None:
     if len(set(names)) < max(2, len(names)):
         return None
     return replace(Sheet.of(_with_labels_from_the_end(rows)), fields=None)
+
+
+def _is_a_remark(text: str, deck: set[str]) -> bool:
+    """A sentence without a card in it. A name has few words, its brackets aside."""
+    is_long = len(text.partition("(")[0].split()) >= ENOUGH
+    return is_long and deck.isdisjoint(re.split(r"\s*[,;:]\s*", text))
 
 
 def _plain_lines(text: str) -> list[str]:
@@ -120,10 +130,9 @@ def _under_labels(texts: list[str]) -> list[Line]:
 
 def _with_labels_from_the_end(rows: list[list[str]]) -> list[list[str]]:
     """As in “Group 1: oak, ash (trees)”. A card may end in brackets too, but not in every pile."""
-    ends = [_NAMED_AFTER.fullmatch(row[2]) or _DASHED.fullmatch(row[2]) for row in rows[1:]]
-    is_inside = any(
-        re.search(r"\)\s*[,;]|\s[-–—=]\s.*[,;].*\s[-–—=]\s", cards) for _, _, cards in rows
-    )
+    are_dashed = all(_DASHED.fullmatch(cards) for _, _, cards in rows[1:])
+    ends = [(_DASHED if are_dashed else _NAMED_AFTER).fullmatch(cards) for _, _, cards in rows[1:]]
+    is_inside = not are_dashed and any(re.search(r"\)\s*[,;]", row[2]) for row in rows)
     are_numbered = all(not label or pile_number(label) >= 0 for _, label, _ in rows[1:])
     if is_inside or not are_numbered or sum(map(bool, ends)) <= HALF * len(ends):
         return rows

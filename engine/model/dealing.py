@@ -37,7 +37,8 @@ def with_cards_dealt(study: Study, row: SortRow) -> Study:
     in_use = sum(not card.left_out for card in study.cards)
     if row.sitting.begun or len(row.sort.dealt) == (procedure.subset or in_use):
         return study
-    kept = row.sort.dealt if len(row.sort.dealt) < procedure.subset else ()
+    usable = tuple(card for card in row.sort.dealt if not study.card[card].left_out)
+    kept = usable if len(usable) < procedure.subset else ()
     dealt = deal(study, procedure, row.key, row.sitting.condition, kept)
     return edits.change_sort(study, row.id, sort=replace(row.sort, dealt=dealt))
 

@@ -63,22 +63,24 @@ def attribute_names(items: Iterable[Member | Sitting]) -> list[str]:
 
 def set_attributes(study: Study, roster: Roster, values: Values) -> Study:
     if roster == "sorts":
-        study = _handed_to_sorts(study, {name for own in values.values() for name in own})
+        names: dict[str, set[str]] = {}
+        for row in (row for row in study.rows if row.id in values):
+            names.setdefault(row.person.id, set()).update(values[row.id])
+        people = (handed_to_sorts(p, names.get(p.id, ())) for p in study.participants)
+        study = replace(study, participants=tuple(people))
     items = (item for item in members(study, roster) if item.id in values)
     return _change(
         study, roster, {i.id: {"attributes": {**_own_attributes(i), **values[i.id]}} for i in items}
     )
 
 
-def _handed_to_sorts(study: Study, names: set[str]) -> Study:
-    """Or a person's value would lie unseen beneath their sorts'."""
-    changes = {}
-    for person in study.participants:
-        if handed := {k: v for k, v in person.attributes.items() if k in names}:
-            rest = {k: v for k, v in person.attributes.items() if k not in names}
-            sittings = (replace(s, attributes={**handed, **s.attributes}) for s in person.sittings)
-            changes[person.id] = {"attributes": rest, "sittings": tuple(sittings)}
-    return _change(study, "participants", changes)
+def handed_to_sorts(person: Participant, names: Collection[str]) -> Participant:
+    """Before a sort gets a value of its own, or the person's would lie unseen beneath it."""
+    if not (handed := {k: v for k, v in person.attributes.items() if k in names}):
+        return person
+    rest = {k: v for k, v in person.attributes.items() if k not in names}
+    sittings = (replace(s, attributes={**handed, **s.attributes}) for s in person.sittings)
+    return replace(person, attributes=rest, sittings=tuple(sittings))
 
 
 def check_new_attribute(study: Study, roster: Roster, name: str) -> None:

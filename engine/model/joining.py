@@ -5,12 +5,21 @@ from dataclasses import replace
 
 from engine.model.edits import attribute_names
 from engine.model.keys import PERSON, SORT, derived_key, new_key
-from engine.model.study import Participant, Study
+from engine.model.study import Participant, SortRow, Study
 
 
 def joined_key(sort: str) -> str:
     """A merge takes a sort to stay with its person, so one that moves gets a new key."""
     return derived_key(SORT, "joined", sort)
+
+
+def erased_after_joins(erasing: Study, other: Study) -> list[SortRow]:
+    """The sorts that one study has erased, and that a join has given new keys in the other."""
+    keys = set()
+    for key, trace in erasing.lineage.traces.items():
+        while trace.erased and (key := joined_key(key)) in other.lineage.traces:
+            keys.add(key)
+    return [row for row in other.rows if row.key in keys]
 
 
 def join_people(study: Study, parts: Mapping[str, tuple[str, str]]) -> Study:

@@ -39,8 +39,12 @@ def pasted_attributes(
     if by_id and not names_an_attribute:
         if len(set(known)) == len(known):
             rows = [row for row in rows if any(row)]
-            return _by_id(rows, finder, names, starts_with_no_id and _is_a_header(rows, known))
-        if not are_numbers:
+            return _by_id(
+                rows, finder, names, starts_with_no_id and _is_a_header(rows, known, names)
+            )
+        if not are_numbers and (
+            not corner or starts_with_no_id or len(set(known)) > len(known) / 2
+        ):
             twice = Counter(known).most_common(1)[0][0]
             raise PilewiseError(f"Nothing was pasted: the first column has the ID “{twice}” twice.")
     if corner is None:
@@ -59,12 +63,15 @@ def pasted_attributes(
     return {ids[top + n]: dict(zip(columns, row, strict=False)) for n, row in enumerate(rows)}, []
 
 
-def _is_a_header(rows: list[list[str]], ids: list[str]) -> bool:
+def _is_a_header(rows: list[list[str]], ids: list[str], names: Sequence[str]) -> bool:
     """Or else a row whose ID is mistyped: that has a number as theirs do, or their values."""
     first, *others = rows
+    headings = {*map(str.casefold, names), "id", "card", "participant", ""}
+    if first[0].casefold() in headings or headings & {cell.casefold() for cell in first if cell}:
+        return True
     has_numbers = all(re.search(r"\d", name) for name in (first[0], *ids))
     columns = list(zip_longest(*others))[1:]
-    recurs = any(cell and cell in column for cell, column in zip(first[1:], columns, strict=False))
+    recurs = all(cell in column for cell, column in zip(first[1:], columns, strict=False))
     return not (has_numbers or recurs)
 
 

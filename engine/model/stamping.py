@@ -1,6 +1,6 @@
 """Noting in a study's lineage what an edit changed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from operator import attrgetter
 
@@ -11,6 +11,8 @@ from engine.model.joining import joined_key
 from engine.model.keys import digest, token
 from engine.model.lineage import PRESENT, Lineage, Trace
 from engine.model.study import Participant, Sitting, Sort, Study
+
+PARTED = "~parted"  # marks someone who is gone only because their join was undone
 
 
 def stamped(old: Study, new: Study, hand: str, *, erasing: bool = False) -> Study:
@@ -32,9 +34,9 @@ def stamped(old: Study, new: Study, hand: str, *, erasing: bool = False) -> Stud
             continue
         edits = {**trace.edits, **dict.fromkeys(changed, edit)}
         traces[key] = Trace(edits, marks, now is None, erasing and now is None)
-    _remember_joins(before, new, traces)
+    _remember_joins(before, new, traces, old.lineage.traces)
     if erasing:
-        _erase_other_selves(traces)
+        _erase_parts(before.keys() - after.keys(), traces)
     return replace(new, lineage=Lineage({**old.lineage.seen, hand: edit.number}, traces))
 
 
@@ -58,6 +60,12 @@ def name_mark(*parts: str) -> str:
 def joined_mark(key: str) -> str:
     """Someone who was joined from several participants has this for each of them."""
     return f"~joined {key}"
+
+
+def parts_of(trace: Trace) -> list[str]:
+    """The keys of those from whom someone was joined."""
+    start = joined_mark("")
+    return [mark.removeprefix(start) for mark in trace.marks if mark.startswith(start)]
 
 
 def origin_mark(study: Study, key: str) -> str:
@@ -96,26 +104,29 @@ def _remember_names(old: Study, new: Study, traces: dict[str, Trace]) -> None:
                 mark(sitting.key, table_mark(person, sitting, old.card_keys))
 
 
-def _remember_joins(before: Mapping[str, Item], new: Study, traces: dict[str, Trace]) -> None:
-    for key, was in before.items():
-        if not (isinstance(was, Participant) and traces.get(key, Trace()).removed):
-            continue
+def _remember_joins(
+    before: Mapping[str, Item], new: Study, traces: dict[str, Trace], known: Container[str]
+) -> None:
+    gone = (was for key, was in before.items() if not new.name_of(key))
+    for was in (was for was in gone if isinstance(was, Participant)):
+        marks = traces[was.key].marks - {PARTED}
+        parts = parts_of(traces[was.key])
+        is_parted = any(map(new.name_of, parts))
+        traces[was.key] = replace(traces[was.key], marks=marks | {PARTED} if is_parted else marks)
         if row := new.row_by_key.get(joined_key(was.sittings[0].key)):
-            earlier = {mark for mark in traces[key].marks if mark.startswith(joined_mark(""))}
             trace = traces.get(row.person.key, Trace())
-            traces[row.person.key] = replace(
-                trace, marks=trace.marks | earlier | {joined_mark(key)}
-            )
+            marks = trace.marks.union(map(joined_mark, [*parts, was.key]))
+            traces[row.person.key] = replace(trace, marks=marks)
+            for sitting in row.person.sittings if row.person.key not in known else ():
+                # A join that was undone may have given this sort to someone else.
+                traces[sitting.key] = Trace({PRESENT: traces[sitting.key].edits[PRESENT]})
 
 
-def _erase_other_selves(traces: dict[str, Trace]) -> None:
-    """Who they were before a join, or after one that was undone."""
-    erased = {key for key, trace in traces.items() if trace.erased}
-    theirs = {mark for key in erased for mark in traces[key].marks}
-    of_erased = set(map(joined_mark, erased))
-    for key, trace in traces.items():
-        if trace.removed and (joined_mark(key) in theirs or trace.marks & of_erased):
-            traces[key] = replace(trace, erased=True)
+def _erase_parts(keys: Iterable[str], traces: dict[str, Trace]) -> None:
+    """The participants from whom these people were joined."""
+    for part in [part for key in keys for part in parts_of(traces.get(key, Trace()))]:
+        if part in traces and traces[part].removed:
+            traces[part] = replace(traces[part], erased=True)
 
 
 def changed_items(old: Study, new: Study) -> tuple[dict[str, Item], dict[str, Item]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from engine.model import edits
 from engine.model.errors import PilewiseError
 from engine.model.files import patiently, remove_drafts, replacing
+from engine.model.joining import erased_after_joins
 from engine.model.keys import KEY, PERSON, token
 from engine.model.progress import Progress, no_progress
 from engine.model.stamping import marks_of, origin_mark, stamped
@@ -49,16 +50,18 @@ def _clear(path: Path, study: Study, known_by: set[str]) -> bool:
             patiently(path.unlink)
         return holds_them
     old = copy.study
-    names = [
+    names = {
         person.id
         for person in old.participants
         # The keys of format 1 come from IDs, which unrelated studies share.
         if (old.key == study.key and person.key in known_by)
         or origin_mark(old, person.key) in known_by
         or any(known_by & marks_of(old, person, s, old.card_keys) for s in person.sittings)
-    ]
-    if names:
-        rest = stamped(old, edits.remove(old, "participants", names), token(), erasing=True)
+    }
+    # Their sorts may be someone else's there, by a join that was undone.
+    keys = {row.key for row in erased_after_joins(study, old)} if old.key == study.key else set()
+    if sorts := [row.id for row in old.rows if row.person.id in names or row.key in keys]:
+        rest = stamped(old, edits.remove(old, "sorts", sorts), token(), erasing=True)
         with replacing(path, back_up=lambda: None) as draft:
             write_study(draft, rest, copy.history)
-    return bool(names)
+    return bool(sorts)

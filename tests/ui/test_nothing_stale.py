@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHelpEvent
+from PySide6.QtTest import QTest
 
 from engine.examples.simulation import sort_by_features
 from engine.model import edits
@@ -28,8 +29,9 @@ def test_an_answer_goes_with_the_options_that_gave_it(app):
     app.open(STUDY, "Vectors")
     before = app.page.answer.text()
     app.show_tab(app.page.every)
+    app.document.apply("Retitle", replace(app.document.study, title="Other"))
+    assert app.page.answer.text() == before != ""
     app.choose(app.page.pool, "Pairs that halve the people")
-    assert before
     assert app.page.answer.text() != before
 
 
@@ -121,3 +123,18 @@ def test_findings_are_copied_only_when_there_are_some(app):
     app.document.filter((Only("cards", "none", frozenset("x")),))
     app.settle()
     assert not app.page.copy.isEnabled()
+
+
+def test_typing_a_number_replaces_the_word_in_its_box(app):
+    app.open(STUDY, "Vectors")
+    app.click(app.page.balance.lineEdit())
+    QTest.keyClicks(app.page.balance, "3\r")
+    assert app.page.balance.value() == 3
+
+
+def test_the_way_to_add_an_attribute_leads_to_the_participants(app):
+    app.open(STUDY)
+    app.session.go_to("Study", "data")
+    app.visit("Groups")
+    app.click(app.page.remedy)
+    assert app.page.participants.isVisible()

@@ -225,7 +225,7 @@ class AnalysisPage(Page):
         return self.bind(box, kind, field)
 
     def _go_to_study(self) -> None:
-        self.session.go_to("Study")
+        self.session.go_to("Study", "participants")
 
 
 def _show_value(control: Control, value: Any) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSizePolicy,
+    QSpinBox,
     QSplitter,
     QTabWidget,
     QVBoxLayout,
@@ -152,3 +154,16 @@ def _box(
         else:
             layout.addWidget(part, int(part is grow))
     return holder
+
+
+class WordedSpinBox(QSpinBox):
+    """Its lowest value is a word, such as “best”, which typing a number replaces."""
+
+    def __init__(self, word: str, **properties: Any) -> None:
+        super().__init__(**properties)
+        self.setSpecialValueText(word)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isdigit() and self.lineEdit().text() == self.specialValueText():
+            self.lineEdit().selectAll()
+        super().keyPressEvent(event)

@@ -16,7 +16,7 @@ from engine.model.piles import Array, Piles, remembered
 from engine.model.settings import Options, options_of
 from engine.model.study import Merges, Study
 from engine.model.tables import Table, make_table
-from engine.model.text import counted, listed, plain, quoted
+from engine.model.text import counted, plain, quoted
 
 MOST_CELLS = 30_000_000
 NO_LABELS = "These piles have no labels, so there are no categories to count."
@@ -106,7 +106,9 @@ class Categories:
                 "most often in": np.where(placed, np.array(names, object)[tops], ""),
                 "% of sorts": 100 * self.shares.max(axis=1),
                 "categories": np.count_nonzero(self.counts, axis=1),
-                "where it went": [self.places_of(row) for row in range(len(self.cards))],
+                "where it went": [
+                    self.places_of(row, len(names)) for row in range(len(self.cards))
+                ],
             }
         )
         return table.iloc[self.order]
@@ -120,8 +122,8 @@ class Categories:
                 "used by": users,
                 "cards": np.count_nonzero(self.counts, axis=0),
                 "% agreement": np.where(users > 1, 100 * self.agreement, np.nan),
-                "its cards": [self.cards_of(column) for column in range(len(users))],
-                "its users": [listed(own, 40) for own in self.users],
+                "its cards": [self.cards_of(k, len(self.cards)) for k in range(len(users))],
+                "its users": [", ".join(own) for own in self.users],
             }
         )
         return table.iloc[np.argsort(-users, kind="stable")]

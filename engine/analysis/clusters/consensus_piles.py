@@ -35,6 +35,7 @@ from engine.model.values import Texts, as_levels
 # Hennig's rules of thumb for the mean Jaccard index.
 VERDICTS = ((0.75, "stable"), (0.6, "doubtful"), (0, "unstable"))
 BY_CHANCE, SEEN_BY_FEW = "perhaps chance", "seen by too few to tell"
+FEW_FIT = "though few people's piles fit it"
 LETTERS_TOLD, NEARLY_ALL, NOT_ALL = 60, 0.9, 0.75
 
 
@@ -124,7 +125,10 @@ class ConsensusPiles:
             (found.homeless, f"With {NO_HOME}"),
         ):
             text += f" {state}: {found.named(flags)}." if flags.any() else ""
-        return Verdict(verdict.evidence, text)
+        # A few firm piles among many that are not leave most of the question open.
+        firmly = sum(len(self.members(pile)) for pile in range(count) if words[pile] == "stable")
+        is_minor = verdict.is_clear and 2 * firmly < len(found.cards)
+        return Verdict("weak" if is_minor else verdict.evidence, f"{text} {found.caution}".strip())
 
     def _described(self, pile: int, attributes: Mapping[str, Texts]) -> str:
         members, name = self.members(pile), self.structure.names[pile]
@@ -168,7 +172,9 @@ class ConsensusPiles:
         size = counted(int((self.consensus.pile == pile).sum()), "card")
         word, value = self.word(pile), self.pile_stability[pile]
         state = f"{size}, {word}" if word else size
-        return state if np.isnan(value) else f"{state} ({np.floor(100 * value) / 100:.2f})"
+        if not np.isnan(value):
+            state += f" ({np.floor(100 * value) / 100:.2f})"
+        return f"{state}, {FEW_FIT}" if self.structure.poorly_backed[pile] else state
 
     def heading(self, pile: int) -> str:
         return f"Pile {pile + 1}: {self.state(pile)}"

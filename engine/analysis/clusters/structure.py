@@ -76,6 +76,20 @@ class Structure:
         lead = self.own_backing - self.backing[np.arange(len(second)), second]
         return (second >= 0) & (lead.round(6) < NARROW_LEAD) & ~self.homeless & self.chance.is_clear
 
+    @property
+    def poorly_backed(self) -> Array:
+        """Per pile: most of its several cards have no agreed home, or a better one."""
+        placed, count = self.pile >= 0, len(self.names)
+        sizes = np.bincount(self.pile[placed], minlength=count)
+        doubted = np.bincount(self.pile[placed], (self.homeless | self.misplaced)[placed], count)
+        return (2 * doubted > sizes) & (sizes > 1)
+
+    @property
+    def caution(self) -> str:
+        """For a picture, in which every pile looks as good as any other."""
+        names = [quoted(self.names[pile]) for pile in np.flatnonzero(self.poorly_backed)]
+        return f"Few people's piles fit {listed(names)}." if names else ""
+
     def places(self, piles: Piles) -> dict[str, str]:
         """By each card's ID, its pile's name."""
         names = [*self.names, ""]
@@ -102,7 +116,7 @@ class Structure:
             return f"{text} {self.chance.text}"
         for flags, words in (
             (self.homeless, f"With {NO_HOME}"),
-            (self.misplaced, "Better backed in another pile"),
+            (self.misplaced, "Much better backed in another pile"),
             (self.pile < 0, "In no pile"),
         ):
             if flags.any():
@@ -120,19 +134,18 @@ class Structure:
                 "runner-up": names[second],
                 "% backing there": np.where(second >= 0, 100 * there, np.nan),
                 NO_HOME: self.homeless,
+                "torn": self.torn,
             }
         )
         return table.iloc[[row for k in (*range(len(self.names)), -1) for row in self.members(k)]]
 
     def outline(self) -> str:
         """Markdown, which also reads as plain text."""
-        lines, homeless = [], self.homeless
+        lines, marks = [], np.select([self.homeless, self.torn], [f" ({NO_HOME})", " (torn)"], "")
         for pile, name in [*enumerate(self.names), (-1, "In no pile")]:
             if rows := self.members(pile):
                 lines.append(f"- {name}")
-                lines += [
-                    f"    - {self.cards[r]}{f' ({NO_HOME})' if homeless[r] else ''}" for r in rows
-                ]
+                lines += [f"    - {self.cards[row]}{marks[row]}" for row in rows]
         return "\n".join(lines) + "\n"
 
 

@@ -63,6 +63,10 @@ def judge(
             verdicts[n] = DETAIL
         elif by_cells or by_name:
             verdicts[n] = DOUBT
+    # “Group 9 description” is what “Group 1 description” is, however few people needed it.
+    stems = {stem(names[n]) for n in verdicts if verdicts[n] == DETAIL}
+    stems -= {series} if is_series else set()
+    verdicts |= {n: DETAIL for n in ends if "0" in stem(names[n]) and stem(names[n]) in stems}
     # Details stand together, before the piles or after them. A section's title stands anywhere.
     data = [n for n in everyone if n not in verdicts] or [0]
     if are_cards and names[data[-1]].endswith("?") and not names[data[0]].endswith("?"):

@@ -39,6 +39,7 @@ class Frame:
     skipped: frozenset[int]
     options: ImportOptions
     stacked: bool  # the first column holds the names of blocks
+    paired: bool = False  # each column of piles has one of descriptions beside it
 
     @cached_property
     def body(self) -> Sheet:
@@ -129,6 +130,8 @@ def find_frames(table: Sheet, options: ImportOptions, stacked: bool) -> list[Fra
     """Two, if the first row may or may not be a header."""
     top, end = (0, table.height) if stacked else between_remarks(table)
     header, verdict = (0, _heads_each_block(table)) if stacked else _header(table, top, end)
+    if has_subheadings := not stacked and _has_subheadings(table, top):
+        header, verdict = top, True
     if options.header is not None:
         verdict = options.header
     remarks = frozenset([*range(top), *range(end, table.height)])
@@ -137,10 +140,22 @@ def find_frames(table: Sheet, options: ImportOptions, stacked: bool) -> list[Fra
         return [without]
     # Files that were joined, and printed pages, repeat the header.
     again = _copies(table.cells[:, 1:] if stacked else table.cells, header)
-    if header + 1 < table.height and _RULE.fullmatch("".join(table.row(header + 1))):
+    if has_subheadings or (
+        header + 1 < table.height and _RULE.fullmatch("".join(table.row(header + 1)))
+    ):
         again.append(header + 1)
-    headed = Frame(table, header, remarks.union(range(header), again), options, stacked)
+    headed = Frame(
+        table, header, remarks.union(range(header), again), options, stacked, has_subheadings
+    )
     return [headed] if verdict else [headed, without]
+
+
+def _has_subheadings(table: Sheet, top: int) -> bool:
+    """As where “Group” and “Description” stand under each participant's name."""
+    below = table.row(top + 1)[1:] if top + 2 < table.height else []
+    is_a_pair = len(below) > ENOUGH and below == below[:2] * (len(below) // 2)
+    is_new = is_a_pair and table.cells[top + 1, 1] not in table.cells[top + 2 :]
+    return is_new and role_of(below[0]) in ("pile", "pile number") and below[0] != below[1]
 
 
 def _copies(cells: Array, row: int) -> list[int]:

@@ -49,6 +49,9 @@ def id_columns(frame: Frame, headings: list[str], rows: str) -> list[int | None]
         return [0 if frame.options.ids else None]
     if headings[0] == "card":
         return [0]
+    gaps = np.flatnonzero(np.diff(body.columns[1:]) > 1) + 2
+    if len(gaps) and gaps[0] > 2 and not repeat_share(body.cells[:, 0]):
+        body = body.part(columns=slice(gaps[0]))  # what stands beyond an empty column may be a key
     near = [n for n in range(body.width) if n < ENOUGH or n == body.width - 1]
     unique = [n for n in near if _is_names(body, n)]
     others = [n for n in near if n == 0 or not _is_like_its_row(body, n)]

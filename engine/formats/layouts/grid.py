@@ -164,6 +164,7 @@ def _details(
             if of_rows.get(last) == DOUBT and is_few and not is_detail(row_names[last]):
                 del of_rows[last]
         found = judge(body, np.delete(cells, list(of_rows), axis=0).T, names, False, set_off)
+        found |= dict.fromkeys(range(1, len(names), 2) if frame.paired else (), DETAIL)
     else:
         found = dict.fromkeys(outside_the_sort(names), DETAIL)
         rest = [n for n in range(len(names)) if n not in found]

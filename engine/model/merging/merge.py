@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.model.edits import carried, follow_deck, labels_used, with_card_ids
 from engine.model.facts import LABEL, STUDY_ITEM
 from engine.model.history import Change
+from engine.model.joining import joined_key
 from engine.model.keys import CARD, KEY, PERSON, SPLIT, derived_key, digest
 from engine.model.merging.deck import merge_decks
 from engine.model.merging.joins import across_joins, without_the_erased
@@ -41,7 +42,9 @@ def merge(
     people = tuple(across_joins(merger, _merge_people(merger, here, there, marks)))
     is_a_copy = ours.key == theirs.key
     about = merger.joined(ours, theirs if is_a_copy else replace(theirs, title=""), "", is_a_copy)
-    study = replace(about, cards=deck.cards, participants=people, splits=_merge_splits(merger))
+    study = replace(
+        about, cards=deck.cards, participants=people, splits=_merge_splits(merger, people)
+    )
     study = _with_labels_in_use(merger, study)
     if study.merged_labels != ours.merged_labels:
         differing = set(study.merged_labels) ^ set(ours.merged_labels)
@@ -149,10 +152,12 @@ def _merge_people(
             else:
                 tell("Updated", person, _changes(own.item, person), asked)
         elif kept := own.item or other.item:
-            if not merger.survives(
-                (own, other), kept.id, sorts.worked_on((own, other), kept.sittings)
-            ):
-                merger.people["Removed" if people.pop(own.key, None) else "Stays out"] += 1
+            is_joined = joined_key(kept.sittings[0].key) in (there if own.item else here).row_by_key
+            worked_on = sorts.worked_on((own, other), kept.sittings)
+            if not merger.survives((own, other), kept.id, worked_on, is_joined):
+                was_here = people.pop(own.key, None)
+                if not is_joined:
+                    merger.people["Removed" if was_here else "Stays out"] += 1
             elif other.item:
                 arrive(other.item, None if are_strangers(own, other) else own, asked)
     for known in found.pool.theirs:
@@ -178,18 +183,30 @@ def _changes(was: Participant, now: Participant) -> str:
     return f"Changes: {listed(list(dict.fromkeys(words)))}."
 
 
-def _merge_splits(merger: Merger) -> tuple[KeptSplit, ...]:
+def _merge_splits(merger: Merger, people: Sequence[Participant]) -> tuple[KeptSplit, ...]:
+    sorts = {sitting.key for person in people for sitting in person.sittings}
+
+    def now(key: str) -> str:
+        return joined_key(key) if key not in sorts and joined_key(key) in sorts else key
+
     def known(study: Study) -> list[Known[KeptSplit]]:
         there = [Known(s.key, study.lineage.trace(s.key), s) for s in study.splits]
         return there + removed_ones(study, SPLIT)
 
     def with_our_keys(split: KeptSplit) -> KeptSplit:
-        zeros, ones = (tuple(filter(None, map(merger.keys.get, keys))) for keys in split.classes)
+        zeros, ones = (
+            tuple(merger.keys.get(k, now(k)) for k in keys if k in merger.keys or now(k) != k)
+            for keys in split.classes
+        )
         return replace(split, classes=(zeros, ones))
+
+    def followed(split: KeptSplit) -> KeptSplit:
+        zeros, ones = (tuple(map(now, keys)) for keys in split.classes)
+        return split if (zeros, ones) == split.classes else replace(split, classes=(zeros, ones))
 
     pool = Pool(known(merger.ours), known(merger.theirs))
     pool.pair_by(lambda each: [each.key], removed_too=True)
-    splits = {split.key: split for split in merger.ours.splits}
+    splits = {split.key: followed(split) for split in merger.ours.splits}
     arriving = [(each.item, None) for each in pool.theirs if each.item]
     for own, other in pool.pairs:
         if own.item and other.item:  # a split is never edited

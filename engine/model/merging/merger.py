@@ -18,7 +18,7 @@ from engine.model.keys import PERSON, new_key, token
 from engine.model.lineage import PRESENT, Edit, Lineage, Trace
 from engine.model.merging.outcome import BOTH, KEEP, MINE, REMOVE, THEIRS, Line, Verdict
 from engine.model.merging.pool import Known, Pair, are_strangers
-from engine.model.stamping import origin_mark
+from engine.model.stamping import PARTED, origin_mark, parts_of
 from engine.model.study import Study
 from engine.model.text import apart
 
@@ -43,6 +43,14 @@ def _both(mine: Version, theirs: Version) -> str:
         return "."
     here, there = (v if isinstance(v, str) else " → ".join(v) for v in (mine.value, theirs.value))
     return f": “{here[:80]}” here, and “{there[:80]}” there."
+
+
+def _was_joined_twice(grave: Trace, holder: Study, remover: Study) -> bool:
+    """One side undid its join, and the other's own join stands. Or person and parts would go."""
+    parts = (holder.lineage.trace(key) for key in parts_of(grave) if remover.name_of(key))
+    return PARTED in grave.marks and any(
+        part.removed and not remover.lineage.has_seen(part.edits[PRESENT]) for part in parts
+    )
 
 
 class Merger:
@@ -149,23 +157,28 @@ class Merger:
         self._arrived.add(key)
         return other if key == other.key else replace(other, key=key)
 
-    def survives(self, pair: Pair[Any], name: str, worked_on: str) -> bool:
+    def survives(self, pair: Pair[Any], name: str, worked_on: str, joined: bool = False) -> bool:
         """Of something that one side has removed. `worked_on` says what the other did since."""
         own, other = pair
         gone, there = (other, own) if own.item else (own, other)
         holder, where = (self.ours, "the other study") if own.item else (self.theirs, "this study")
         removal, question = gone.trace.edits.get(PRESENT), f"removal {there.key}"
+        remover = self.theirs if own.item else self.ours
+        is_kept_knowingly = removal and holder.lineage.has_seen(removal)  # or was restored
         strangers = bool(worked_on) and are_strangers(own, other)
         if gone.trace.erased and not strangers:
             fate = "Erasing them here clears the backups too." if own.item else "They stay out."
             self.tell("Removed" if own.item else "Stays out", name, f"Erased in {where}. {fate}")
             stays = False
-        elif removal and holder.lineage.has_seen(removal):  # it was kept, or restored, knowingly
+        elif is_kept_knowingly or _was_joined_twice(gone.trace, holder, remover):
             stays = True
         elif worked_on:
             choices = {KEEP: "Keep", REMOVE: "Remove" if own.item else "Leave removed"}
             detail = f"{'Erased' if gone.trace.erased else 'Removed'} in {where}, but {worked_on}."
             stays = self.ask(question, name, detail, choices) == KEEP
+        elif joined:
+            self.tell("Same", name, f"Joined with that person's other sorts in {where}.")
+            stays = False
         elif own.item:
             choices, detail = {REMOVE: "Remove here too", KEEP: "Keep"}, f"Removed in {where}."
             stays = self.ask(question, name, detail, choices, REMOVE, "Removed") == KEEP

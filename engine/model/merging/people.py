@@ -26,7 +26,7 @@ from engine.model.merging.sorts import (
     choices_for,
     how_they_differ,
 )
-from engine.model.stamping import name_mark
+from engine.model.stamping import PARTED, name_mark
 from engine.model.study import Participant, Sitting, Study
 
 Person = Known[Participant]
@@ -49,12 +49,19 @@ class People:
         self._marks = marks
         self._everyone = (list(self.pool.ours), list(self.pool.theirs))
         self._strangers: set[Pair[Participant]] = set()
+        self._by_erasure()
         self._by_marks()
         self._by_keys()
         self.related = {other.key for _, other in self.pool.pairs}
         self._by_piles()
         self._by_ids()
         self._by_former_ids()
+
+    def _by_erasure(self) -> None:
+        """First of all, so that no other removed person with the same piles takes their place."""
+        for own, other in self.pool.candidates(lambda known: [known.key], removed_too=True):
+            if (own.trace.erased or other.trace.erased) and own.marks & other.marks:
+                self.pool.pair(own, other)
 
     def _by_marks(self) -> None:
         """One of their sorts began as one of ours, or was read from the same row of a table."""
@@ -207,6 +214,8 @@ def _known(study: Study, marks: Marks) -> list[Person]:
         trace = study.lineage.trace(key)
         earlier = frozenset(mark for mark in trace.marks if mark[0] not in "@~")
         present = (marks[sitting.key] for sitting in (person.sittings if person else ()))
+        if not person and PARTED in trace.marks:  # their sorts live on, so only their key tells
+            return Known(key, trace)
         return Known(key, trace, person, earlier.union(*present))
 
     gone = [known(grave.key) for grave in removed_ones(study, PERSON)]

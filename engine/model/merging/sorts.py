@@ -13,6 +13,7 @@ from engine.model.keys import SORT
 from engine.model.merging.merger import Merger
 from engine.model.merging.outcome import COMPARE, FURTHER, MINE, SAME, THEIRS
 from engine.model.merging.pool import Known, Pair, Pool, akin, entry_marks, removed_ones, shapes
+from engine.model.stamping import PARTED
 from engine.model.study import Participant, Sitting, Sort, sort_name
 from engine.model.text import apart, counted
 
@@ -122,6 +123,7 @@ class Sorts:
         holder, remover = (merger.theirs, merger.ours) if side else (merger.ours, merger.theirs)
         known = pair[1 - side].marks
         is_vouched_for = pair[1].key in merger.vouched_for and len(sittings) == 1
+        is_vouched_for |= PARTED in pair[1 - side].trace.marks
         for sitting in (sitting for sitting in sittings if sitting.begun):
             is_known = is_vouched_for or akin(self.marks[side][sitting.key], known)
             if not is_known or merger.is_news(holder.lineage.trace(sitting.key), ENTRIES, remover):

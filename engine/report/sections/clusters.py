@@ -92,7 +92,8 @@ def structure(job: Job) -> Iterator[Part]:
     yield Figure("The proposed piles, each with its best backed cards first.", lambda: sheet)
     yield Listing("Proposed structure", found.table())
     yield Method(
-        f"A structure of {counted(len(found.names), 'pile')} was proposed by hand, and compared "
+        f"A structure of {counted(len(found.names), 'pile')} was proposed by the researcher, who "
+        "started from a computed grouping and could rename piles and move cards. It was compared "
         "with the sorts by its mean adjusted Rand index (Hubert and Arabie, 1985). Since it was "
         "made with these sorts in view, that figure is no independent test.",
         (HUBERT,),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.analysis.clusters.groupings import MAP
+from engine.analysis.clusters.groupings import GROUPINGS, MAP
 from engine.analysis.maps.chosen import chosen_map, map_details, map_notes, map_sentence
 from engine.analysis.maps.ellipses import LEVEL, confidence_ellipses
 from engine.analysis.maps.loadings import pile_loadings, rare_piles
@@ -79,6 +79,8 @@ def by_method(key: str, job: Job) -> Iterator[Part]:
         except PilewiseError as error:
             yield Text(str(error), "note")
     layers = map_layers(with_options(job.study, options), piles, progress=job.step(0.8, 1))
+    if layers.hulls:
+        caption += f" Outlined: {GROUPINGS[view.hulls].lower()}."
     yield Figure(caption, lambda: map_picture(found, view, layers, ellipses))
     yield Listing(f"{method.section} coordinates", map_table(found, layers))
     text = f"The cards were mapped by {method.words(options)} ({method.authors})"

@@ -7,6 +7,7 @@ import pytest
 
 from engine.analysis.clusters.categories import categories
 from engine.analysis.clusters.consensus_piles import SEEN_BY_FEW, consensus_piles
+from engine.analysis.clusters.structure import appraise
 from engine.analysis.findings import finding
 from engine.analysis.groups.comparison import GroupOptions, compare
 from engine.analysis.groups.every_attribute import compare_as_chosen
@@ -143,3 +144,18 @@ def test_ellipses_of_very_sparse_sorts_stay_finite():
     codes = np.array([["-012".index(cell) - 1 for cell in sort] for sort in sorts.split()]).T
     found = confidence_ellipses(Piles.from_codes(codes), MapOptions(method="distatis"))
     assert np.abs(found.shapes).max() < 100
+
+
+def test_a_pile_that_few_peoples_piles_fit_is_named():
+    piles = Piles.from_codes(noisy(20, 20, 4, 0.1))
+    groups = [4 if card < 4 else card % 4 for card in range(20)]
+    found = appraise(piles, tuple(groups), ("a", "b", "c", "d", "mixed"))
+    assert found.caution == "Few people's piles fit “mixed”."
+    assert not appraise(piles, tuple(card % 4 for card in range(20)), tuple("abcd")).caution
+
+
+def test_one_stable_pile_among_noise_is_only_some_evidence():
+    codes = noisy(24, 30, 6, 1)
+    codes[:5] = 9
+    found = finding(*study_of(codes), "clusters")
+    assert (found.evidence, "would give" in found.text) == ("weak", True)

@@ -156,13 +156,15 @@ def test_a_row_of_minutes_is_never_a_card_in_silence():
 
 
 @pytest.mark.parametrize("mark", ['"', "〃", "ditto"])
-def test_a_ditto_mark_repeats_the_cell_above(mark):
+def test_ditto_marks_are_refused_by_name(mark):
     rows = [["participant", "pile", "card"]]
     for who, sort in SORTS.items():
         for pile in dict.fromkeys(sort):
             cards = [card for card, own in zip(CARDS, sort, strict=True) if own == pile]
-            rows += [[mark, mark, card] if n else [who, pile, card] for n, card in enumerate(cards)]
-    assert partitions(read(rows).study) == EXPECTED
+            rows += [[who, mark if n else pile, card] for n, card in enumerate(cards)]
+    with pytest.raises(PilewiseError, match="ditto marks"):
+        read(rows)
+    assert len(read(rows, as_pile=(mark,)).study.rows) == len(SORTS)
 
 
 def test_a_word_for_a_gap_may_stand_in_brackets():
@@ -190,3 +192,42 @@ def test_a_small_last_batch_on_its_own_sheet_is_not_passed_over(tmp_path):
     write_sheets([("Day 1", [head, *rows[:6]]), ("Day 2", [head, *rows[6:]])], tmp_path / "a.xlsx")
     with pytest.raises(Ambiguous, match="Day 1, Day 2"):
         read_table(tmp_path / "a.xlsx")
+
+
+def test_a_description_that_few_needed_is_a_detail_like_the_others():
+    head, *rows = BY_PERSON
+    words = [["mild", "dry", "sour"], ["soft", "hot", ""], ["dry", "raw", ""], ["wet", "old", ""]]
+    rows = [[*row, *own] for row, own in zip(rows, words, strict=True)]
+    reading = read([[*head, *(f"Group {n} description" for n in (1, 2, 3))], *rows])
+    assert partitions(reading.study) == EXPECTED
+
+
+def test_a_key_beside_the_grid_does_not_name_its_cards():
+    head, *rows = CLEAN
+    keyed = [[101 + n, *row[1:], "", 108 - n, rows[-1 - n][0]] for n, row in enumerate(rows)]
+    study = read(
+        [["Code", *head[1:], "", "Code", "Product"], *keyed],
+        column=(("7", "ignore"), ("8", "ignore")),
+    ).study
+    assert list(study.card) == [str(101 + n) for n in range(8)]
+
+
+def test_a_mark_on_a_pile_number_makes_no_new_pile():
+    rows = [list(row) for row in CLEAN]
+    rows[1][1], rows[4][2] = f"{rows[1][1]}*", f"{rows[4][2]}?"
+    assert partitions(read(rows).study) == EXPECTED
+
+
+def test_names_above_a_group_and_a_description_each():
+    words = ["", "mild", "dry", "sour", "soft"]
+    rows = [["", *(cell for name in CLEAN[0][1:] for cell in (f"J{name}", ""))]]
+    rows += [["Sample", *["Group", "Description"] * 4]]
+    rows += [[card, *(cell for n in own for cell in (n, words[n]))] for card, *own in CLEAN[1:]]
+    study = read(rows).study
+    assert (partitions(study), study.participants[0].id) == (EXPECTED, "JP1")
+
+
+def test_the_times_at_which_forms_were_sent_are_no_ids():
+    head, *rows = BY_PERSON
+    sent = [[f"3/{n}/2030 10:10:05", *row[1:]] for n, row in enumerate(rows, 1)]
+    assert list(read([["Timestamp", *head[1:]], *sent]).study.participant) == CLEAN[0][1:]

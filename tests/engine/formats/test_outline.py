@@ -132,6 +132,11 @@ def test_a_remark_among_the_piles_is_none():
     assert "Skipped, as no part of the sorts: Note." in reading.notes
 
 
+def test_a_sentence_among_the_piles_is_none():
+    text = notes(Ada="Took about ten minutes, found it easy.").replace("Bea", "Bea (F, 45)")
+    assert partitions(read(text).study) == WANTED
+
+
 def test_a_last_pile_with_an_odd_label_is_no_remark():
     assert partitions(read(notes().replace("gift:", "Group 3 (red;gift):")).study) == WANTED
 
@@ -141,3 +146,23 @@ def test_a_file_each_with_a_paragraph_for_each_pile(tmp_path):
         paragraphs = ("\n".join([f"{label}:", *cards]) for label, cards in piles.items())
         (tmp_path / f"{who}.txt").write_text("\n\n".join(paragraphs))
     assert partitions(read_table(tmp_path).study) == WANTED
+
+
+def test_a_file_each_with_a_card_and_its_pile_on_each_line(tmp_path):
+    for who, piles in SORTS.items():
+        lists = (
+            [f"{card[-4:]} {n}" for card in cards] for n, cards in enumerate(piles.values(), 1)
+        )
+        (tmp_path / f"{who}.txt").write_text("\n\n".join([*map("\n".join, lists), "elm 9\nyew 9"]))
+    assert len(read_table(tmp_path).study.cards) == 7
+
+
+def test_semicolons_part_cards_whose_names_hold_commas():
+    cards = ["Oak, A", "Ash, B", "Fir, C", "Yew, D", "Elm, E"]
+    rows = [[f"P{n}", "; ".join(cards[:n]), "; ".join(cards[n:])] for n in (2, 3, 2, 3, 2)]
+    assert sorted(read([["Participant", "Group 1", "Group 2"], *rows]).study.card) == sorted(cards)
+
+
+def test_a_dash_in_a_last_cards_name_is_no_label():
+    text = notes("numbered").replace("moss", "moss - wet").replace("rose", "rose - red")
+    assert {"moss - wet", "rose - red"} < set(read(text.replace("1. ", "Group 1")).study.card)

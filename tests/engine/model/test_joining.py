@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from engine.model import edits
@@ -81,8 +82,9 @@ def test_erasing_clears_the_backups_of_a_study_that_was_merged_in():
 
 def test_a_ticked_split_follows_the_join():
     keys = [row.key for row in APART.rows]
-    study = joined(replace(APART, splits=(KeptSplit("mine", ((keys[0],), (keys[3],))),)))
-    assert [study.name_of(key) for (key,) in study.splits[0].classes] == ["J1 (a)", "J2 (b)"]
+    base = replace(APART, splits=(KeptSplit("mine", ((keys[0],), (keys[3],))),))
+    for study in (joined(base), merge(base, joined(base)).study, merge(joined(), base).study):
+        assert [study.name_of(key) for (key,) in study.splits[0].classes] == ["J1 (a)", "J2 (b)"]
 
 
 def test_a_value_that_was_typed_over_lies_nowhere_unseen():
@@ -92,3 +94,81 @@ def test_a_value_that_was_typed_over_lies_nowhere_unseen():
     hidden = for_sharing(edits.change_sort(study, "J1 (a)", attributes={"note": ""}), SHARED)
     assert [row.attributes.get("note") for row in hidden.rows[:2]] == [None, "a name"]
     assert "a name" not in repr(edits.describe_people(study, {"J1": {"note": ""}}))
+
+
+def test_a_join_that_was_undone_spreads_no_erasure():
+    by_letter = {person.id: tuple(person.id.split("_"))[::-1] for person in APART.participants}
+    wrong = stamped(APART, join_people(APART, by_letter), "joiner")
+    undone = stamped(wrong, APART, "joiner")
+    right = joined(undone)
+    held = backed_up(right)
+    rest = without(right, "J1", erasing=True)
+    erase_from_backups(rest, erased_keys(rest))
+    assert (held(), len(erased_keys(rest))) == (["J2"], 3)
+    assert list(merge(rest, rest).study.participant) == ["J2"]
+
+    path = backups.back_up("wrong", wrong.key, lambda draft: write_study(draft, wrong, []))
+    rest = without(undone, "J1_a", "J1_b", erasing=True)
+    erase_from_backups(rest, erased_keys(rest))
+    assert [row.id for row in StudyFile.open(path).study.rows] == ["a", "b"]
+    for sides in ((rest, wrong), (wrong, rest)):
+        assert [row.id for row in merge(*sides).study.rows] == ["J2_a", "J2_b"]
+
+
+@either_way
+def test_what_both_sides_decided_is_never_lost(way):
+    names = dict.fromkeys(APART.participant, "a name")
+    base = edits.leave_out(
+        edits.with_attribute(APART, "participants", "name", names), "participants", ["J1_a"], "late"
+    )
+    ours = joined(base)
+    edited = edits.set_attributes(ours, "participants", {"J1": {"age": "31"}})
+    ours = stamped(ours, edits.leave_out(edited, "sorts", ["J1 (a)"], "cheated"), "joiner")
+    other = edits.set_attributes(base, "participants", {"J1_a": {"age": "45"}})
+    other = edits.rename_attribute(edits.use_sorts(other, ["J1_a"]), "participants", "name", None)
+    merged = merge(*(ours, stamped(base, other, "other"))[::way])
+    row = merged.study.row["J1 (a)"]
+    assert (row.left_out, row.attributes) == ("cheated", {"age": "31", "age (2)": "45"})
+    assert "a name" not in repr(merged.study)
+    assert {line.verdict for line in merged.lines} <= {"Differs", "Updated", "Same", "New"}
+
+
+@pytest.mark.parametrize("seed", [*range(40), 146, 389])
+def test_through_joins_and_merges_the_erased_go_and_everyone_else_stays(seed):
+    random = np.random.default_rng(seed)
+    names = [f"J{n}_{part}" for n in range(5) for part in "ab"]
+    base = study_of(*(someone(name, n, [name, "b", "c"]) for n, name in enumerate(names)))
+    sides, before_a_join, erased = [base, base], [None, None], set()
+
+    def whose(row):
+        return row.sort.piles[0].label
+
+    for step in range(10):
+        side, action = random.integers(2), random.choice(["join", "slip", "erase", "merge", "undo"])
+        study, hand = sides[side], f"hand {step}"
+        earlier, before_a_join[side] = before_a_join[side], None
+        if action == "undo":
+            sides[side] = stamped(study, earlier, hand) if earlier else study
+        elif action == "merge":
+            merged = merge(study, sides[1 - side])
+            assert not merged.doubts
+            sides[side] = merged.study
+        elif action == "erase" and len(erased) < 4:
+            erased.add(who := whose(study.rows[0])[:2])
+            gone = {row.person.id for row in study.rows if whose(row).startswith(who)}
+            sides[side] = stamped(
+                study, edits.remove(study, "participants", gone), hand, erasing=True
+            )
+        elif action != "erase" and all("_" in name for name in study.participant):
+            way = -1 if action == "slip" and random.random() < 0.5 else 1
+            parts = {name: tuple(name.split("_"))[::way] for name in study.participant}
+            sides[side] = stamped(study, join_people(study, parts), hand)
+            if action == "slip":
+                sides[side] = stamped(sides[side], study, hand)
+            else:
+                before_a_join[side] = study
+    for ours, theirs in (sides, sides[::-1]):
+        merged = merge(ours, theirs)
+        rows = merged.study.analysed
+        assert not merged.doubts
+        assert sorted(map(whose, rows)) == [name for name in names if name[:2] not in erased]

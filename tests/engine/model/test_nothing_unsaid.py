@@ -98,3 +98,13 @@ def test_sharing_shows_the_merged_names_and_never_guesses_whose_attribute():
         shared_by_names(study, False, False, ["Age"])
     shared = shared_by_names(study, False, False, ["cards:age"])
     assert (shared.of_cards, shared.of_people) == (("age",), ())
+
+
+def test_a_heading_may_also_be_one_of_its_values():
+    cells = [["ID", "student"], ["P1", "student"], ["P2", "staff"]]
+    assert pasted_attributes(cells, ["P1", "P2"], [], None)[0]["P2"] == {"student": "staff"}
+
+
+def test_a_value_for_one_sort_leaves_other_people_alone():
+    study = edits.set_attributes(BASE, "sorts", {"B": {"age": "40"}})
+    assert study.participants[0] is BASE.participants[0]

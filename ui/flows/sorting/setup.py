@@ -19,7 +19,7 @@ from engine.model.procedure import WORDS, Procedure
 from engine.model.study import MAX_CARDS, Study
 from engine.model.text import counted, listed
 from ui.flows.sorting.faces import words_on
-from ui.widgets.basics import STRETCH, button, choice, label, row
+from ui.widgets.basics import STRETCH, WordedSpinBox, button, choice, label, row
 from ui.widgets.dialogs import Dialog
 from ui.widgets.messages import MessageBar
 
@@ -140,8 +140,7 @@ class ProcedureDialog(Dialog):
 
 
 def _number(name: str, for_zero: str, value: int) -> QSpinBox:
-    box = QSpinBox(maximum=MAX_CARDS, value=value)
-    box.setSpecialValueText(for_zero)
+    box = WordedSpinBox(for_zero, maximum=MAX_CARDS, value=value)
     box.setAccessibleName(name)
     return box
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QMenu, QPushButton, QRadioButton, QSpinBox
+from PySide6.QtWidgets import QButtonGroup, QMenu, QPushButton, QRadioButton
 
 from engine.analysis.clusters.consensus import consensus
 from engine.analysis.clusters.groupings import CONSENSUS, CUT, MAP, consensus_of
@@ -21,7 +21,7 @@ from ui.base.tab import Tab
 from ui.pages.clusters.draggable_board import DraggableBoard
 from ui.state.selection import Selection
 from ui.widgets import dialogs
-from ui.widgets.basics import STRETCH, button, label, row
+from ui.widgets.basics import STRETCH, WordedSpinBox, button, label, row
 from ui.widgets.panel import Panel
 
 INVITATION = (
@@ -29,7 +29,7 @@ INVITATION = (
 )
 HOW_TO = (
     "Drag cards between piles, and double-click a heading to rename it. Under each card: the "
-    "share of people who would have it there → its runner-up."
+    "share of people whose own pile fits there, whatever they called it → its runner-up."
 )
 STARTS = {
     CONSENSUS: "The &consensus, with this many piles:",
@@ -96,8 +96,7 @@ class StructureTab(Tab[Piles]):
 
     def _start(self) -> None:
         study, piles, ways = self.document.study, self.piles, QButtonGroup()
-        count = QSpinBox(maximum=piles.n)
-        count.setSpecialValueText("as agrees best")
+        count = WordedSpinBox("as agrees best", maximum=piles.n)
         count.setAccessibleName("Number of piles")
         for number, text in enumerate(STARTS.values()):
             ways.addButton(QRadioButton(text), number)

@@ -34,7 +34,16 @@ from ui.pages.map.lambda_control import LambdaControl
 from ui.plots.scatter_pair import ScatterPair
 from ui.state.session import Session
 from ui.tables.data_table import DataTable
-from ui.widgets.basics import button, captioned, choice, column, fill, splitter, tooltip
+from ui.widgets.basics import (
+    WordedSpinBox,
+    button,
+    captioned,
+    choice,
+    column,
+    fill,
+    splitter,
+    tooltip,
+)
 from ui.widgets.flow_layout import FlowLayout
 from ui.widgets.messages import MessageBar
 from ui.widgets.panel import Panel
@@ -49,7 +58,9 @@ REST_MS = 200  # slower work waits until λ has stood still for this long
 
 class MapPage(AnalysisPage):
     title = "Map"
-    hint = "Cards lie close when people put them together. Raising λ lets rare piles pull less."
+    hint = (
+        "Cards lie close when people put them together. If they clump, raise λ in MCA, or try MDS."
+    )
     follows = (MapOptions, MapView, ClusterOptions)  # the clusters colour it
 
     def __init__(self, session: Session) -> None:
@@ -88,8 +99,7 @@ class MapPage(AnalysisPage):
         self.colour = self.bind(choice("Colour"), MapView, "colour")
         self.overlay = self.bind(choice("Overlay"), MapView, "overlay")
         self.hulls = self.bind(choice("Outline"), MapView, "hulls")
-        self.clusters = self.bind(QSpinBox(maximum=MOST_CLUSTERS), MapView, "clusters")
-        self.clusters.setSpecialValueText("best")
+        self.clusters = self.bind(WordedSpinBox("best", maximum=MOST_CLUSTERS), MapView, "clusters")
         self.clusters.setAccessibleName("Number of clusters on the map")
         self.clusters.setToolTip("How many clusters. The best number agrees most with the sorts.")
         self.propose = button(
@@ -260,6 +270,8 @@ class MapPage(AnalysisPage):
         )
         offer = [("Use λ = 1", partial(self._set_lambda, 1.0))] if can_raise_lambda(options) else []
         self.notes.put("pull", pull_of_one_card(self.result, options, view.shown), "note", *offer)
+        hulls = self._layers and self._layers.hulls
+        self.notes.put("outlines", hulls.caution if hulls else "")
         self.notes.put("ellipses", "")
 
         def ellipses(progress: Progress) -> Ellipses:

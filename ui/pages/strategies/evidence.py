@@ -25,5 +25,7 @@ class EvidenceTab(Tab[Strategies]):
         self.area.show_content()
         self.say(
             "Any set of people can be cut into groups. The suggestion is the largest number at "
-            "which every two groups are more distinct than chance would make them."
+            "which every two groups are more distinct than chance would make them. Separation is "
+            "how cleanly they part (at least 0.78 counts), and prominence how much of people's "
+            "main differences that is. Overlap is agreement across groups over that within them."
         )

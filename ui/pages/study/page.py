@@ -110,7 +110,7 @@ class StudyPage(Page):
         self._fill_tab()
 
     def show_topic(self, topic: str) -> None:
-        self.tabs.setCurrentIndex(ENOUGH if topic == "enough" else SECOND_LOOK)
+        self.tabs.setCurrentIndex({"enough": ENOUGH, "data": SECOND_LOOK}.get(topic, PARTICIPANTS))
 
     def take_focus(self) -> None:
         (self.tabs if self._views.currentIndex() else self._first_way).setFocus()

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QSpinBox
-
 from engine.analysis.search.all_splits import SearchOptions
 from engine.analysis.vectors.importance import MEANING, ImportantPairs, important_pairs
 from engine.analysis.vectors.ranking import Ranking, VectorOptions, places_with, rank_vectors
@@ -19,7 +17,18 @@ from ui.pages.vectors.ranked_list import RankedList
 from ui.state.selection import Selection
 from ui.state.session import Session
 from ui.tables.pair_table import PairTable
-from ui.widgets.basics import button, captioned, choice, column, fill, label, row, splitter, tabs
+from ui.widgets.basics import (
+    WordedSpinBox,
+    button,
+    captioned,
+    choice,
+    column,
+    fill,
+    label,
+    row,
+    splitter,
+    tabs,
+)
 from ui.widgets.messages import MessageBar
 from ui.widgets.panel import Panel
 
@@ -47,10 +56,10 @@ class VectorsPage(AnalysisPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._answers: dict[object, str] = {}  # the latest, which the other tabs show too
         pools = choice("Support from", ((POOL_NAMES[name], name) for name in POOLS), POOL_TIP)
         self.pool = self.bind(pools, VectorOptions, "pool")
-        self.balance = QSpinBox(prefix="at least ", maximum=9999)
-        self.balance.setSpecialValueText("most balanced")
+        self.balance = WordedSpinBox("most balanced", prefix="at least ", maximum=9999)
         self.balance.setToolTip("The fewest participants that the smaller class may have.")
         self.bind(self.balance, VectorOptions, "smallest_class")
         self.card = choice("Card")
@@ -94,6 +103,7 @@ class VectorsPage(AnalysisPage):
     def analyse(self) -> None:
         piles, pool = self.piles, self.document.options(VectorOptions).pool
         fill(self.card, [("any", ""), *((card, card) for card in piles.cards)])
+        self.answer.setText(self._answers.get((piles, self.document.options(VectorOptions)), ""))
         self._rank()
         self.every.analyse()
         self.important.clear()
@@ -162,6 +172,7 @@ class VectorsPage(AnalysisPage):
 
     def _present(self, ranking: Ranking, table: Table, counts: str, answer: str) -> None:
         self.answer.setText(answer)
+        self._answers = {(self.piles, self.document.options(VectorOptions)): answer}
         self.balance.setMaximum(max(self.balance.value(), self.piles.m // 2))
         self.list.set_ranking(ranking, table, self.document.study, self.piles.participants)
         self.counts.setText(counts)
