@@ -138,7 +138,7 @@ def test_a_card_is_dragged_to_another_pile_and_the_agreement_follows(app):
     assert proposed_piles(app.stored())["Pay a fine"] == "Events"
     assert tab.structure.agreement < before
     assert f"{tab.structure.agreement:.3f}" in app.page.answer.text()
-    assert "Better backed in another pile: Pay a fine." in app.page.answer.text()
+    assert "Much better backed in another pile: Pay a fine." in app.page.answer.text()
     assert board.picture.piles[2].cards[-1].note.endswith("Borrowing")
     assert [pile.column for pile in board.placed] == columns
     app.key(Qt.Key.Key_Z, CTRL)
@@ -169,9 +169,9 @@ def test_piles_are_made_renamed_and_exported(app):
     next(a for a in tab.body.menu.actions() if a.text() == "Copy outline").trigger()
     outline = QApplication.clipboard().text()
     assert set(outline.split("- Money\n")[1].split("- Research")[0].split("\n")) == {
-        "    - Pay a fine",
-        "    - The café",
-        "    - Story time",
+        "    - Pay a fine (torn)",
+        "    - The café (torn)",
+        "    - Story time (torn)",
         "",
     }
     assert result_tables(app.stored())["Proposed structure"].equals(tab.structure.table())
