@@ -9,7 +9,7 @@ from itertools import groupby
 from engine.formats.arrangement import LABEL_END
 from engine.formats.guessing.frame import MOST_TITLE_ROWS, between_remarks
 from engine.formats.headings import is_detail, named_by, role_of
-from engine.formats.shares import FEW, HALF
+from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import Sheet
 
 ONE_EACH = "One for each participant"
@@ -45,14 +45,22 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
     return replace(Sheet.of(rows), titles=tuple(titles), fields=None)
 
 
-def paragraphs_as_rows(sheet: Sheet) -> Sheet:
-    """Of text that was cut at its spaces, where each pile is a paragraph with a card to a line."""
-    lines = (" ".join(filter(None, sheet.row(n))).strip("-•* :") for n in range(sheet.height))
-    piles = [list(own) for is_filled, own in groupby(lines, bool) if is_filled]
-    # In “oak 1” and “ash 1”, each line has its pile.
-    words = [[set(line.split()) for line in pile] for pile in piles if len(pile) > 1]
-    are_placements = sum(bool(set.intersection(*own)) for own in words) > HALF * len(words)
-    return Sheet.of(piles) if len(words) > 1 and not are_placements else sheet
+def paragraphs_as_rows(parts: Mapping[str, Sheet]) -> Mapping[str, Sheet]:
+    """Of texts that were cut at their spaces, where a pile is a paragraph with a card to a line."""
+    files = {}
+    for name, sheet in parts.items():
+        lines = (" ".join(filter(None, sheet.row(n))).strip("-•* :") for n in range(sheet.height))
+        files[name] = [list(own) for is_filled, own in groupby(lines, bool) if is_filled]
+    long = [pile for piles in files.values() for pile in piles if len(pile) > 1]
+    users = Counter(line for piles in files.values() for line in set().union(*piles))
+    # A card is in everyone's file. In “oak 1” and “ash 1”, each line has its pile too.
+    are_cards = [
+        users[pile[-1]] >= MOST * len(files)
+        and not set.intersection(*(set(c.split()) for c in pile))
+        for pile in long
+    ]
+    fits = len(long) > len(files) and sum(are_cards) > HALF * len(long)
+    return {name: Sheet.of(piles) for name, piles in files.items()} if fits else parts
 
 
 def _is_a_pile(row: list[str], deck: set[str]) -> bool:

@@ -16,7 +16,8 @@ _BULLET = re.compile(r"(?:[-–•*·◦▪o]|\d{1,3}[.)])\s+(.+)")
 _LABELLED = re.compile(r"([^\t;]+?(?:\([^()]*\))?)(?::|\s[-–—=](?=\s))\s*([^\t]+)")
 _ARROW = re.compile(r"([^\t]+?)\s(?:-+>|=>|→)\s([^,;\t]+)")  # the cards, and then their label
 _NAMED_AFTER = re.compile(r"(.+?)\s+\(([^()]+)\)")
-_DASHED = re.compile(r"(.+?)\s[-–—=]\s(.+)")
+_DASH = re.compile(r"\s[-–—=]\s")
+_DASHED = re.compile(rf"(.+?){_DASH.pattern}(.+)")
 _ABOUT_THE_SESSION = re.compile(r"date|datum|time|experimenter|session|room", re.IGNORECASE)
 _ITEMS = re.compile(r"\s*[,;]\s*")
 _HEADER = ["participant", "pile", "cards"]
@@ -39,7 +40,7 @@ def read_outline(text: str) -> Sheet | None:
         ("", label) if not cards and deck.issuperset(_ITEMS.split(label)) else (label, cards)
         for label, cards in lines
     ]
-    lines = [line for line in lines if line[1] or not _is_a_remark(line[0], deck)]
+    lines = _with_remarks_as_notes(lines, deck)
     piles = [place for place, (_, cards) in enumerate(lines) if cards]
     if len(piles) <= HALF * len(lines) or not piles[0]:
         return None
@@ -67,10 +68,18 @@ def read_outline(text: str) -> Sheet | None:
     return replace(Sheet.of(_with_labels_from_the_end(rows)), fields=None)
 
 
-def _is_a_remark(text: str, deck: set[str]) -> bool:
-    """A sentence without a card in it. A name has few words, its brackets aside."""
-    is_long = len(text.partition("(")[0].split()) >= ENOUGH
-    return is_long and deck.isdisjoint(re.split(r"\s*[,;:]\s*", text))
+def _with_remarks_as_notes(lines: list[Line], deck: set[str]) -> list[Line]:
+    """A sentence below someone's last pile. As a pile called Note, it is set aside and reported."""
+    result, has_cards = list(lines), [*(bool(cards) for _, cards in lines), False]
+    for place, (text, _) in enumerate(lines[1:], 1):
+        is_last = has_cards[place - 1] and not any(has_cards[place : place + 2])
+        if (
+            is_last
+            and len(text.split()) >= ENOUGH
+            and deck.isdisjoint(re.split(r"\s*[,;:]\s*", text))
+        ):
+            result[place] = "Note", text
+    return result
 
 
 def _plain_lines(text: str) -> list[str]:
@@ -89,7 +98,8 @@ def _plain_lines(text: str) -> list[str]:
 def _with_labels_first(lines: list[Line]) -> list[Line]:
     """In “oak, ash = trees”, the list comes first."""
     piles = [line for line in lines if all(line)]
-    before, after = (sum(bool(_ITEMS.search(pile[side])) for pile in piles) for side in (0, 1))
+    before = sum(bool(_ITEMS.search(left)) for left, _ in piles)
+    after = sum(bool(re.search(r"[,;/|]|\d\w* \w*\d", right)) for _, right in piles)
     is_turned = before > max(after, FEW * len(piles))
     return [(line[1], line[0]) if is_turned and all(line) else line for line in lines]
 
@@ -130,7 +140,7 @@ def _under_labels(texts: list[str]) -> list[Line]:
 
 def _with_labels_from_the_end(rows: list[list[str]]) -> list[list[str]]:
     """As in “Group 1: oak, ash (trees)”. A card may end in brackets too, but not in every pile."""
-    are_dashed = all(_DASHED.fullmatch(cards) for _, _, cards in rows[1:])
+    are_dashed = all(len(_DASH.findall(cards)) == 1 for _, _, cards in rows[1:])
     ends = [(_DASHED if are_dashed else _NAMED_AFTER).fullmatch(cards) for _, _, cards in rows[1:]]
     is_inside = not are_dashed and any(re.search(r"\)\s*[,;]", row[2]) for row in rows)
     are_numbered = all(not label or pile_number(label) >= 0 for _, label, _ in rows[1:])

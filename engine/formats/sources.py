@@ -21,6 +21,7 @@ from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
 from engine.formats.joining import ONE_EACH, joined, paragraphs_as_rows
 from engine.formats.outline import read_outline
+from engine.formats.shares import HALF
 from engine.formats.sheet import Sheet
 from engine.formats.statistics_files import read_r, read_spss
 from engine.formats.workbook_sheets import open_workbook
@@ -131,12 +132,11 @@ def open_files(
         books.append(book := open_book(path, options, step))
         sheets = (book.sheet(title, step) for title in book.names)
         parts[name] = next((sheet for sheet in sheets if sheet.cells.any()), Sheet.of([]))
-        if book.separator == "space":
-            parts[name] = paragraphs_as_rows(parts[name])
     encoding = min(
         (book.encoding for book in books), key=lambda name: name[:3] in ("", "asc", "utf")
     )
-    whole = Book.of({"": joined(parts)})
+    is_plain_text = sum(book.separator == "space" for book in books) > HALF * len(books)
+    whole = Book.of({"": joined(paragraphs_as_rows(parts) if is_plain_text else parts)})
     return replace(whole, encoding=encoding, separator=books[0].separator, files=tuple(names))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from engine.model.keys import digest
-from engine.model.study import Card, KeptSplit, Participant, Sitting, Study
+from engine.model.study import Card, KeptSplit, Participant, Sitting, Sort, Study
 from engine.model.text import plain
 
 Item = Card | Participant | Sitting | KeptSplit | Study
@@ -32,6 +32,10 @@ def facts(item: Item) -> Facts:
     if not isinstance(item, KeptSplit):
         found |= {ATTRIBUTE + name: value for name, value in item.attributes.items()}
     return found
+
+
+def is_blank(value: Any) -> bool:
+    return not value or value == (Sort(), None)
 
 
 def with_facts(item: SomeItem, given: Mapping[str, Any]) -> SomeItem:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine.model.edits import attribute_names
 from engine.model.keys import PERSON, SORT, derived_key, new_key
+from engine.model.merging.pool import akin
 from engine.model.study import Participant, SortRow, Study
 
 
@@ -15,11 +16,16 @@ def joined_key(sort: str) -> str:
 
 def erased_after_joins(erasing: Study, other: Study) -> list[SortRow]:
     """The sorts that one study has erased, and that a join has given new keys in the other."""
-    keys = set()
+    rows = []
     for key, trace in erasing.lineage.traces.items():
+        marks = other.lineage.trace(key).marks
         while trace.erased and (key := joined_key(key)) in other.lineage.traces:
-            keys.add(key)
-    return [row for row in other.rows if row.key in keys]
+            marks |= other.lineage.trace(key).marks
+            # Each laptop may have entered someone else into one waiting place.
+            is_theirs = not (marks and trace.marks) or akin(marks, trace.marks)
+            if is_theirs and key in other.row_by_key:
+                rows.append(other.row_by_key[key])
+    return rows
 
 
 def join_people(study: Study, parts: Mapping[str, tuple[str, str]]) -> Study:
@@ -36,6 +42,9 @@ def join_people(study: Study, parts: Mapping[str, tuple[str, str]]) -> Study:
     people, keys = [], dict[str, str]()
     for name, own in joined.items():
         stays = len(own) == 1 and own[0].id == name
+        if stays and not parts[name][1]:
+            people.append(own[0])
+            continue
         keys |= {s.key: s.key if stays else joined_key(s.key) for p in own for s in p.sittings}
         sittings = tuple(
             replace(

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
+from difflib import get_close_matches
 
 from engine.model.errors import PilewiseError
 from engine.model.ids import IdFinder, next_id
@@ -39,9 +39,7 @@ def pasted_attributes(
     if by_id and not names_an_attribute:
         if len(set(known)) == len(known):
             rows = [row for row in rows if any(row)]
-            return _by_id(
-                rows, finder, names, starts_with_no_id and _is_a_header(rows, known, names)
-            )
+            return _by_id(rows, finder, names, starts_with_no_id and _is_a_header(rows[0][0], ids))
         if not are_numbers and (
             not corner or starts_with_no_id or len(set(known)) > len(known) / 2
         ):
@@ -63,16 +61,12 @@ def pasted_attributes(
     return {ids[top + n]: dict(zip(columns, row, strict=False)) for n, row in enumerate(rows)}, []
 
 
-def _is_a_header(rows: list[list[str]], ids: list[str], names: Sequence[str]) -> bool:
-    """Or else a row whose ID is mistyped: that has a number as theirs do, or their values."""
-    first, *others = rows
-    headings = {*map(str.casefold, names), "id", "card", "participant", ""}
-    if first[0].casefold() in headings or headings & {cell.casefold() for cell in first if cell}:
-        return True
-    has_numbers = all(re.search(r"\d", name) for name in (first[0], *ids))
-    columns = list(zip_longest(*others))[1:]
-    recurs = all(cell in column for cell, column in zip(first[1:], columns, strict=False))
-    return not (has_numbers or recurs)
+def _is_a_header(corner: str, ids: Sequence[str]) -> bool:
+    """Or else an ID that is mistyped, or that the study lacks."""
+    stems = {re.sub(r"\d+", "0", name.casefold()) for name in ids}
+    is_numbered_alike = re.sub(r"\d+", "0", corner.casefold()) in stems
+    is_a_heading = corner.casefold() in ("id", "card", "participant")
+    return is_a_heading or not (is_numbered_alike or get_close_matches(corner[:200], ids, 1, 0.75))
 
 
 def _find(finder: IdFinder, text: str) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.model import edits
-from engine.model.facts import ATTRIBUTE, Facts, facts, with_facts
+from engine.model.facts import ATTRIBUTE, ENTRIES, Facts, facts, with_facts
 from engine.model.joining import erased_after_joins, joined_key
 from engine.model.lineage import PRESENT
 from engine.model.merging.merger import Merger
@@ -86,3 +86,15 @@ def _news(merger: Merger, parted: Study, joined: Study) -> dict[str, Facts]:
         ):
             found[new_key] = {"left_out": "removed in another copy of the study"}
     return found
+
+
+def beyond_the_join(merger: Merger, person: Participant, parted: Study, joined: Study) -> str:
+    """What else was done to someone whom the other side has joined, and cannot be carried over."""
+    items = (person.key, *(sitting.key for sitting in person.sittings))
+    traces = [parted.lineage.trace(key) for key in items]
+    if any(
+        merger.is_news(t, fact, joined) for t in traces for fact in ("id", "condition", ENTRIES)
+    ):
+        return "their ID, condition or sort was changed meanwhile"
+    is_whole = all(joined_key(key) in joined.lineage.traces for key in items[1:])
+    return "" if is_whole else "they got a further sort meanwhile"

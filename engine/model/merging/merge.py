@@ -9,7 +9,7 @@ from engine.model.history import Change
 from engine.model.joining import joined_key
 from engine.model.keys import CARD, KEY, PERSON, SPLIT, derived_key, digest
 from engine.model.merging.deck import merge_decks
-from engine.model.merging.joins import across_joins, without_the_erased
+from engine.model.merging.joins import across_joins, beyond_the_join, without_the_erased
 from engine.model.merging.merger import Merger
 from engine.model.merging.outcome import VERDICTS, Merge, Verdict, changes
 from engine.model.merging.people import People
@@ -152,8 +152,11 @@ def _merge_people(
             else:
                 tell("Updated", person, _changes(own.item, person), asked)
         elif kept := own.item or other.item:
-            is_joined = joined_key(kept.sittings[0].key) in (there if own.item else here).row_by_key
+            holder, remover = (here, there) if own.item else (there, here)
+            is_joined = joined_key(kept.sittings[0].key) in remover.row_by_key
             worked_on = sorts.worked_on((own, other), kept.sittings)
+            if is_joined and not worked_on:
+                worked_on = beyond_the_join(merger, kept, holder, remover)
             if not merger.survives((own, other), kept.id, worked_on, is_joined):
                 was_here = people.pop(own.key, None)
                 if not is_joined:

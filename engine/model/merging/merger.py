@@ -12,6 +12,7 @@ from engine.model.facts import (
     Facts,
     SomeItem,
     facts,
+    is_blank,
     with_facts,
 )
 from engine.model.keys import PERSON, new_key, token
@@ -174,7 +175,8 @@ class Merger:
             stays = True
         elif worked_on:
             choices = {KEEP: "Keep", REMOVE: "Remove" if own.item else "Leave removed"}
-            detail = f"{'Erased' if gone.trace.erased else 'Removed'} in {where}, but {worked_on}."
+            fate = "Erased" if gone.trace.erased else "Joined" if joined else "Removed"
+            detail = f"{fate} in {where}, but {worked_on}."
             stays = self.ask(question, name, detail, choices) == KEEP
         elif joined:
             self.tell("Same", name, f"Joined with that person's other sorts in {where}.")
@@ -232,7 +234,7 @@ class Merger:
         return [origin_mark(self.theirs, key)] if is_foreign and key[1] == PERSON else []
 
     def _later(self, mine: Version, theirs: Version, related: bool) -> Version | None:
-        """None if they differ, and neither side has seen the other's."""
+        """None if they differ, and neither can be called the later."""
 
         def has_seen(side: Study, version: Version, own: Version) -> bool:
             return (
@@ -244,6 +246,8 @@ class Merger:
             return mine if we_saw or not theirs.edit else theirs
         if mine.edit == theirs.edit or not (we_saw or they_saw):
             return None
+        if we_saw and they_saw and is_blank(mine.value) != is_blank(theirs.value):
+            return None  # undoing a merge has brought back an older version
         return mine if we_saw else theirs
 
     def _decided(self, value: Any, mine: Version, theirs: Version) -> Version:

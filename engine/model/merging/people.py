@@ -15,6 +15,7 @@ from engine.model.merging.pool import (
     Pair,
     Pool,
     akin,
+    are_strangers,
     entry_marks,
     key_and_aliases,
     removed_ones,
@@ -26,7 +27,7 @@ from engine.model.merging.sorts import (
     choices_for,
     how_they_differ,
 )
-from engine.model.stamping import PARTED, name_mark
+from engine.model.stamping import PARTED, name_mark, parts_of
 from engine.model.study import Participant, Sitting, Study
 
 Person = Known[Participant]
@@ -50,6 +51,7 @@ class People:
         self._everyone = (list(self.pool.ours), list(self.pool.theirs))
         self._strangers: set[Pair[Participant]] = set()
         self._by_erasure()
+        self._by_parts()
         self._by_marks()
         self._by_keys()
         self.related = {other.key for _, other in self.pool.pairs}
@@ -61,6 +63,14 @@ class People:
         """First of all, so that no other removed person with the same piles takes their place."""
         for own, other in self.pool.candidates(lambda known: [known.key], removed_too=True):
             if (own.trace.erased or other.trace.erased) and own.marks & other.marks:
+                self.pool.pair(own, other)
+
+    def _by_parts(self) -> None:
+        """Each side has joined the same participants."""
+        for own, other in self.pool.candidates(
+            lambda k: filter(None, [frozenset(parts_of(k.trace))])
+        ):
+            if own.key != other.key and not are_strangers(own, other):
                 self.pool.pair(own, other)
 
     def _by_marks(self) -> None:

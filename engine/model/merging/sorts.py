@@ -9,6 +9,7 @@ from engine.model.comparison import differences, filled_in
 from engine.model.edits import carried
 from engine.model.facts import ENTRIES
 from engine.model.ids import loosely
+from engine.model.joining import joined_key
 from engine.model.keys import SORT
 from engine.model.merging.merger import Merger
 from engine.model.merging.outcome import COMPARE, FURTHER, MINE, SAME, THEIRS
@@ -123,9 +124,11 @@ class Sorts:
         holder, remover = (merger.theirs, merger.ours) if side else (merger.ours, merger.theirs)
         known = pair[1 - side].marks
         is_vouched_for = pair[1].key in merger.vouched_for and len(sittings) == 1
-        is_vouched_for |= PARTED in pair[1 - side].trace.marks
+        is_parted = PARTED in pair[1 - side].trace.marks
+        parts = set(map(joined_key, remover.row_by_key)) if is_parted else set()
         for sitting in (sitting for sitting in sittings if sitting.begun):
-            is_known = is_vouched_for or akin(self.marks[side][sitting.key], known)
+            is_known = is_vouched_for or sitting.key in parts
+            is_known |= akin(self.marks[side][sitting.key], known)
             if not is_known or merger.is_news(holder.lineage.trace(sitting.key), ENTRIES, remover):
                 return (
                     f"{'the other' if side else 'this one'} has piles that were entered meanwhile"

@@ -166,3 +166,16 @@ def test_semicolons_part_cards_whose_names_hold_commas():
 def test_a_dash_in_a_last_cards_name_is_no_label():
     text = notes("numbered").replace("moss", "moss - wet").replace("rose", "rose - red")
     assert {"moss - wet", "rose - red"} < set(read(text.replace("1. ", "Group 1")).study.card)
+
+
+def test_a_long_name_is_no_remark():
+    study = read(notes().replace("Bea", "The second of the morning")).study
+    assert partitions(study) == WANTED
+
+
+def test_dashes_in_all_the_cards_names_are_no_labels():
+    lines = []
+    for who, piles in SORTS.items():
+        named = (", ".join(f"Plant - {card}" for card in pile) for pile in piles.values())
+        lines += [who, *(f"Group {n}: {cards}" for n, cards in enumerate(named, 1))]
+    assert len(read("\n".join(lines)).study.cards) == 5

@@ -10,7 +10,7 @@ from engine.model.joining import join_people
 from engine.model.merging.merge import merge
 from engine.model.sharing import Shared, for_sharing
 from engine.model.stamping import stamped
-from engine.model.study import KeptSplit
+from engine.model.study import KeptSplit, Participant, Sitting, Sort
 from engine.store import backups
 from engine.store.erasing import erase_from_backups, erased_keys
 from engine.store.study_file import StudyFile, write_study
@@ -172,3 +172,52 @@ def test_through_joins_and_merges_the_erased_go_and_everyone_else_stays(seed):
         rows = merged.study.analysed
         assert not merged.doubts
         assert sorted(map(whose, rows)) == [name for name in names if name[:2] not in erased]
+
+
+WAITING = replace(APART, participants=(APART.participants[0], Participant("J1_b")))
+
+
+def entered(study, name, seed, hand):
+    sort = someone("", seed).sittings[0].sort
+    return stamped(study, edits.change_sort(study, name, sort=sort), hand)
+
+
+def test_an_erasure_spares_someone_else_who_was_entered_in_that_place():
+    ours = joined(entered(WAITING, "J1_b", 7, "one"))
+    theirs = without(entered(WAITING, "J1_b", 8, "two"), "J1_b", erasing=True)
+    assert [row.id for row in merge(ours, theirs).study.rows] == ["J1 (a)", "J1 (b)"]
+
+
+@either_way
+def test_joining_again_after_an_undo_loses_nobody(way):
+    first, second = joined(WAITING), joined(WAITING)
+    again = joined(stamped(second, WAITING, "joiner"))
+    rows = merge(*(merge(first, second).study, again)[::way]).study.rows
+    assert [row.id for row in rows] == ["J1 (a)", "J1 (b)"]
+
+
+@either_way
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda study: edits.rename(study, "participants", "J1_b", "J7_b"),
+        lambda study: edits.change_sort(study, "J1_b", sort=Sort()),
+        lambda study: edits.add_sort(study, "J1_b", Sitting(condition="later")),
+    ],
+)
+def test_what_cannot_be_carried_across_a_join_is_a_doubt(way, edit):
+    merged = merge(*(joined(), stamped(APART, edit(APART), "other"))[::way])
+    assert [line.detail[:9] for line in merged.doubts] == ["Joined in"]
+
+
+def test_a_further_sort_outlasts_the_undoing_of_a_join():
+    both = joined()
+    further = edits.add_sort(both, "J1", replace(someone("", 9).sittings[0], condition="c"))
+    assert merge(stamped(both, APART, "joiner"), stamped(both, further, "other")).doubts
+
+
+def test_whoever_is_joined_to_nobody_stays_as_they_were():
+    study = edits.add_participants(APART, [someone("Pilot", 9, age="40")])
+    study = edits.with_attribute(study, "participants", "age", {"J1_a": "30"})
+    parts = {name: name.partition("_")[::2] for name in study.participant}
+    assert join_people(study, parts).participants[-1] is study.participants[-1]
