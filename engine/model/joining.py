@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.model.edits import attribute_names
 from engine.model.keys import PERSON, SORT, derived_key, new_key
-from engine.model.merging.pool import akin
+from engine.model.merging.pool import are_apart
 from engine.model.study import Participant, SortRow, Study
 
 
@@ -22,8 +22,7 @@ def erased_after_joins(erasing: Study, other: Study) -> list[SortRow]:
         while trace.erased and (key := joined_key(key)) in other.lineage.traces:
             marks |= other.lineage.trace(key).marks
             # Each laptop may have entered someone else into one waiting place.
-            is_theirs = not (marks and trace.marks) or akin(marks, trace.marks)
-            if is_theirs and key in other.row_by_key:
+            if key in other.row_by_key and not are_apart(marks, trace.marks):
                 rows.append(other.row_by_key[key])
     return rows
 

@@ -7,13 +7,20 @@ from engine.model.edits import carried, follow_deck, labels_used, with_card_ids
 from engine.model.facts import LABEL, STUDY_ITEM
 from engine.model.history import Change
 from engine.model.joining import joined_key
-from engine.model.keys import CARD, KEY, PERSON, SPLIT, derived_key, digest
+from engine.model.keys import CARD, KEY, PERSON, SORT, SPLIT, derived_key, digest
 from engine.model.merging.deck import merge_decks
 from engine.model.merging.joins import across_joins, beyond_the_join, without_the_erased
 from engine.model.merging.merger import Merger
 from engine.model.merging.outcome import VERDICTS, Merge, Verdict, changes
 from engine.model.merging.people import People
-from engine.model.merging.pool import Known, Pool, are_strangers, removed_ones
+from engine.model.merging.pool import (
+    Known,
+    Pool,
+    are_apart,
+    are_strangers,
+    removed_ones,
+    sort_marks,
+)
 from engine.model.merging.sorts import Marks, Sorts
 from engine.model.stamping import marks_of, table_mark
 from engine.model.study import KeptSplit, Participant, Study
@@ -233,10 +240,11 @@ def _remember_removals(merger: Merger, study: Study) -> None:
         own = merger.traces.get(key)
         if not trace.removed:
             continue
-        if study.name_of(key):
-            if (
-                key[1] == PERSON and trace.marks and known.isdisjoint(trace.marks)
-            ):  # their key meant someone else
+        # Each laptop may have entered someone else into one waiting place.
+        is_another = bool(own and key[1] in (PERSON, SORT) and are_apart(own.marks, trace.marks))
+        if study.name_of(key) or (own and own.removed and is_another):
+            marks = sort_marks(trace.marks) or trace.marks
+            if key[1] == PERSON and marks and known.isdisjoint(marks):
                 merger.traces[derived_key(PERSON, key, *sorted(trace.marks))] = trace
         elif own and own.removed:
             erased = own.erased or trace.erased

@@ -20,6 +20,7 @@ from engine.model.merging.pool import (
     key_and_aliases,
     removed_ones,
     shapes,
+    sort_marks,
 )
 from engine.model.merging.sorts import (
     Marks,
@@ -61,8 +62,12 @@ class People:
 
     def _by_erasure(self) -> None:
         """First of all, so that no other removed person with the same piles takes their place."""
-        for own, other in self.pool.candidates(lambda known: [known.key], removed_too=True):
-            if (own.trace.erased or other.trace.erased) and own.marks & other.marks:
+        candidates = self.pool.candidates(
+            lambda k: [k.key, *sorted(entry_marks(k.present or k.marks))], removed_too=True
+        )
+        for own, other in candidates:
+            is_erased = own.trace.erased or other.trace.erased
+            if is_erased and (own.present or own.marks) & (other.present or other.marks):
                 self.pool.pair(own, other)
 
     def _by_parts(self) -> None:
@@ -222,11 +227,10 @@ def _known(study: Study, marks: Marks) -> list[Person]:
 
     def known(key: str, person: Participant | None = None) -> Person:
         trace = study.lineage.trace(key)
-        earlier = frozenset(mark for mark in trace.marks if mark[0] not in "@~")
-        present = (marks[sitting.key] for sitting in (person.sittings if person else ()))
+        present = frozenset().union(*(marks[s.key] for s in (person.sittings if person else ())))
         if not person and PARTED in trace.marks:  # their sorts live on, so only their key tells
             return Known(key, trace)
-        return Known(key, trace, person, earlier.union(*present))
+        return Known(key, trace, person, sort_marks(trace.marks) | present, present)
 
     gone = [known(grave.key) for grave in removed_ones(study, PERSON)]
     return [known(person.key, person) for person in study.participants] + gone

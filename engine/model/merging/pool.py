@@ -19,6 +19,7 @@ class Known(Generic[Thing]):
     trace: Trace
     item: Thing | None = None
     marks: frozenset[str] = frozenset()
+    present: frozenset[str] = frozenset()  # of those marks, the ones of sorts that a person has now
 
     @property
     def there(self) -> Thing:
@@ -91,6 +92,17 @@ def akin(one: frozenset[str], other: frozenset[str]) -> bool:
     return bool(one & other or set(shapes(one)) & set(shapes(other)))
 
 
+def sort_marks(marks: Iterable[str]) -> frozenset[str]:
+    """Less former keys and IDs, which two people may share."""
+    return frozenset(mark for mark in marks if mark[0] not in "@~")
+
+
+def are_apart(one: frozenset[str], other: frozenset[str]) -> bool:
+    """Each is known by some sort, and by none in common."""
+    one, other = sort_marks(one), sort_marks(other)
+    return bool(one and other) and not akin(one, other)
+
+
 def are_strangers(own: Known[Any], other: Known[Any]) -> bool:
-    """Whatever their keys, each has sorts, and none in common."""
-    return bool(own.marks and other.marks) and not akin(own.marks, other.marks)
+    """By the sorts that they have now: a place that was emptied may hold someone else since."""
+    return are_apart(own.present or own.marks, other.present or other.marks)
