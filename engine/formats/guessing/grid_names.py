@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from engine.formats import cells as text
+from engine.formats.draft import codes
 from engine.formats.guessing.frame import ENOUGH, Frame, are_names
 from engine.formats.headings import (
     is_detail,
@@ -29,7 +30,8 @@ def grid_headings(frame: Frame) -> list[str]:
     has_piles = (last != 0).mean() > FEW and np.isin(
         last[last != 0], body.cells[:SAMPLE, 1:-1]
     ).all()
-    overhangs = (has_piles or (last != 0).mean() > HALF) and _is_names(body, 0)
+    is_numbered = body.text(body.cells[:SAMPLE, 0]) == codes("", len(last))
+    overhangs = (has_piles or (last != 0).mean() > HALF) and (is_numbered or _is_names(body, 0))
     return ["", *headings[:-1]] if overhangs else headings
 
 

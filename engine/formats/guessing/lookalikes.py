@@ -186,9 +186,8 @@ def _is_tally(frame: Frame, by_card: Array, signs: Signs) -> bool:
         # Those who agree, and number their piles differently, may have like totals too.
         is_even = (totals == totals.max()).mean() > (HALF if zeros else MOST)
         is_unlike_sorts = signs.skipping > FEW or signs.agreement < FEW or spread < FEW
-        if spread < HALF and (
-            is_even or zeros > HALF or signs.skipping >= HALF or (zeros and is_unlike_sorts)
-        ):
+        skips = signs.skipping >= HALF or spread < FEW < signs.skipping
+        if spread < HALF and (is_even or zeros > HALF or skips or (zeros and is_unlike_sorts)):
             return True
     return False
 
