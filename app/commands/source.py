@@ -69,6 +69,7 @@ def add_import_options(parser: ArgumentParser) -> None:
         ),
         ("turned", "whether each pile is a column, and not a row", either),
         ("blocks", "whether each participant has a block of rows", either),
+        ("rare-cards", "whether names that few sorts mention are cards", either),
         ("question", "the question of a survey that is the sort", {"metavar": "NAME"}),
         ("encoding", "such as utf-8, cp1252 or gbk", {"metavar": "NAME"}),
         ("separator", "what stands between cells", {"choices": SEPARATORS}),

@@ -11,7 +11,6 @@ from engine.formats.choices import Finding, ImportOptions
 from engine.formats.draft import Attributes, Draft, codes
 from engine.formats.headings import MOMENT, holds_contacts
 from engine.formats.labels import NO_PILE, FoundPiles, find_piles, with_double_cells_parted
-from engine.formats.shares import MOST
 from engine.formats.sheet import numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
@@ -57,7 +56,7 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
     dropped = abandoned if draft.clean else abandoned | empty
     if len(dropped) == len(names) and not draft.clean:
         raise PilewiseError("Every response in it is empty or abandoned.")
-    _report_rare_cards(draft, in_order)
+    _report_unplaced(draft, in_order)
     sittings = {
         n: Sitting(
             Sort(tuple(piles[n]), reasons.get(n, {}), finished=True),
@@ -106,15 +105,10 @@ def _names(draft: Draft, options: ImportOptions) -> tuple[list[str], list[str]]:
     return names, [name if alone else id for name, id, alone in zip(names, ids, own, strict=True)]
 
 
-def _report_rare_cards(draft: Draft, placed: Array) -> None:
-    """Where the deck is whatever the table mentions, a misspelt card joins it."""
+def _report_unplaced(draft: Draft, placed: Array) -> None:
     counts = np.bincount(placed, minlength=len(draft.cards))
     if not draft.clean and (unplaced := [draft.cards[n] for n in np.flatnonzero(counts == 0)]):
         draft.findings.append(Finding(f"In nobody's piles, but kept as cards: {listed(unplaced)}."))
-    if len(counts) and np.median(counts) >= max(3, MOST * len(draft.people)):
-        for card in np.flatnonzero(counts == 1)[:50]:
-            text = f"Card {draft.cards[card]} is in only one sort. Is it misspelt?"
-            draft.findings.append(Finding(text, *draft.place(int((draft.card == card).argmax()))))
 
 
 def _people(draft: Draft, owners: list[str], sittings: dict[int, Sitting]) -> Iterator[Participant]:

@@ -8,6 +8,7 @@ COMMENT_MARKS = ("# ", "```")  # at the start of a line above or below a table
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\ufeff"
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]0+|(?:[.,]0+)?e\+?0+)", re.IGNORECASE)
 _FRACTION = re.compile(r"-?\d*[.,]\d+(e[-+]?\d+)?%?|-?\d+%", re.IGNORECASE)
+_REMARKED = re.compile(r"(?<=\d)([*? ]+| ?\([^\W\d][^()]*\))$")
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _PILE_CODE = re.compile(r"(?:[^\W\d]{1,8}[ .#-]?)?([0-9]{1,6})(?:[.,]0+)?|([A-Za-z])")
 _SEVERAL = re.compile(r"(\w+)(?: ?[,;/&+|-] ?\w+| (?:and|or) \w+)+")
@@ -18,13 +19,14 @@ _YES, _NO = {"1", "x", "true", "yes", "✓"}, {"0", "false", "no"}
 _CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f\x85\u2028\u2029\ufffe\uffff]")
 _UNSORTED = re.compile(
     r"(un|not |non )(sorted|categori[sz]ed|assigned|grouped|placed|recorded)( cards?| items?)?"
-    r"|not set|(un|nicht )(sortiert|zugeordnet|kategorisiert)|non (class|tri|assegn|group)\w+"
+    r"|not set|did not know|no (l[ao] )?conoce"
+    r"|(un|nicht )(sortiert|zugeordnet|kategorisiert)|non (class|tri|assegn|group)\w+"
     r"|(sin|sem|no|não) (clas+ifica|asigna|agrupa)\w+|niet (ingedeeld|gesorteerd)|未分[类類组組]"
     r"|не (отсортирован|распредел[её]н)\w*"
 )
 _ERROR = re.compile(r"#(div/0!|value!|ref!|name\?|num!|null!|nv)")  # a spreadsheet's
 _NO_NUMBER = {"na", "n/a", "n.a", "#n/a", "<na>", "nan", "null", "none", "missing", "?", "."}
-_NO_NUMBER |= {"n.d", "skipped", "don't know"}
+_NO_NUMBER |= {"n.d", "skipped", "don't know", "dk"}
 _SIGNS = {"-", "--", "–", "—", "-1", "-9", "-99", "-999"}
 
 
@@ -55,9 +57,9 @@ def spelling(cell: str) -> str:
 
 
 def label_spelling(cell: str) -> str:
-    """As IDs, 01 and 1 are two cards. As labels they are one pile, and so is 1* or 1?."""
+    """As IDs, 01 and 1 are two cards. As labels they are one pile, as is 1 (big)."""
     text = spelling(cell)
-    text = bare if (bare := text.rstrip("*? ")).isdecimal() else text
+    text = bare if (bare := _REMARKED.sub("", text)).isdecimal() else text
     return text.lstrip("0") or "0" if text.isdecimal() else text
 
 
@@ -77,7 +79,7 @@ def form_of(cell: str) -> str:
         return ""
     if is_fraction(cell):
         return "fraction"
-    if is_number(cell) or several_piles(cell):
+    if label_spelling(cell).isdecimal() or several_piles(cell):
         return "letter" if cell[0].isalpha() else "number"
     if pile_number(cell) >= 0:
         return "letter" if len(cell) == 1 else "code"

@@ -31,6 +31,7 @@ SWITCHES = {
     "pile_labels": {"yes": "A pile starts with its label", "no": "A pile starts with a card"},
     "turned": {"yes": "Each column is a pile", "no": "Each row is a pile"},
     "blocks": {"yes": "Each block of rows is a participant", "no": "It is all one table"},
+    "rare_cards": {"yes": "They are cards", "no": "Leave them out"},
 }
 ORIENTATIONS = {"cards": "Each row is a card", "participants": "Each row is a participant"}
 
@@ -49,6 +50,7 @@ class ImportOptions:
     row: tuple[tuple[str, str], ...] = ()  # a grid's row from 1, and pile, attribute or ignore
     turned: bool | None = None  # whether each pile is a column, where the layout has it in a row
     blocks: bool | None = None  # whether each participant has a block of rows
+    rare_cards: bool | None = None  # whether names that few sorts mention are cards
     question: str | None = None  # of a survey, such as Q3
     encoding: str | None = None
     separator: str | None = None  # a key of SEPARATORS
@@ -64,7 +66,7 @@ class ImportOptions:
     @property
     def reshapes(self) -> bool:
         """Whether the user has said anything about the table's shape."""
-        switches = any(getattr(self, name) is not None for name in SWITCHES)
+        switches = any(getattr(self, name) is not None for name in SWITCHES.keys() - {"rare_cards"})
         return bool(switches or self.layout or self.rows or self.column or self.row)
 
     def roles(self, headings: Sequence[str], columns: Sequence[int]) -> dict[int, str]:

@@ -29,6 +29,8 @@ def read_delimited(text: str, separator: str | None, progress: Progress) -> tupl
     if hint:
         text = text[hint.end() :]
     mark = SEPARATORS[separator] if separator else hint[1] if hint else _separator(text)
+    if mark == " " and not separator and _is_aligned(text):
+        text, mark = re.sub(r"(?<=\S) {2,}(?=\S)", "\t", text), "\t"
     data = text.encode(errors="replace")
     sheet = _long_list(data, mark) or _cells(data, mark, progress)
     sheet = replace(sheet, quotes_text=text.startswith('"') and '"NA"' not in text)
@@ -58,6 +60,13 @@ def _separator(text: str) -> str:
 
     dialect = clevercsv.Detector().detect(sample, delimiters=likely)
     return (dialect and dialect.delimiter) or max(likely, key=sample.count)
+
+
+def _is_aligned(text: str) -> bool:
+    """In columns that were lined up with spaces, a single space may stand within a name."""
+    lines = list(filter(None, map(str.strip, text[:_SAMPLE_LETTERS].splitlines()[:-1])))
+    widths = {len(re.split(" {2,}", line)) for line in lines}
+    return len(widths) == 1 < min(widths) and len({len(line.split()) for line in lines}) > 1
 
 
 def _fit(counts: list[int]) -> tuple[float, bool]:

@@ -1,7 +1,7 @@
 """What a plan makes of a sheet: a list of placements, each with its place in the file."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -34,6 +34,21 @@ class Draft:
     card_attributes: Attributes = field(default_factory=dict)
     person_attributes: Attributes = field(default_factory=dict)
     merged_labels: dict[str, str] = field(default_factory=dict)
+
+    def only(self, kept: Array) -> "Draft":
+        """With these placements, and their cards."""
+        rows, card = np.unique(self.card[kept], return_inverse=True)
+        return replace(
+            self,
+            cards=[self.cards[row] for row in rows],
+            card=card,
+            person=self.person[kept],
+            label=self.label[kept],
+            pile=None if self.pile is None else self.pile[kept],
+            pile_numbers=None if self.pile_numbers is None else self.pile_numbers[kept],
+            place=lambda n: self.place(kept[n]),
+            card_attributes={k: [v[row] for row in rows] for k, v in self.card_attributes.items()},
+        )
 
 
 def identify(

@@ -11,6 +11,7 @@ from engine.model.values import is_time_taken
 _PERSON = (
     "participant|respondent|subject|subj|sorter|user|judge|assessor|panell?ist|tester|person"
     "|rater|consumer|taster|informant|student|teilnehmer|proband|sujet|juge|participante|deelnemer"
+    "|informante|versuchsperson|vpn?"
     "|участник|респондент|被试|参与者"
 )
 _CARD = (
@@ -19,7 +20,7 @@ _CARD = (
 )
 _PILE = (
     "pile|category|group|cluster|stack|bin|heap|kategorie|gruppe|stapel|groupe|cat[eé]gorie|grupo"
-    "|categor[ií]a|группа|категория|类别|组别"
+    "|categor[ií]a|mont[oó]n|группа|категория|类别|组别"
 )
 _STANDARD = "standardi[sz]ed"
 _NUMBER = "id|index|number|no|nr|num|code"
@@ -63,11 +64,11 @@ _CODED_DETAIL = re.compile(
     r"|(anzahl|aantal|antal|nombre de|n[uú]mero d[ei]|количество)( \w+)?|summe|gesamt|somme|suma"
     r"|totaa?le?|yhteensä|итого|всего|合[计計]|[总總][计計数數]"
     r"|性[别別]|年[龄齡齢]|성별|나이|пол|возраст|sexo|género|genre|sesso|età|idade|geslacht|leeftijd|kön"
-    r"|ålder|płeć|wiek|sukupuoli|ikä|supplier|qty|quantity|unit|batch"
+    r"|ålder|płeć|wiek|sukupuoli|ikä|supplier|section|owner|priority|qty|quantity|unit|batch"
     r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
 )
 _RATING = re.compile(
-    r"\b(ratings?|score|rank|importance|liking|similarity|distance|correct|accuracy)\b"
+    r"\b(ratings?|score|rank|importance|liking|similarity|distance|correct|accuracy|outcome)\b"
 )
 CONTACT = re.compile(
     r"[\w.+-]{1,64}@[\w.-]+\.\w+|\d{1,3}(\.\d{1,3}){3}|([0-9a-f]{0,4}:){4,7}[0-9a-f]+"
@@ -122,6 +123,7 @@ def is_detail(heading: str) -> bool:
 def is_coded_detail(heading: str) -> bool:
     """Whether it may head a detail in small numbers, which look just like piles."""
     coded = role_of(heading) in ("pile", "round", "variant", "status", "card number")
+    coded |= heading.startswith("_")  # a form's own field
     return coded or is_time_taken(heading) or bool(_CODED_DETAIL.fullmatch(words_of(heading)))
 
 

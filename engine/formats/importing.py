@@ -12,6 +12,7 @@ from engine.formats.attributes import from_sheets
 from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptions
 from engine.formats.guessing.choice import Guess
 from engine.formats.guessing.sheets import choose_sheet
+from engine.formats.guessing.strangers import without_rare_cards
 from engine.formats.joining import ONE_EACH
 from engine.formats.layouts import LAYOUTS
 from engine.formats.plan import Plan
@@ -96,7 +97,8 @@ def read_book(
         findings = _check_fields(table, plan)
         if found.doubt:
             raise found.doubt
-        study = assemble(found.draft, options, readable(Path(name).stem), stage(progress, 0.7, 1))
+        draft = found.draft if plan.clean else without_rare_cards(found.draft, options.rare_cards)
+        study = assemble(draft, options, readable(Path(name).stem), stage(progress, 0.7, 1))
     except PilewiseError as error:
         error.args = (f"Cannot import {name}. {error}",)
         raise
@@ -162,6 +164,8 @@ def _check_fields(table: Sheet, plan: Plan) -> list[Finding]:
     usual = int(np.bincount(fields, minlength=1).argmax())
     if (fields == usual).all() or (fields == usual).mean() <= HALF:  # some leave empty ends off
         return []
+    if plan.header is not None and table.fields[table.rows[plan.header]] < usual:
+        usual = int(fields.min())  # the longer rows are the faulty ones
     headed = np.array([bool(column.heading) for column in plan.columns])
     if (beyond := body.cells[:, (body.columns >= usual) & ~headed].any(axis=1)).any():
         row = beyond.argmax()

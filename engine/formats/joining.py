@@ -82,4 +82,8 @@ def _form(table: Sheet) -> Sheet:
         if not is_detail(table.row(n)[0]):
             break
         end = n if table.rows[n] - table.rows[n - 1] > 1 else end
-    return table.part(slice(top, end)).compact()
+    # Each file may word its header in its own way.
+    header = [
+        role if (role := role_of(cell)) in ("card", "pile") else cell for cell in table.row(top)
+    ]
+    return Sheet.of([header, *map(table.row, range(top + 1, end))]).compact()

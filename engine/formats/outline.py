@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from engine.formats.arrangement import is_a_whole_sort, piles_in
 from engine.formats.cells import pile_number
@@ -10,15 +11,20 @@ from engine.formats.headings import named_singly
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import Sheet
 
-_SIGN_OF_NOTES = re.compile(r":|\s(?:[-–—=]+>?|→)\s|^\s*[-•*·]|^[\t ]{2}", re.MULTILINE)
+_SIGN_OF_NOTES = re.compile(
+    r":|\w= |\s(?:[-–—=]+>?|→)\s|^\s*(?:[-•*·]|\d+[.)] )|^[\t ]{2}", re.MULTILINE
+)
 _HEADING_MARKS = re.compile(r"^#+ |^[-=_~*]{3,}[\t ]*$|\*\*", re.MULTILINE)
 _BULLET = re.compile(r"(?:[-–•*·◦▪o]|\d{1,3}[.)])\s+(.+)")
-_LABELLED = re.compile(r"([^\t;]+?(?:\([^()]*\))?)(?::|\s[-–—=](?=\s))\s*([^\t]+)")
+_LABELLED = re.compile(r"([^\t;]+?(?:\([^()]*\))?)(?::|(?:\s[-–—=]|=)(?=\s))\s*([^\t]+)")
 _ARROW = re.compile(r"([^\t]+?)\s(?:-+>|=>|→)\s([^,;\t]+)")  # the cards, and then their label
 _NAMED_AFTER = re.compile(r"(.+?)\s+\(([^()]+)\)")
 _DASH = re.compile(r"\s[-–—=]\s")
 _DASHED = re.compile(rf"(.+?){_DASH.pattern}(.+)")
 _ABOUT_THE_SESSION = re.compile(r"date|datum|time|experimenter|session|room", re.IGNORECASE)
+_REASON = re.compile(r"reason|why|because|label|description", re.IGNORECASE)
+_COUNT = re.compile(r" \(\d+( cards?| items?)?\)$", re.MULTILINE)
+_FULL_WIDTH = str.maketrans({"：": ": ", "，": ", ", "、": ", ", "；": "; "})
 _ITEMS = re.compile(r"\s*[,;]\s*")
 _HEADER = ["participant", "pile", "cards"]
 _MOST_LINES = 200_000
@@ -27,10 +33,11 @@ Line = tuple[str, str]  # a label with its cards, or else a text and ""
 
 def read_outline(text: str) -> Sheet | None:
     """None unless every line but a title or a last remark is a name or a pile."""
-    if text.count("\n") > _MOST_LINES or not _SIGN_OF_NOTES.search(text[:2000]):
+    start = text[:2000].translate(_FULL_WIDTH)
+    if not _SIGN_OF_NOTES.search(start) or text.count("\n") > _MOST_LINES:
         return None
-    texts = _plain_lines(text)
-    lines = _under_labels(texts) or list(map(_parts, texts))
+    texts = _plain_lines(text.translate(_FULL_WIDTH) if "：" in text else text)
+    lines = _under_labels(texts) or _with_reasons(list(map(_parts, _beside_labels(texts))))
     if sum(": " in line for line in texts) < HALF * len(texts):
         lines = _with_labels_first(lines)
     if rows := _one_line_each(lines):
@@ -86,13 +93,37 @@ def _plain_lines(text: str) -> list[str]:
     """Without headings' marks and full stops. What is indented twice gets a bullet."""
     lines = [line for line in _HEADING_MARKS.sub("", text).splitlines() if line.strip()]
     depths = [len(line) - len(line.lstrip()) for line in lines]
-    deepest = max(depths) if len(set(depths)) == 3 else None
+    # Or a name and a label stand one above the other, neither indented.
+    is_nested = len(set(depths)) == 3 - (list(pairwise(depths)).count((0, 0)) > 2)
+    deepest = max(depths) if is_nested else None
     texts = [
         f"- {line}" if depth == deepest and not _BULLET.fullmatch(line) else line
         for line, depth in zip(map(str.strip, lines), depths, strict=True)
     ]
+    if any(line.startswith("o\t") for line in texts):  # Word's second level
+        texts = [line.removeprefix("•\t") for line in texts]
     has_full_stops = sum(line.endswith(".") for line in texts) > HALF * len(texts)
     return [line.removesuffix(".") for line in texts] if has_full_stops else texts
+
+
+def _beside_labels(texts: list[str]) -> list[str]:
+    """Where each label ends its line with a colon, and its list is the one line below."""
+    heads = [place for place, text in enumerate(texts) if text.endswith(":")]
+    if [below - above for above, below in pairwise(heads)].count(2) <= HALF * len(heads):
+        return texts
+    return re.sub(r":\n(?!.*:$)", ": ", "\n".join(texts), flags=re.MULTILINE).splitlines()
+
+
+def _with_reasons(lines: list[Line]) -> list[Line]:
+    """“Reason: all green”, below “Pile 1: oak, ash”, is that pile's label."""
+    result = lines[:1]
+    for label, text in lines[1:]:
+        above, cards = result[-1]
+        if text and cards and _REASON.fullmatch(label) and pile_number(above) >= 0:
+            result[-1] = text, cards
+        else:
+            result.append((label, text))
+    return result
 
 
 def _with_labels_first(lines: list[Line]) -> list[Line]:
@@ -131,7 +162,7 @@ def _under_labels(texts: list[str]) -> list[Line]:
             label, cards = lines.pop()
             lines.append((label, f"{cards}\n{bullet[1]}".strip()))
         else:
-            name, cards = _parts(text)
+            name, cards = _parts(_COUNT.sub("", text))
             lines.append((text if cards else name, ""))
     alone = sum(not cards for _, cards in lines[1:])
     has_lists = sum("," in cards or ": " in cards for _, cards in lines) > HALF * len(lines)

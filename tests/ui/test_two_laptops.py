@@ -24,6 +24,6 @@ def test_an_entry_that_an_undone_merge_has_forgotten_comes_back(qapp):
         assert merge(one.study, other.study).study.rows[0].sort == sort
 
 
-@pytest.mark.parametrize("seed", [700212, 700900, 702324, 703500, 714832])
+@pytest.mark.parametrize("seed", [700212, 700900, 702324, 703500, 714832, 723326])
 def test_an_erasure_takes_nobody_else_who_has_had_that_place(qapp, seed):
     run_lab(seed)

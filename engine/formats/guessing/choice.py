@@ -79,11 +79,13 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     best = ranked[0] if ranked else None
     if best and not insisted:
         lookalikes.check_blocks(best.plan, best.proposal, sheet)
+        lookalikes.check_people(best.draft)
         if best.plan.holds == "card":
             lookalikes.check_names(best.draft)
         _refuse(lookalikes.what_reading_is(best.frame, best.plan, best.draft, best.signs))
     is_poor = best and (best.signs.faults > HALF or best.score < -CLEAR)
-    if not best or (is_poor and not (insisted or best.proposal.sure)):
+    is_sure = best and best.proposal.sure and best.signs.no_sort + best.signs.rare <= 1
+    if not best or (is_poor and not (insisted or is_sure)):
         _refuse(lookalikes.what_rest_is(frame))
         raise PilewiseError(f"It does not seem to be a sort: {_fault(best)}. {_WANTED}")
     doubts = (doubt for rival in ranked[1:] if (doubt := _question(best, rival)))

@@ -95,6 +95,7 @@ def _odd_ways(table: Sheet, lines: Array, names: list[str], n: int, data: list[i
     own, *rest = _forms(table, lines[[n, *others], :SAMPLE])[1]
     # The first card is often in everyone's first pile.
     is_a_scale = own.max() > 1 and (np.max(rest, axis=1) > own.max()).mean() > MOST
+    is_a_scale |= (own > np.max(rest, axis=0) + 1).mean() > FEW
     return int(are_numbered and "0" not in stem(names[n])) + int(is_a_scale)
 
 
@@ -102,6 +103,8 @@ def _is_listed(name: str, is_card: bool) -> bool:
     """“Products” and “Users” may be cards, and “Max” a participant."""
     if name.casefold() == "max":
         return is_card
+    if name.casefold() in ("example", "key", "answer key", "model answer"):
+        return not is_card
     return is_detail(name) and not (is_card and role_of(name) in ("card", "participant"))
 
 

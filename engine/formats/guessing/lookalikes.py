@@ -30,7 +30,8 @@ _QUESTION = re.compile(
 )
 _STUCK = re.compile(r" ?[(/|)] ?|[:,] | and ")
 _SCALE = re.compile(
-    r"\b((dis)?agree|neutral|neither|(dis)?satisfied|(un)?likely|strongly|somewhat|stimme|accord)\b"
+    r"\b((dis)?agree|neutral|neither|(dis)?satisfied|(un)?likely|strongly|somewhat|stimme|accord"
+    r"|about right|^too)\b"
 )
 
 
@@ -74,6 +75,16 @@ def check_names(draft: Draft) -> None:
         )
 
 
+def check_people(draft: Draft) -> None:
+    people = set(draft.people)
+    lists = [name for name in people if len(people.intersection(re.split(r"[,;] ?", name))) > 1]
+    if len(lists) > 1:
+        raise PilewiseError(
+            f"It lists several participants in one cell, as in “{min(lists)[:40]}”. "
+            "Give each placement a row of its own."
+        )
+
+
 def what_table_is(frame: Frame) -> str:
     """By its shape alone; "" if it may hold sorts."""
     body = frame.body
@@ -87,6 +98,8 @@ def what_table_is(frame: Frame) -> str:
         return "a table of percentages"
     if words_of(last) in ("count", "frequency", "freq") and body.width <= 3:
         return "a list of counts"
+    if words_of(last) in ("odd", "odd one", "odd one out") and repeat_share(body.cells[:, 0]):
+        return "a test with triads"
     if words_of(last) in ("class", "decision") and len(body.distinct(sample)) <= 2:
         return "a decision table"
     return ""
@@ -103,7 +116,9 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
     if plan.rows == "cards" and _share(is_coded_detail, draft.people) > HALF:
         return "a table of attributes"
     if plan.layout == "placements":
-        return "a table of ratings" if is_rating(plan.columns[held[0]].heading) else ""
+        heading = plan.columns[held[0]].heading
+        rates = is_rating(heading) or (not role_of(heading) and is_scale(body, labels))
+        return "a table of ratings or results" if rates else ""
     numbers = body.share(is_number, labels) > MOST
     by_card = body.cells[:, held] if plan.rows == "cards" else body.cells[:, held].T
     if numbers and looks_like_people(draft.people) <= 0 and _is_tally(frame, by_card, signs):

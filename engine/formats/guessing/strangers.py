@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.formats.cells import form_of, pile_number
-from engine.formats.choices import Finding
+from engine.formats.choices import SWITCHES, Ambiguous, Finding
 from engine.formats.draft import Draft
 from engine.formats.headings import holds_contacts, is_detail, is_private, role_of, words_of
 from engine.formats.shares import FEW, HALF, MOST
@@ -27,23 +27,29 @@ def without_strangers(draft: Draft, lists_cards: bool) -> Draft:
     """`lists_cards` if a line is a pile, and not a card."""
     lines = draft.label if lists_cards else draft.card
     found = _false_piles(draft) if lists_cards else _false_cards(draft)
-    kept = np.flatnonzero(~np.isin(lines, found)) if found else ()
-    if not len(kept):
+    if not found or not len(kept := np.flatnonzero(~np.isin(lines, found))):
         return draft
     names = [(draft.sheet.texts if lists_cards else draft.cards)[n][:40] for n in found]
-    rows, card = np.unique(draft.card[kept], return_inverse=True)
-    return replace(
-        draft,
-        cards=[draft.cards[row] for row in rows],
-        card=card,
-        person=draft.person[kept],
-        label=draft.label[kept],
-        pile=None if draft.pile is None else draft.pile[kept],
-        pile_numbers=None if draft.pile_numbers is None else draft.pile_numbers[kept],
-        place=lambda n: draft.place(kept[n]),
-        card_attributes={k: [v[row] for row in rows] for k, v in draft.card_attributes.items()},
-        findings=[*draft.findings, Finding(f"Skipped, as no part of the sorts: {listed(names)}.")],
-    )
+    skipped = Finding(f"Skipped, as no part of the sorts: {listed(names)}.")
+    return replace(draft.only(kept), findings=[*draft.findings, skipped])
+
+
+def without_rare_cards(draft: Draft, are_cards: bool | None) -> Draft:
+    """Where the deck is whatever a list mentions, a slip, a label or a remark would join it."""
+    counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
+    is_rare = (counts > 0) & (counts <= max(1, FEW * people))
+    is_one_deck = counts[counts >= max(3, MOST * people)].sum() > HALF * counts.sum()
+    if are_cards or not (is_one_deck and is_rare.any()):
+        return draft
+    names = listed([f"“{draft.cards[n][:40]}”" for n in np.flatnonzero(is_rare)], most=8)
+    if are_cards is None:
+        question = (
+            f"Most cards are in everyone's sort, but few sorts have {names}. "
+            "A misspelt card or a remark is best put right in the file."
+        )
+        raise Ambiguous(question, "rare_cards", SWITCHES["rare_cards"])
+    draft.findings.append(Finding(f"Left out, as few sorts have them: {names}."))
+    return draft.only(np.flatnonzero(~is_rare[draft.card]))
 
 
 def _may_be_a_detail(name: str) -> bool:

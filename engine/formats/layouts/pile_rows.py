@@ -78,7 +78,7 @@ def _participant_columns(frame: Frame, body: Sheet) -> list[int]:
 
 def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) -> Iterator[Proposal]:
     """The columns before the first of cards are labels, or details."""
-    after = _after_the_cards(frame.headings)
+    after = _after_the_cards(frame)
     free = [n for n in range(body.width) if roles.get(n, "card") == "card" and n not in after]
     labels: list[int] = []
     in_doubt = False
@@ -101,11 +101,15 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
         yield _proposal(frame, body, roles, labels[:-1], [labels[-1], *free], sort)
 
 
-def _after_the_cards(headings: list[str]) -> set[int]:
+def _after_the_cards(frame: Frame) -> set[int]:
     """Such as “notes”, after “cards”, or after “card 1” and “card 2”."""
+    headings, body = frame.headings, frame.body
     stems = list(map(stem, headings))
     counts = Counter(name for name in stems if "0" in name)
     cards = [n for n, name in enumerate(stems) if counts[name] > 1 or role_of(name) == "card"]
+    if not cards and all(headings) and body.width < 2 * ENOUGH:  # or after a column of lists
+        shares = [body.share(lambda cell: "," in cell, own) for own in body.cells[:SAMPLE].T]
+        cards = [n for n, share in enumerate(shares) if share > HALF][:1]
     return {n for n in range(cards[-1] + 1, len(headings)) if headings[n]} if cards else set()
 
 

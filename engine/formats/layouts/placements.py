@@ -130,7 +130,9 @@ def _proposal(
         doubt = frame.column_doubt(question, answers)
     roles = {n: role for n, role in roles.items() if role != "pile"} | {piles[0]: "pile"}
     once = {n for n in (who, card, *rounds) if _is_named_once(body.cells[:, n])}
-    once |= {piles[0]} if _labels_come_once(sort, body.cells[:, piles[0]]) else set()
+    of_piles = (n for n, role in roles.items() if role in ("pile", "pile number", "standard label"))
+    once |= {n for n in of_piles if _labels_come_once(sort, body.cells[:, n])}
+    labels = (filled_down if piles[0] in once else np.asarray)(body.cells[:, piles[0]])
     unexplained = 0
     for n in (n for n in range(body.width) if n not in roles):
         cells = body.cells[:, n]
@@ -140,7 +142,7 @@ def _proposal(
             roles[n] = "attribute" if role in ("round", "variant") else role
         elif follows(cells, cards):
             roles[n] = "attribute" if headings[n] else "ignore"
-        elif _refines(sort, cells, body.cells[:, piles[0]]) and "pile number" not in roles.values():
+        elif _refines(sort, cells, labels) and "pile number" not in roles.values():
             roles[n] = "pile number"
         else:
             unexplained += 1

@@ -63,7 +63,7 @@ class People:
     def _by_erasure(self) -> None:
         """First of all, so that no other removed person with the same piles takes their place."""
         candidates = self.pool.candidates(
-            lambda k: [k.key, *sorted(entry_marks(k.present or k.marks))], removed_too=True
+            lambda k: [*key_and_aliases(k), *sorted(entry_marks(k.present or k.marks))], True
         )
         for own, other in candidates:
             is_erased = own.trace.erased or other.trace.erased

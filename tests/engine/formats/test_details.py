@@ -138,12 +138,13 @@ def test_small_clean_tables_are_read_as_they_stand():
     [(CARDS, ["Age"]), ([str(n * 111) for n in range(1, 9)], [])],
     ids=["beside a detail", "among codes"],
 )
-def test_a_fact_in_small_numbers_is_a_question_whatever_it_is_called(cards, before):
+@pytest.mark.parametrize("values", [[1, 2], [1, 2, 3, 4, 6, 9]], ids=["lower", "often higher"])
+def test_a_fact_in_small_numbers_is_a_question_whatever_it_is_called(cards, before, values):
     random = np.random.default_rng(1)
     rows = [["Consumer", *before, "Kaufhäufigkeit", *cards]]
     for n in range(12):
         piles = random.permutation(4)[[0, 0, 1, 1, 2, 2, 3, 3]] + 1
-        rows.append([f"P{n}", *([20 + 3 * n] if before else []), 1 + n % 2, *piles])
+        rows.append([f"P{n}", *([20 + 3 * n] if before else []), values[n % len(values)], *piles])
     with pytest.raises(Ambiguous, match="“Kaufhäufigkeit”, is unlike") as doubt:
         read(rows)
     answer = doubt.value.setting(f"{len(before) + 2}=attribute")

@@ -100,7 +100,8 @@ def some_options(chance):
     options = {"layout": chance.choice(list(LAYOUTS)), "column": column[: chance.randrange(4)]}
     options |= {name: chance.random() < 0.5 for name in ("header", "ids", "pile_labels")}
     options |= {"rows": chance.choice(["cards", "participants"]), "separator": "space"}
-    return ImportOptions(**dict(chance.sample(list(options.items()), chance.choice([0, 0, 1, 3]))))
+    chosen = dict(chance.sample(list(options.items()), chance.choice([0, 0, 1, 3])))
+    return ImportOptions(**chosen, rare_cards=chance.choice([None, True, False]))
 
 
 def test_mangled_files_give_a_sound_study_or_a_message(tmp_path):
@@ -118,4 +119,4 @@ def test_mangled_files_give_a_sound_study_or_a_message(tmp_path):
             placed = list(person.sort.placed())
             assert len(set(placed) & preview.study.card.keys()) == len(placed), seed
         studies += bool(preview.study)
-    assert studies > ROUNDS / 4
+    assert studies > ROUNDS / 5

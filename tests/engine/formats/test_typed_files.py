@@ -7,6 +7,7 @@ These files are smaller and tidier than the generator's, so their cells give les
 import pytest
 
 from engine.formats.choices import Ambiguous, ImportOptions
+from engine.formats.importing import read_table
 from engine.model.errors import PilewiseError
 from tests.support.tables import partitions, read
 
@@ -162,6 +163,20 @@ RIGHT = {
     "indented piles": each_pile(",{label},{cards}", above="{who}\n"),
     "a pile's name on its own line": "".join((f"{who}\n" if n == 1 else "") + f",{label}\n" + "".join(f",,{card}\n" for card in cards) for who, n, label, cards in PILES),
     "TRUE and FALSE": f"Sorter,Label,{CARDS}\n" + each_pile("{who},{label},{ones}").replace(",1", ",TRUE").replace(",0", ",FALSE"),
+    "an equals sign without a space": each_pile("G{n}= {cards}", above="{who}\n"),
+    "a label above its list": each_pile("{label}:\n{cards}", ", ", above="{who}\n"),
+    "a reason below each pile": each_pile("Pile {n}: {cards}\nReason: all {label}", ", ", above="{who}\n"),
+    "full-width marks": each_pile("{label}：{cards}", "，", above="{who}\n"),
+    "numbered sentences": each_pile("{n}) {cards}.", ", ", above="{who}\n"),
+    "Word's bullets": each_pile("•\t{label}\no\t{cards}", "\no\t", above="{who}\n"),
+    "a count beside each label": each_pile("{label} ({size} cards)\n    {cards}", "\n    ", above="{who}\n"),
+    "a reason after the cards": "Informante,Edad,Montón,Plantas,Razón\n" + each_pile('{who},30,{n},"{cards}",{label}', ", "),
+    "a pile's number and reason on its first row": "Informant,Pile,Why,Item\n" + each_pile("{who},{n},{label},{cards}", "\n,,,"),
+    "a number with its label, once": "Card,Mia,Tom,Ute\n" + BY_CARD.replace("cat,1,1,1", "cat,1 (pets),1 (legs),1 (hunt)"),
+    "a form's own index": f"Participant,{CARDS},_uuid,_index\n" + "".join(f"P{n},{row},a{n}-f,{n}\n" for n, row in enumerate(PERSONS, 1)),
+    "a key below": f"Subject,{CARDS}\n" + persons("S1,", "S2,", "S3,") + "KEY,1,1,2,2,3,3,3\n",
+    "a remark with a comma": each_pile("{label}: {cards}", ", ", above="{who}\n").replace("owl, bee", "owl, bee, or so"),
+    "people listed in a cell": "Card,Category,Participants\n" + "".join(f'{card},{a},"Mia, Tom"\n{card},{b},Ute\n{card},{a},"Vic, Wim"\n' for card, a, b in zip(DECK, "aabbccc", "ababccb", strict=True)) + "cat,c,Mia\ncat,c,Tom\ndog,c,Vic\ndog,c,Wim\n",
     "lists side by side": "Mia,,Tom,,Ute,\n" + "Card,Pile," * 3 + "\n"
     + "".join(
         "".join(f"{card},{n}," for _, n, _, cards in PILES if card in cards) + "\n" for card in DECK
@@ -169,6 +184,10 @@ RIGHT = {
 }  # fmt: skip
 NOT_AT_ONCE = {
     "a weight": "asks",
+    "a key below": "asks",
+    "a number with its label, once": "asks",
+    "a remark with a comma": "asks",
+    "people listed in a cell": "refuses",
     "a mode below": "asks",
     "years of practice": "asks",
     "Roman numbers": "asks",
@@ -185,6 +204,10 @@ NO_SORTS = {
     "counts in a list": "Card,Category,Frequency\ncat,Pets,9\ncat,Wild,1\ndog,Pets,8\ndog,Farm,2\ncow,Farm,10\npig,Farm,9\npig,Pets,1\nowl,Wild,10\n",
     "ranks": f"Judge,{CARDS}\n1,1,2,3,4,5,6,7\n2,2,1,4,3,7,5,6\n3,7,6,5,4,3,2,1\n",
     "a poll": "Timestamp,How old are you?,Do you have a pet?,Where do you live?\n1 May,20,yes,York\n2 May,31,no,York\n3 May,20,yes,Hull\n4 May,44,yes,Hull\n",
+    "a tree test": "Participant,Task,Outcome\n" + each_card("{who},Find {card},result {n}"),
+    "just about right": "Consumer,Sample,Salt\n" + each_card("{who},{card},{n}").replace(",1", ",Too weak").replace(",2", ",Just about right").replace(",3", ",Too strong"),
+    "triads": "Informant,A,B,C,Odd one\nP1,cat,dog,owl,owl\nP1,hen,owl,pig,pig\nP2,cat,dog,owl,owl\nP2,hen,owl,pig,hen\n",
+    "letters run together": "Assessor,Group,Samples\nP1,1,AB\nP1,2,CDE\nP2,1,ABC\nP2,2,DE\nP3,1,AE\nP3,2,BCD\n",
     "free lists": "#Mia\ncat\ndog\nhen\n#Tom\ndog\nowl\n#Ute\ncat\ncow\ndog\n",
 }  # fmt: skip
 
@@ -213,3 +236,31 @@ def test_sorts_are_read(name):
 @pytest.mark.parametrize("name", NO_SORTS)
 def test_other_tables_are_refused(name):
     assert outcome(NO_SORTS[name]) == "refuses"
+
+
+def test_columns_lined_up_with_spaces_keep_names_of_two_words():
+    rows = [row.split(",") for row in f"Card,P1,P2,P3\n{BY_CARD}".splitlines()]
+    for row in rows[2:]:
+        row[0] = f"big {row[0]}"
+    lined_up = "".join("".join(f"{cell:12}" for cell in row).rstrip() + "\n" for row in rows)
+    assert partitions(read(lined_up).study) == partitions(read(rows).study)
+    with pytest.raises(PilewiseError, match="has 5 cells"):
+        read("".join(" ".join(row) + "\n" for row in rows), separator="space")
+
+
+def test_a_name_that_few_sorts_have_is_a_question():
+    text = each_pile("{who},{label},{cards}").replace("pets,cat", "pets,cta")
+    with pytest.raises(Ambiguous, match="few sorts have “cta”"):
+        read(text)
+    assert set(read(text, rare_cards=True).study.card) == {*DECK, "cta"}
+    reading = read(text, rare_cards=False)
+    assert reading.counts == "7 cards, 3 participants, 9 piles, 1 unrecorded"
+    assert "Left out, as few sorts have them: “cta”." in reading.notes
+
+
+def test_files_may_word_their_headers_differently(tmp_path):
+    headers = {"Mia": "Card,Group", "Tom": "Card,Group", "Ute": "item,category"}
+    for name, header in headers.items():
+        own = (f"{card},{label}" for who, _, label, cards in PILES if who == name for card in cards)
+        (tmp_path / f"{name}.csv").write_text("\n".join([header, *own]))
+    assert is_right(read_table(tmp_path))

@@ -67,6 +67,14 @@ def test_a_doubt_is_asked(app, importing):
     assert list(importing(rows, answer).card) == list("abcd")
 
 
+def test_a_stray_name_is_asked_about_and_can_be_left_out(app, importing):
+    def answer(dialog):
+        assert "“or so”" in dialog.message.label.text()
+        app.press("Leave them out", dialog)
+
+    assert partitions(importing([*LONG, ["Ada", "or so", "low"]], answer)) == EXPECTED
+
+
 def test_a_card_in_two_piles_is_shown_and_settled(app, importing):
     def settle(dialog):
         app.click_row(dialog.findings, 0)

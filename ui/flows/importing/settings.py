@@ -30,6 +30,7 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "pile_labels": ("Pile la&bels", {True: "Before the cards", False: "None"}),
     "turned": ("Each pile", {True: "A column", False: "A row"}),
     "blocks": ("Each block", {True: "A participant", False: "Part of one table"}),
+    "rare_cards": ("Rare names", {True: "Are cards", False: "Are left out"}),
     "encoding": ("&Encoding", ENCODINGS),
     "separator": ("Se&parator", {name: name.capitalize() for name in SEPARATORS}),
 }
@@ -112,6 +113,7 @@ class ImportSettings(QWidget):
             "question": bool(self._questions),
             "turned": layout == "piles" or self.options.turned is not None,
             "blocks": bool(found.get("blocks")) or self.options.blocks is not None,
+            "rare_cards": self.options.rare_cards is not None,
             "encoding": not book or bool(book.encoding),
             "separator": not book or bool(book.separator),
         }
