@@ -97,7 +97,8 @@ def read_book(
         findings = _check_fields(table, plan)
         if found.doubt:
             raise found.doubt
-        draft = found.draft if plan.clean else without_rare_cards(found.draft, options.rare_cards)
+        has_a_deck = plan.clean or plan.layout == "grid"
+        draft = found.draft if has_a_deck else without_rare_cards(found.draft, options.rare_cards)
         study = assemble(draft, options, readable(Path(name).stem), stage(progress, 0.7, 1))
     except PilewiseError as error:
         error.args = (f"Cannot import {name}. {error}",)

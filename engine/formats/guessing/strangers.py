@@ -101,5 +101,6 @@ def _is_unlike(draft: Draft, card: int, own: Array, usual: Array) -> bool:
     if sheet.share(lambda cell: form_of(cell) == form, usual) < FEW:
         return True
     if form != "word":
-        return bool(np.median(list(map(pile_number, texts))) > highest + 1)
+        piles = kinds(draft.person, draft.label) / len(draft.people)
+        return bool(np.median(list(map(pile_number, texts))) > max(highest, piles + 1) + 1)
     return bool(_OF_A_PERSON.fullmatch(words_of(name)))

@@ -22,6 +22,7 @@ GIVE_LITTLE_AWAY = {
     "a line that counts the piles": [63001153, 52001836, 52003399, 52003527, 91003378],
     "counts without a 0": [217003003],
     "R's header above numbered rows and a fact": [218000824],
+    "lone cards called Login and Address": [221001298],
     "a first column of labels": [207000288, 207000503],
     "a label written once, and cards of two words": [207000601],
     "a lone card below a name": [207001099],
