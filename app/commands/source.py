@@ -142,6 +142,8 @@ def scope_with_notes(study: Study) -> Scope:
 
 
 def _flag(option: str, answer: str) -> str:
+    if option == "meaning":
+        option, _, answer = answer.partition("=")
     name = option.replace("_", "-")
     if option in SWITCHES:
         return f"--{name}" if answer == "yes" else f"--no-{name}"

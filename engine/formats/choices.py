@@ -90,6 +90,9 @@ class Ambiguous(PilewiseError):
         """The change to the options."""
         if self.option in ("column", "row"):
             return {self.option: (*getattr(options, self.option), tuple(answer.split("=")))}
+        if self.option == "meaning":  # of a cell
+            name, _, cell = answer.partition("=")
+            return {name: (*getattr(options, name), cell)}
         return {self.option: answer == "yes" if self.option in SWITCHES else answer}
 
 

@@ -11,7 +11,7 @@ from engine.model.values import is_time_taken
 _PERSON = (
     "participant|respondent|subject|subj|sorter|user|judge|assessor|panell?ist|tester|person"
     "|rater|consumer|taster|informant|student|teilnehmer|proband|sujet|juge|participante|deelnemer"
-    "|informante|versuchsperson|vpn?"
+    "|informante|consumatore|versuchsperson|vpn?"
     "|участник|респондент|被试|参与者"
 )
 _CARD = (
@@ -28,7 +28,7 @@ _NAME = "label|name|title|text"
 
 # A column's role, and the headings that give it; the first to match counts.
 _ROLES = {
-    "participant": rf"({_PERSON})s?({_NUMBER})?|pid|responseid",
+    "participant": rf"({_PERSON})s?({_NUMBER})?|pid|responseid|recordid",
     "participant name": rf"({_PERSON})({_NAME}|identifier|email)|name|email|sessionid",
     "card": rf"({_CARD})s?({_NAME})?",
     "card number": rf"({_CARD})({_NUMBER})",
@@ -58,7 +58,7 @@ _TEXT_DETAIL = re.compile(
 _CODED_DETAIL = re.compile(
     r"age( group| years)?|gender|sex|country|region|language|education|occupation|expertise|alter"
     r"|experience|geschlecht|sexe|âge|edad|totals?|sum|count|mean|average|median|mode|min(imum)?"
-    r"|most (common|frequent).*|majority|agreement|(expected|intended|current|correct)( .+)?"
+    r"|most (common|frequent).*|majority|agreement|(expected|intended|current|correct|final)( .+)?"
     r"|maximum|sd|consensus|id|no|nr|((number|no|n) (of )?)(piles|groups|categories|cards)|piles"
     r"|consent|handedness|händigkeit|smoker|mins|filter|clu\d+ \d+"
     r"|(anzahl|aantal|antal|nombre de|n[uú]mero d[ei]|количество)( \w+)?|summe|gesamt|somme|suma"

@@ -17,7 +17,7 @@ from engine.formats.cells import (
     spelling,
     unescape,
 )
-from engine.formats.choices import Finding, ImportOptions
+from engine.formats.choices import Ambiguous, Finding, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.headings import says_abandoned
 from engine.formats.shares import FEW, HALF, MOST
@@ -83,7 +83,7 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     if not told:
         if not options.exact_labels:
             _join_spellings(draft, first, cells, sizes, target)
-        _report_strays(draft, first, cells * (target == np.arange(len(first))), sizes)
+        _check_strays(draft, options, first, cells * (target == np.arange(len(first))), sizes)
     return FoundPiles(owner, list(map(unescape, labels)), target[pile])
 
 
@@ -186,12 +186,22 @@ def _join_spellings(draft: Draft, first: Array, cells: Array, sizes: Array, targ
             draft.findings.append(Finding(text, *draft.place(first[n])))
 
 
-def _report_strays(draft: Draft, first: Array, cells: Array, sizes: Array) -> None:
-    """A word among pile numbers may be a slip, a remark, or a name for the cards left over."""
+def _check_strays(
+    draft: Draft, options: ImportOptions, first: Array, cells: Array, sizes: Array
+) -> None:
+    """A word among pile numbers may be a slip, a remark, or “don't know” in any language."""
     words = draft.sheet.each(lambda cell: form_of(cell) == "word", cells)
-    owner = draft.person[first]
+    owner, piles = draft.person[first], set(map(spelling, options.as_pile))
     strays = np.flatnonzero(words & (np.bincount(owner, words)[owner] == 1))
     for n in strays[numbered(cells[strays])[1]] if words.sum() < FEW * len(words) else ():
-        text = f"“{draft.sheet.texts[cells[n]]}” stands among pile numbers. It is a pile"
-        text += " of one card." if sizes[n] == 1 else ", unless you count it as unrecorded."
-        draft.findings.append(Finding(text, *draft.place(first[n])))
+        word = draft.sheet.texts[cells[n]]
+        text = f"“{word}” stands among pile numbers."
+        if sizes[cells == cells[n]].sum() == 1:
+            draft.findings.append(
+                Finding(f"{text} It is a pile of one card.", *draft.place(first[n]))
+            )
+        elif not (spelling(word) in piles or draft.clean):
+            answers = {f"unrecorded={word}": "Those cards are unrecorded"}
+            raise Ambiguous(text, "meaning", answers | {f"as_pile={word}": "It is a pile"})
+        else:
+            draft.findings.append(Finding(f"{text} It is a pile.", *draft.place(first[n])))

@@ -14,14 +14,16 @@ from engine.formats.sheet import Sheet
 _SIGN_OF_NOTES = re.compile(
     r":|\w= |\s(?:[-–—=]+>?|→)\s|^\s*(?:[-•*·]|\d+[.)] )|^[\t ]{2}", re.MULTILINE
 )
-_HEADING_MARKS = re.compile(r"^#+ |^[-=_~*]{3,}[\t ]*$|\*\*", re.MULTILINE)
+_HEADING_MARKS = re.compile(r"^#+ |^[-=_~*]{3,}[\t ]*$|^[-=]{2,} | [-=]{2,}$|\*\*", re.MULTILINE)
 _BULLET = re.compile(r"(?:[-–•*·◦▪o]|\d{1,3}[.)])\s+(.+)")
-_LABELLED = re.compile(r"([^\t;]+?(?:\([^()]*\))?)(?::|(?:\s[-–—=]|=)(?=\s))\s*([^\t]+)")
-_ARROW = re.compile(r"([^\t]+?)\s(?:-+>|=>|→)\s([^,;\t]+)")  # the cards, and then their label
+_LABELLED = re.compile(
+    r"([^\t;]+?(?:\([^()]*\))?)(?::|(?:\s(?:[-–—=]|-+>|=>|→)|=)(?=\s))\s*([^\t]+)"
+)
 _NAMED_AFTER = re.compile(r"(.+?)\s+\(([^()]+)\)")
 _DASH = re.compile(r"\s[-–—=]\s")
 _DASHED = re.compile(rf"(.+?){_DASH.pattern}(.+)")
 _ABOUT_THE_SESSION = re.compile(r"date|datum|time|experimenter|session|room", re.IGNORECASE)
+_NAME = re.compile(r"name|nom(e|bre)?|naam", re.IGNORECASE)
 _REASON = re.compile(r"reason|why|because|label|description", re.IGNORECASE)
 _COUNT = re.compile(r" \(\d+( cards?| items?)?\)$", re.MULTILINE)
 _FULL_WIDTH = str.maketrans({"：": ": ", "，": ", ", "、": ", ", "；": "; "})
@@ -129,7 +131,7 @@ def _with_reasons(lines: list[Line]) -> list[Line]:
 def _with_labels_first(lines: list[Line]) -> list[Line]:
     """In “oak, ash = trees”, the list comes first."""
     piles = [line for line in lines if all(line)]
-    before = sum(bool(_ITEMS.search(left)) for left, _ in piles)
+    before = sum(bool(re.search(r"[,;]|\d\w* \w*\d", left)) for left, _ in piles)
     after = sum(bool(re.search(r"[,;/|]|\d\w* \w*\d", right)) for _, right in piles)
     is_turned = before > max(after, FEW * len(piles))
     return [(line[1], line[0]) if is_turned and all(line) else line for line in lines]
@@ -146,11 +148,9 @@ def _one_line_each(lines: list[Line]) -> list[list[str]]:
 
 def _parts(line: str) -> Line:
     bullet = _BULLET.fullmatch(line)
-    if arrow := _ARROW.fullmatch(bullet[1] if bullet else line):
-        return arrow[2], arrow[1]
     if not (found := _LABELLED.fullmatch(line := bullet[1] if bullet else line)):
         return ("", line) if bullet else (line.rstrip(":"), "")
-    is_a_name = named_singly(found[1]) == "participant" or found[1].casefold() == "name"
+    is_a_name = named_singly(found[1]) == "participant" or _NAME.fullmatch(found[1])
     return (found[2], "") if is_a_name else (found[1], found[2])
 
 

@@ -15,6 +15,7 @@ from engine.formats.guessing.blocks import find_blocks
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal, find_frames
 from engine.formats.guessing.score import CLEAR, FAULT, HEADING, HINT, Signs, measure
 from engine.formats.guessing.strangers import without_strangers
+from engine.formats.headings import looks_like_people
 from engine.formats.layouts import LAYOUTS, grid, placements
 from engine.formats.plan import Plan
 from engine.formats.reader import read
@@ -79,7 +80,7 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     best = ranked[0] if ranked else None
     if best and not insisted:
         lookalikes.check_blocks(best.plan, best.proposal, sheet)
-        lookalikes.check_people(best.draft)
+        lookalikes.check_lists(best.draft)
         if best.plan.holds == "card":
             lookalikes.check_names(best.draft)
         _refuse(lookalikes.what_reading_is(best.frame, best.plan, best.draft, best.signs))
@@ -113,7 +114,12 @@ def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]
     table = Arrangement().of(sheet)
     blocks = find_blocks(table) if options.blocks is not False else ()
     stacks = [blocks] if blocks else []
-    if not sheet.titles and not (blocks and options.blocks):
+    are_people = blocks and looks_like_people([block.name for block in blocks]) == 1
+    if (
+        not sheet.titles
+        and not (blocks and options.blocks)
+        and (options.reshapes or not are_people)
+    ):
         stacks.append(())
     some = table.cells[:SAMPLE, :SAMPLE]
     labelled = table.each(LABEL_END.search, some).sum(axis=1)

@@ -80,6 +80,8 @@ def judge(
         for inwards in (data, data[::-1]):
             for n in inwards[:ENOUGH]:
                 details_beside = len(verdicts.keys() & {n - 1, n + 1})
+                # A detail that stands between it and all the cards counts twice.
+                details_beside += verdicts.get(n + (1 if inwards is data else -1)) == DETAIL
                 if details_beside + _odd_ways(table, lines, names, n, data) < 2:
                     break
                 verdicts[n] = DOUBT
@@ -171,6 +173,7 @@ def _of_sorts(table: Sheet, lines: Array) -> Array:
     usual, filled, piles = _usual(forms), (forms != 0).sum(axis=1), _piles_in(sorts * (forms != 0))
     singles = piles > MOST * filled
     measured = (usual == _FRACTION) & (piles > HALF * filled)
+    measured &= measured.sum() > MOST * (usual == _FRACTION).sum()  # or “2.1” is a pile of P2's
     middle = np.median(np.where(numbers >= 0, numbers, 0), axis=1)
     wild = (usual == _NUMBER) & (middle > 2 * piles + 1)
     rest = ~measured & ~wild & (filled > 0)

@@ -180,9 +180,10 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
     last = min(MOST_TITLE_ROWS, table.height - 1)
     top = next((row for row in range(last) if not is_remark(table, row)), last)
     gaps = np.flatnonzero(np.diff(table.rows) > 1) + 1
-    # Lines such as “Date, 3 May” are set off by an empty line, and a wider header follows.
-    for gap in gaps[(gaps > top) & (gaps <= last)].tolist():
-        narrow = table.filled[top:gap].max() < min(table.filled[gap], ENOUGH)
+    # Lines such as “Date, 3 May” end at an empty line or have a colon. A wider header follows.
+    captions = [row + 1 for row in range(top, last) if table.row(row)[0].endswith(":")][-1:]
+    for gap in sorted([*gaps[(gaps > top) & (gaps <= last)].tolist(), *captions]):
+        narrow = table.filled[top:gap].max(initial=0) < min(table.filled[gap], ENOUGH)
         if narrow and are_names(table, table.cells[gap:]):
             top = gap
     # A note or a legend is set off too, and names nothing that stands above it.

@@ -75,14 +75,16 @@ def check_names(draft: Draft) -> None:
         )
 
 
-def check_people(draft: Draft) -> None:
-    people = set(draft.people)
-    lists = [name for name in people if len(people.intersection(re.split(r"[,;] ?", name))) > 1]
-    if len(lists) > 1:
-        raise PilewiseError(
-            f"It lists several participants in one cell, as in “{min(lists)[:40]}”. "
-            "Give each placement a row of its own."
-        )
+def check_lists(draft: Draft) -> None:
+    """A name that lists other names is none."""
+    for noun, names in (("participants", set(draft.people)), ("cards", set(draft.cards))):
+        parted = ((name, re.split(r"[,;] ?", name)) for name in names if "," in name or ";" in name)
+        lists = [name for name, parts in parted if len(names.intersection(parts)) > 1]
+        if len(lists) > max(1, FEW / 2 * len(names)):
+            raise PilewiseError(
+                f"It lists several {noun} in one cell, as in “{min(lists)[:40]}”, in a layout "
+                "that Pilewise does not know. Give each placement a row of its own."
+            )
 
 
 def what_table_is(frame: Frame) -> str:
@@ -115,12 +117,17 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
         return ""
     if plan.rows == "cards" and _share(is_coded_detail, draft.people) > HALF:
         return "a table of attributes"
+    is_ragged = plan.header is None and plan.rows == "cards" and signs.unrecorded > 0
+    if is_ragged and _share(lambda name: ": " in name, draft.cards) > MOST:
+        return "a free list for each participant"
     if plan.layout == "placements":
         heading = plan.columns[held[0]].heading
         rates = is_rating(heading) or (not role_of(heading) and is_scale(body, labels))
         return "a table of ratings or results" if rates else ""
     numbers = body.share(is_number, labels) > MOST
     by_card = body.cells[:, held] if plan.rows == "cards" else body.cells[:, held].T
+    if numbers and not any(map(repeat_share, evenly(by_card.T, ENOUGH))) and len(by_card) > 3:
+        return "a table of ranks, or of orders"
     if numbers and looks_like_people(draft.people) <= 0 and _is_tally(frame, by_card, signs):
         return "a count of how often each card went in each category"
     if len(held) <= 2 and any(is_coded_detail(column.heading) for column in plan.columns[1:]):

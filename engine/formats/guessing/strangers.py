@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.formats.cells import form_of, pile_number
+from engine.formats.cells import form_of, pile_number, says_unsorted
 from engine.formats.choices import SWITCHES, Ambiguous, Finding
 from engine.formats.draft import Draft
 from engine.formats.headings import holds_contacts, is_detail, is_private, role_of, words_of
@@ -19,8 +19,9 @@ from engine.model.text import listed
 
 _MARKUP = re.compile(r"<\w+[^>]*>.*", re.DOTALL)
 _OF_A_PERSON = re.compile(r"(first |last |full )?name|gender|sex")
-_REMARK = re.compile(r"(note|comment|remark|observation)s?")
-_TALLY = re.compile(r"(number|no|n) (of )?(piles|groups|categories|cards)")
+_REMARK = re.compile(r"(not[ea]|comment(aire|ario)?|remar(k|que)|observation|bemerkung|notiz)s?")
+_NUMBERED = re.compile(r"[^\W\d]{0,8} ?\d{1,3}\b")
+_TALLY = re.compile(r"(number|no|n|total) (of )?(piles|groups|categories|cards)")
 
 
 def without_strangers(draft: Draft, lists_cards: bool) -> Draft:
@@ -39,13 +40,13 @@ def without_rare_cards(draft: Draft, are_cards: bool | None) -> Draft:
     counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
     is_rare = (counts > 0) & (counts <= max(1, FEW * people))
     is_one_deck = counts[counts >= max(3, MOST * people)].sum() > HALF * counts.sum()
-    if are_cards or not (is_one_deck and is_rare.any()):
+    are_many = people > 2 and (counts == 1).mean() > FEW
+    if are_cards or not (are_many or (is_one_deck and is_rare.any())):
         return draft
     names = listed([f"“{draft.cards[n][:40]}”" for n in np.flatnonzero(is_rare)], most=8)
     if are_cards is None:
         question = (
-            f"Most cards are in everyone's sort, but few sorts have {names}. "
-            "A misspelt card or a remark is best put right in the file."
+            f"Few sorts have {names}. A misspelt card or a remark is best put right in the file."
         )
         raise Ambiguous(question, "rare_cards", SWITCHES["rare_cards"])
     draft.findings.append(Finding(f"Left out, as few sorts have them: {names}."))
@@ -57,16 +58,20 @@ def _may_be_a_detail(name: str) -> bool:
 
 
 def _false_piles(draft: Draft) -> list[int]:
-    """It has words that no other pile holds, and that not everyone has."""
-    found = []
-    for cell in draft.sheet.distinct(draft.label).tolist():
-        if _may_be_a_detail(text := draft.sheet.texts[cell]) and role_of(text) != "pile":
+    """It has words that no other pile holds. They vary, or the true piles are numbered."""
+    sheet, found = draft.sheet, []
+    are_numbered = sheet.each(_NUMBERED.match, draft.label).mean() > HALF
+    for cell in sheet.distinct(draft.label).tolist():
+        text = sheet.texts[cell]
+        is_odd = are_numbered and not _NUMBERED.match(text) and not says_unsorted(text)
+        if is_odd or (_may_be_a_detail(text) and role_of(text) != "pile"):
             own = draft.label == cell
             most = np.bincount(draft.card[own]).max()
             users, people = kinds(draft.person[own]), len(draft.people)
             is_a_remark = _REMARK.fullmatch(words_of(text)) and users < people
-            varies = most < users and users > HALF * people
-            if (varies or is_a_remark) and not np.isin(draft.card[own], draft.card[~own]).any():
+            is_a_fact = (most < users or is_odd) and users > HALF * people
+            is_apart = not np.isin(draft.card[own], draft.card[~own]).any()
+            if _TALLY.fullmatch(words_of(text)) or ((is_a_fact or is_a_remark) and is_apart):
                 found.append(cell)
     return found
 

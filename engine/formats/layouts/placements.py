@@ -16,6 +16,7 @@ from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, filled_down, follows, kinds, numbered, repeat_share
 from engine.model.piles import Array, Piles
 from engine.model.study import MAX_CARDS
+from engine.model.values import is_time_taken
 
 TITLE = "A placement per row"
 ROLES = tuple(role for role in choices.ROLES if role != "mark")
@@ -85,6 +86,7 @@ def _keys(frame: Frame, named: Roles) -> list[tuple[int, int, list[int]]]:
     free = [n for n in range(min(body.width, SAMPLE // 2)) if n not in taken]
     cells = {n: _key_cells(body.cells[:, n]) for n in {*free, *taken}}
     free = [n for n in free if repeat_share(cells[n]) > FEW and kinds(cells[n]) > 1]
+    free = [n for n in free if not is_time_taken(frame.headings[n])]
     free = [n for n in free if (cells[n] != 0).mean() > MOST][:_MOST_KEYS]
     people, cards = ([named[role]] if role in named else free for role in ("participant", "card"))
     pairs = [(who, card) for who in people for card in cards if who != card]
@@ -94,6 +96,8 @@ def _keys(frame: Frame, named: Roles) -> list[tuple[int, int, list[int]]]:
         return repeat_share(sort, cells[card]) < FEW and beyond_chance(sort, cells[card]) > ENOUGH
 
     found = [(who, card, rounds) for who, card in pairs if crossed(who, card, rounds)]
+    if not found and len(rounds) == 1 and "participant" not in named:  # one person a session
+        found = [(rounds[0], card, []) for card in cards if crossed(rounds[0], card, [])]
     left = [] if rounds else [pair for pair in pairs if (*pair, []) not in found]
     # Each card may come once in each of a few rounds.
     for _, n in sorted((kinds(cells[n]), n) for n in free if left and kinds(cells[n]) <= ENOUGH):

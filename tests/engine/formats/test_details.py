@@ -232,3 +232,13 @@ def test_the_times_at_which_forms_were_sent_are_no_ids():
     head, *rows = BY_PERSON
     sent = [[f"3/{n}/2030 10:10:05", *row[1:]] for n, row in enumerate(rows, 1)]
     assert list(read([["Timestamp", *head[1:]], *sent]).study.participant) == CLEAN[0][1:]
+
+
+def test_a_word_that_recurs_among_pile_numbers_is_a_question():
+    piles = ["11223344", "11112233", "11122333"] * 2
+    rows = [["Judge", *CARDS], *([f"J{n}", *own] for n, own in enumerate(piles))]
+    rows[1][3] = rows[1][5] = rows[4][4] = "NSP"
+    with pytest.raises(Ambiguous, match="“NSP” stands among pile numbers") as doubt:
+        read(rows)
+    counts = [read(rows, **doubt.value.setting(answer)).counts for answer in doubt.value.answers]
+    assert [text.rpartition(", ")[2] for text in counts] == ["3 unrecorded", "0 unrecorded"]

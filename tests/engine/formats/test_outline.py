@@ -18,6 +18,7 @@ PILES = {
     "and": lambda n, label, cards: f"{label}: {' and '.join(', '.join(cards).rsplit(', ', 1))}",
     "full stop": lambda n, label, cards: f"{label}: {', '.join(cards)}.",
     "arrow": lambda n, label, cards: f"{', '.join(cards)} -> {label}",
+    "arrow first": lambda n, label, cards: f"{label} -> {', '.join(cards)}",
     "equals": lambda n, label, cards: f"{', '.join(cards)} = {label}",
     "dash last": lambda n, label, cards: f"G{n}: {', '.join(cards)} - {label}",
     "bold": lambda n, label, cards: f"- **{label}**: {', '.join(cards)}",
@@ -26,7 +27,9 @@ PILES = {
 }
 
 
-@pytest.mark.parametrize("name", ["{}", "Participant: {}", "{}:", "{}\n-----", "## {}"])
+@pytest.mark.parametrize(
+    "name", ["{}", "Participant: {}", "{}:", "{}\n-----", "## {}", "=== {} ==="]
+)
 @pytest.mark.parametrize(("title", "gap"), [("", "\n"), ("Notes, March\n\n", "\n\n")])
 @pytest.mark.parametrize("style", PILES)
 def test_notes_give_the_same_sorts_however_they_are_typed(style, title, gap, name):

@@ -177,6 +177,13 @@ RIGHT = {
     "a key below": f"Subject,{CARDS}\n" + persons("S1,", "S2,", "S3,") + "KEY,1,1,2,2,3,3,3\n",
     "a remark with a comma": each_pile("{label}: {cards}", ", ", above="{who}\n").replace("owl, bee", "owl, bee, or so"),
     "people listed in a cell": "Card,Category,Participants\n" + "".join(f'{card},{a},"Mia, Tom"\n{card},{b},Ute\n{card},{a},"Vic, Wim"\n' for card, a, b in zip(DECK, "aabbccc", "ababccb", strict=True)) + "cat,c,Mia\ncat,c,Tom\ndog,c,Vic\ndog,c,Wim\n",
+    "facts above numbered piles": each_pile("Grupo {n}: {cards}", ", ", above="Nome: {who}\nAldeia: Boa Vista\n"),
+    "a total below numbered piles": each_pile("Pile {n}: {cards}", ", ", above="{who}\n").replace("\nT", "\nTotal piles: 3\nT") + "Total piles: 3\n",
+    "captions right above a grid": "Study:,Animals\nN:,3\nCard,Mia,Tom,Ute\n" + BY_CARD,
+    "a person for each session": "Session,Card,Group name\n" + each_card("{who},{card},{label}", above="\n"),
+    "piles numbered after their sorter": "card,P1,P2,P3\n" + "".join("{},1.{},2.{},3.{}\n".format(*row.split(",")) for row in BY_CARD.splitlines()).replace("2.1", "2.10"),
+    "a fact beyond a detail": f"Consumer,{CARDS},Age,Frequenza\n" + "".join(f"C{n},{row},{n}5,{n}\n" for n, row in enumerate(PERSONS, 1)),
+    "stacked ballots": each_pile('{n},"{cards}",{label}', ", ", above="\nPanelist #,{p}\nDate,2030-01-05\nGroup,Codes,Why?\n"),
     "lists side by side": "Mia,,Tom,,Ute,\n" + "Card,Pile," * 3 + "\n"
     + "".join(
         "".join(f"{card},{n}," for _, n, _, cards in PILES if card in cards) + "\n" for card in DECK
@@ -185,6 +192,8 @@ RIGHT = {
 NOT_AT_ONCE = {
     "a weight": "asks",
     "a key below": "asks",
+    "a fact beyond a detail": "asks",
+    "stacked ballots": "refuses",
     "a number with its label, once": "asks",
     "a remark with a comma": "asks",
     "people listed in a cell": "refuses",
@@ -208,6 +217,7 @@ NO_SORTS = {
     "just about right": "Consumer,Sample,Salt\n" + each_card("{who},{card},{n}").replace(",1", ",Too weak").replace(",2", ",Just about right").replace(",3", ",Too strong"),
     "triads": "Informant,A,B,C,Odd one\nP1,cat,dog,owl,owl\nP1,hen,owl,pig,pig\nP2,cat,dog,owl,owl\nP2,hen,owl,pig,hen\n",
     "letters run together": "Assessor,Group,Samples\nP1,1,AB\nP1,2,CDE\nP2,1,ABC\nP2,2,DE\nP3,1,AE\nP3,2,BCD\n",
+    "a free list a line": "Mia: cat, dog, hen, owl\nTom: dog, cat, owl\nUte: cow, cat, dog, pig\nVic: hen, dog, owl, cow\nWim: pig, cat\n",
     "free lists": "#Mia\ncat\ndog\nhen\n#Tom\ndog\nowl\n#Ute\ncat\ncow\ndog\n",
 }  # fmt: skip
 
@@ -250,7 +260,7 @@ def test_columns_lined_up_with_spaces_keep_names_of_two_words():
 
 def test_a_name_that_few_sorts_have_is_a_question():
     text = each_pile("{who},{label},{cards}").replace("pets,cat", "pets,cta")
-    with pytest.raises(Ambiguous, match="few sorts have “cta”"):
+    with pytest.raises(Ambiguous, match="Few sorts have “cta”"):
         read(text)
     assert set(read(text, rare_cards=True).study.card) == {*DECK, "cta"}
     reading = read(text, rare_cards=False)
