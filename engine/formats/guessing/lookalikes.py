@@ -147,7 +147,8 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
         if signs.skipping > MOST and body.each(pile_number, labels, int).max() > ENOUGH
         else FEW / 4
     )
-    if numbers and signs.agreement < little and _is_one_scale(body, by_card, signs):
+    is_unsaid = numbers and not plan.clean  # a clean table says what it is
+    if is_unsaid and signs.agreement < little and _is_one_scale(body, by_card, signs):
         return "a questionnaire, or a table of ratings"
     return ""
 

@@ -242,3 +242,9 @@ def test_a_word_that_recurs_among_pile_numbers_is_a_question():
         read(rows)
     counts = [read(rows, **doubt.value.setting(answer)).counts for answer in doubt.value.answers]
     assert [text.rpartition(", ")[2] for text in counts] == ["3 unrecorded", "0 unrecorded"]
+
+
+def test_a_clean_table_of_a_closed_sort_needs_no_agreement():
+    piles = np.random.default_rng(2).permuted(np.tile([1, 1, 2, 2, 3, 3, 4, 4], (10, 1)), axis=1)
+    columns = [["card", *CARDS], *([f"P{n}", *own] for n, own in enumerate(piles.tolist()))]
+    assert read(transposed(columns)).counts.startswith("8 cards, 10 participants")
