@@ -7,11 +7,13 @@ import numpy as np
 from engine.analysis.groups.comparison import Comparison
 from engine.analysis.maps.distatis import DistatisMap, compromise_of, distatis
 from engine.analysis.maps.mca import design_of
-from engine.analysis.pairs import count_pairs
+from engine.analysis.pairs import count_pairs, shares_of
 from engine.model.errors import NotEnoughData
 from engine.model.piles import Array
 from engine.model.progress import Progress, no_progress
 from engine.model.tables import Table, make_table
+
+MOST_IN_FULL_PRECISION = 1000  # cards; above it, seven digits save hundreds of megabytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,5 +48,8 @@ def similarity_difference(found: Comparison, group: int) -> Array:
     """Cards by cards: the group's similarities less those of the other groups together."""
     members = found.design.members
     sides = members[:, group], members.any(axis=1) & ~members[:, group]
-    here, there = (count_pairs(found.piles.subset(columns=own)).similarity for own in sides)
-    return here - there
+    counts = (count_pairs(found.piles.subset(columns=own)) for own in sides)
+    precision = "d" if found.piles.n <= MOST_IN_FULL_PRECISION else "f"
+    here, there = (shares_of(own.together, own.recorded, precision) for own in counts)
+    here -= there
+    return here

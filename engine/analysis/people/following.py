@@ -72,7 +72,7 @@ def following(
         return rows, others, _basis(columns[rows], others)
 
     orders = np.random.default_rng(DEFAULT_SEED).permuted(
-        np.tile(np.arange(piles.n), (PERMUTATIONS, 1)), axis=1
+        np.tile(np.arange(piles.n, dtype=np.int16), (PERMUTATIONS, 1)), axis=1
     )
     orders_of = lru_cache(4)(lambda size: orders[orders < size].reshape(-1, size))
     figures = np.full((2, piles.m, len(features)), np.nan)
@@ -97,7 +97,8 @@ def _test(
     orders, matched = orders_of(len(own)), 0
     own, sort = own.astype(np.float32), sort.astype(np.float32)
     for start, end in pairwise(BATCHES):
-        shares = sum(((each.take(orders[start:end]) @ sort) ** 2).sum(axis=1) for each in own.T)
+        batch = orders[start:end].astype(np.intp)
+        shares = sum(((each.take(batch) @ sort) ** 2).sum(axis=1) for each in own.T)
         matched += int(np.sum(shares >= observed * (1 - 1e-4)))
         if matched >= SETTLED and matched > 0.1 * end:
             break
