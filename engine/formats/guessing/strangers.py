@@ -45,9 +45,7 @@ def without_rare_cards(draft: Draft, are_cards: bool | None) -> Draft:
         return draft
     names = listed([f"“{draft.cards[n][:40]}”" for n in np.flatnonzero(is_rare)], most=8)
     if are_cards is None:
-        question = (
-            f"Few sorts have {names}. A misspelt card or a remark is best put right in the file."
-        )
+        question = f"Few sorts have {names}. They could be cards, or else slips and remarks."
         raise Ambiguous(question, "rare_cards", SWITCHES["rare_cards"])
     draft.findings.append(Finding(f"Left out, as few sorts have them: {names}."))
     return draft.only(np.flatnonzero(~is_rare[draft.card]))

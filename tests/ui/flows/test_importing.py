@@ -75,6 +75,18 @@ def test_a_stray_name_is_asked_about_and_can_be_left_out(app, importing):
     assert partitions(importing([*LONG, ["Ada", "or so", "low"]], answer)) == EXPECTED
 
 
+def test_a_word_among_pile_numbers_joins_the_list_of_gaps(app, importing):
+    piles = ["11223344", "11112233", "11122333"] * 2
+    rows = [["Judge", *CARDS], *([f"J{n}", *own] for n, own in enumerate(piles))]
+    rows[1][3] = rows[1][5] = "NSP"
+
+    def answer(dialog):
+        app.press("Those cards are unrecorded", dialog)
+        assert dialog.settings.lines["unrecorded"].text() == "NSP"
+
+    assert importing(rows, answer).rows[0].sort.placed_count == 6
+
+
 def test_a_card_in_two_piles_is_shown_and_settled(app, importing):
     def settle(dialog):
         app.click_row(dialog.findings, 0)

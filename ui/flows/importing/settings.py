@@ -124,6 +124,9 @@ class ImportSettings(QWidget):
             chosen = values.get(value, value)
             _fill(box, f"{chosen} (found)" if chosen else "Automatic", values.items(), given)
             self._form.setRowVisible(box, relevant.get(name, True))
+        for name, line in self.lines.items():
+            if _cells(line.text()) != getattr(self.options, name):  # an answer has added one
+                line.setText("; ".join(getattr(self.options, name)))
         names = [without_mnemonic(path.name) for path in self.options.attributes]
         self.attributes.setText(
             f"Drop {listed(names, 1)}" if names else "Add a table of &attributes…"
@@ -136,13 +139,17 @@ class ImportSettings(QWidget):
         self.change(**{name: self.boxes[name].currentData()}, **anew)
 
     def _list(self, name: str, text: str) -> None:
-        self.change(**{name: tuple(filter(None, map(str.strip, text.split(";"))))})
+        self.change(**{name: _cells(text)})
 
     def _attach(self) -> None:
         if self.options.attributes:
             self.change(attributes=())
         elif path := dialogs.ask_open_path(self, "A table of attributes", TABLE_FILES):
             self.change(attributes=(path,))
+
+
+def _cells(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(";"))))
 
 
 def _fill(box: QComboBox, automatic: str, values: Iterable[tuple[Any, str]], given: Any) -> None:
