@@ -66,7 +66,7 @@ def _is_aligned(text: str) -> bool:
     """In columns that were lined up with spaces, a single space may stand within a name."""
     lines = list(filter(None, map(str.strip, text[:_SAMPLE_LETTERS].splitlines()[:-1])))
     widths = {len(re.split(" {2,}", line)) for line in lines}
-    return len(widths) == 1 < min(widths) and len({len(line.split()) for line in lines}) > 1
+    return len(widths) == 1 and min(widths) > 2 and len({len(line.split()) for line in lines}) > 1
 
 
 def _fit(counts: list[int]) -> tuple[float, bool]:

@@ -11,7 +11,7 @@ from engine.model.values import is_time_taken
 _PERSON = (
     "participant|respondent|subject|subj|sorter|user|judge|assessor|panell?ist|tester|person"
     "|rater|consumer|taster|informant|student|teilnehmer|proband|sujet|juge|participante|deelnemer"
-    "|informante|consumatore|versuchsperson|vpn?"
+    "|informante|consumatore|versuchsperson|vp"
     "|участник|респондент|被试|参与者"
 )
 _CARD = (
@@ -58,7 +58,8 @@ _TEXT_DETAIL = re.compile(
 _CODED_DETAIL = re.compile(
     r"age( group| years)?|gender|sex|country|region|language|education|occupation|expertise|alter"
     r"|experience|geschlecht|sexe|âge|edad|totals?|sum|count|mean|average|median|mode|min(imum)?"
-    r"|most (common|frequent).*|majority|agreement|(expected|intended|current|correct|final)( .+)?"
+    r"|most (common|frequent).*|majority|agreement|(expected|intended|current|correct)( .+)?"
+    r"|final (category|group)"
     r"|maximum|sd|consensus|id|no|nr|((number|no|n) (of )?)(piles|groups|categories|cards)|piles"
     r"|consent|handedness|händigkeit|smoker|mins|filter|clu\d+ \d+"
     r"|(anzahl|aantal|antal|nombre de|n[uú]mero d[ei]|количество)( \w+)?|summe|gesamt|somme|suma"
@@ -68,7 +69,7 @@ _CODED_DETAIL = re.compile(
     r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
 )
 _RATING = re.compile(
-    r"\b(ratings?|score|rank|importance|liking|similarity|distance|correct|accuracy|outcome)\b"
+    r"\b(ratings?|score|rank|importance|liking|similarity|distance|correct|accuracy|^outcome$)\b"
 )
 CONTACT = re.compile(
     r"[\w.+-]{1,64}@[\w.-]+\.\w+|\d{1,3}(\.\d{1,3}){3}|([0-9a-f]{0,4}:){4,7}[0-9a-f]+"

@@ -16,9 +16,9 @@ _SIGN_OF_NOTES = re.compile(
 )
 _HEADING_MARKS = re.compile(r"^#+ |^[-=_~*]{3,}[\t ]*$|^[-=]{2,} | [-=]{2,}$|\*\*", re.MULTILINE)
 _BULLET = re.compile(r"(?:[-–•*·◦▪o]|\d{1,3}[.)])\s+(.+)")
-_LABELLED = re.compile(
-    r"([^\t;]+?(?:\([^()]*\))?)(?::|(?:\s(?:[-–—=]|-+>|=>|→)|=)(?=\s))\s*([^\t]+)"
-)
+_LABELLED = re.compile(r"([^\t;]+?(?:\([^()]*\))?)(?::|(?:\s[-–—=]|=)(?=\s))\s*([^\t]+)")
+_ARROW = re.compile(r"\s(?:-+>|=>|→)\s")
+_LABEL_LAST = re.compile(rf"([^\t]+?){_ARROW.pattern}([^,;\t]+)")
 _NAMED_AFTER = re.compile(r"(.+?)\s+\(([^()]+)\)")
 _DASH = re.compile(r"\s[-–—=]\s")
 _DASHED = re.compile(rf"(.+?){_DASH.pattern}(.+)")
@@ -49,7 +49,7 @@ def read_outline(text: str) -> Sheet | None:
         ("", label) if not cards and deck.issuperset(_ITEMS.split(label)) else (label, cards)
         for label, cards in lines
     ]
-    lines = _with_remarks_as_notes(lines, deck)
+    lines = _without_remarks(lines, deck)
     piles = [place for place, (_, cards) in enumerate(lines) if cards]
     if len(piles) <= HALF * len(lines) or not piles[0]:
         return None
@@ -77,18 +77,17 @@ def read_outline(text: str) -> Sheet | None:
     return replace(Sheet.of(_with_labels_from_the_end(rows)), fields=None)
 
 
-def _with_remarks_as_notes(lines: list[Line], deck: set[str]) -> list[Line]:
-    """A sentence below someone's last pile. As a pile called Note, it is set aside and reported."""
-    result, has_cards = list(lines), [*(bool(cards) for _, cards in lines), False]
-    for place, (text, _) in enumerate(lines[1:], 1):
-        is_last = has_cards[place - 1] and not any(has_cards[place : place + 2])
-        if (
-            is_last
-            and len(text.split()) >= ENOUGH
-            and deck.isdisjoint(re.split(r"\s*[,;:]\s*", text))
-        ):
-            result[place] = "Note", text
-    return result
+def _without_remarks(lines: list[Line], deck: set[str]) -> list[Line]:
+    """A sentence without a card in it is one, unless a new sort starts below it."""
+    kept, placed = list[Line](), set[str]()
+    for (text, cards), (_, below) in pairwise([*lines, ("", "")]):
+        is_long = not cards and len(text.partition("(")[0].split()) >= ENOUGH
+        is_a_name = below and (not kept or not placed.isdisjoint(_ITEMS.split(below)))
+        if is_a_name or not (is_long and deck.isdisjoint(re.split(r"\s*[,;:]\s*", text))):
+            kept.append((text, cards))
+            placed = placed if cards else set()
+            placed.update(_ITEMS.split(cards))
+    return kept
 
 
 def _plain_lines(text: str) -> list[str]:
@@ -96,14 +95,17 @@ def _plain_lines(text: str) -> list[str]:
     lines = [line for line in _HEADING_MARKS.sub("", text).splitlines() if line.strip()]
     depths = [len(line) - len(line.lstrip()) for line in lines]
     # Or a name and a label stand one above the other, neither indented.
-    is_nested = len(set(depths)) == 3 - (list(pairwise(depths)).count((0, 0)) > 2)
-    deepest = max(depths) if is_nested else None
+    levels = (2, 3) if list(pairwise(depths)).count((0, 0)) > 2 else (3,)
+    deepest = max(depths) if len(set(depths)) in levels else None
     texts = [
         f"- {line}" if depth == deepest and not _BULLET.fullmatch(line) else line
         for line, depth in zip(map(str.strip, lines), depths, strict=True)
     ]
     if any(line.startswith("o\t") for line in texts):  # Word's second level
         texts = [line.removeprefix("•\t") for line in texts]
+    sides = [own for line in texts if len(own := _ARROW.split(line)) == 2]
+    if sum(("," in right) - ("," in left) for left, right in sides) > 0:  # “trees -> oak, ash”
+        texts = [_ARROW.sub(": ", line, 1) for line in texts]
     has_full_stops = sum(line.endswith(".") for line in texts) > HALF * len(texts)
     return [line.removesuffix(".") for line in texts] if has_full_stops else texts
 
@@ -148,6 +150,8 @@ def _one_line_each(lines: list[Line]) -> list[list[str]]:
 
 def _parts(line: str) -> Line:
     bullet = _BULLET.fullmatch(line)
+    if arrow := _LABEL_LAST.fullmatch(bullet[1] if bullet else line):
+        return arrow[2], arrow[1]
     if not (found := _LABELLED.fullmatch(line := bullet[1] if bullet else line)):
         return ("", line) if bullet else (line.rstrip(":"), "")
     is_a_name = named_singly(found[1]) == "participant" or _NAME.fullmatch(found[1])

@@ -56,20 +56,19 @@ def _may_be_a_detail(name: str) -> bool:
 
 
 def _false_piles(draft: Draft) -> list[int]:
-    """It has words that no other pile holds. They vary, or the true piles are numbered."""
-    sheet, found = draft.sheet, []
+    """It has words that no other pile holds, and that not everyone has."""
+    sheet, found, people = draft.sheet, [], len(draft.people)
     are_numbered = sheet.each(_NUMBERED.match, draft.label).mean() > HALF
+    users = np.bincount(draft.label[numbered(draft.person, draft.label)[1]])
     for cell in sheet.distinct(draft.label).tolist():
-        text = sheet.texts[cell]
-        is_odd = are_numbered and not _NUMBERED.match(text) and not says_unsorted(text)
+        text, is_usual = sheet.texts[cell], users[cell] > HALF * people
+        is_odd = are_numbered and is_usual and not (_NUMBERED.match(text) or says_unsorted(text))
         if is_odd or (_may_be_a_detail(text) and role_of(text) != "pile"):
             own = draft.label == cell
-            most = np.bincount(draft.card[own]).max()
-            users, people = kinds(draft.person[own]), len(draft.people)
-            is_a_remark = _REMARK.fullmatch(words_of(text)) and users < people
-            is_a_fact = (most < users or is_odd) and users > HALF * people
+            varies = is_usual and np.bincount(draft.card[own]).max() < users[cell]
+            is_a_remark = _REMARK.fullmatch(words_of(text)) and (users[cell] < people or is_odd)
             is_apart = not np.isin(draft.card[own], draft.card[~own]).any()
-            if _TALLY.fullmatch(words_of(text)) or ((is_a_fact or is_a_remark) and is_apart):
+            if _TALLY.fullmatch(words_of(text)) or ((varies or is_a_remark) and is_apart):
                 found.append(cell)
     return found
 

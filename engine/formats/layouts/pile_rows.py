@@ -101,6 +101,11 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
         yield _proposal(frame, body, roles, labels[:-1], [labels[-1], *free], sort)
 
 
+def _recombine(cells: set[str]) -> bool:
+    """A few cards make many lists. Names and dates with commas do not."""
+    return len({part.strip() for cell in cells for part in cell.split(",")}) < len(cells)
+
+
 def _after_the_cards(frame: Frame) -> set[int]:
     """Such as “notes”, after “cards”, or after “card 1” and “card 2”."""
     headings, body = frame.headings, frame.body
@@ -108,8 +113,8 @@ def _after_the_cards(frame: Frame) -> set[int]:
     counts = Counter(name for name in stems if "0" in name)
     cards = [n for n, name in enumerate(stems) if counts[name] > 1 or role_of(name) == "card"]
     if not cards and all(headings) and body.width < 2 * ENOUGH:  # or after a column of lists
-        shares = [body.share(lambda cell: "," in cell, own) for own in body.cells[:SAMPLE].T]
-        cards = [n for n, share in enumerate(shares) if share > HALF][:1]
+        columns = (set(body.text(own)) for own in body.cells[:SAMPLE].T)
+        cards = [n for n, cells in enumerate(columns) if _recombine(cells)][-1:]
     return {n for n in range(cards[-1] + 1, len(headings)) if headings[n]} if cards else set()
 
 

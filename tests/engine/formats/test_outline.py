@@ -18,6 +18,7 @@ PILES = {
     "and": lambda n, label, cards: f"{label}: {' and '.join(', '.join(cards).rsplit(', ', 1))}",
     "full stop": lambda n, label, cards: f"{label}: {', '.join(cards)}.",
     "arrow": lambda n, label, cards: f"{', '.join(cards)} -> {label}",
+    "slashes and an arrow": lambda n, label, cards: f"{' / '.join(cards)} -> {label}",
     "arrow first": lambda n, label, cards: f"{label} -> {', '.join(cards)}",
     "equals": lambda n, label, cards: f"{', '.join(cards)} = {label}",
     "dash last": lambda n, label, cards: f"G{n}: {', '.join(cards)} - {label}",
@@ -182,3 +183,22 @@ def test_dashes_in_all_the_cards_names_are_no_labels():
         named = (", ".join(f"Plant - {card}" for card in pile) for pile in piles.values())
         lines += [who, *(f"Group {n}: {cards}" for n, cards in enumerate(named, 1))]
     assert len(read("\n".join(lines)).study.cards) == 5
+
+
+@pytest.mark.parametrize("above", ["tall", "pale", "Cem"])
+def test_a_remark_may_stand_anywhere(above):
+    text = notes().replace(above, f"She hesitated for a long time here\n{above}")
+    assert list(read(text).study.participant) == list(SORTS)
+    assert partitions(read(text).study) == WANTED
+
+
+def test_a_named_pile_among_numbered_ones_keeps_its_cards():
+    lines = []
+    for who, piles in SORTS.items():
+        lists = map(", ".join, piles.values())
+        lines += [
+            who,
+            *(f"Year {n}: {cards}" for n, cards in enumerate(lists)),
+            "Staff: pay, leave",
+        ]
+    assert len(read("\n".join(lines)).study.cards) == 7
