@@ -132,11 +132,6 @@ def is_rating(heading: str) -> bool:
     return bool(_RATING.search(words_of(heading)))
 
 
-def stem(name: str) -> str:
-    """The same for names that differ only in their numbers."""
-    return re.sub(r"\d+", "0", name.casefold())
-
-
 def is_private(heading: str, cells: Sequence[str]) -> bool:
     """Whether a column about participants could tell who they are."""
     return bool(_PRIVATE.search(words_of(heading))) or holds_contacts(cells)

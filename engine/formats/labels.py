@@ -196,12 +196,9 @@ def _check_strays(
     for n in strays[numbered(cells[strays])[1]] if words.sum() < FEW * len(words) else ():
         word = draft.sheet.texts[cells[n]]
         text = f"“{word}” stands among pile numbers."
-        if sizes[cells == cells[n]].sum() == 1:
-            draft.findings.append(
-                Finding(f"{text} It is a pile of one card.", *draft.place(first[n]))
-            )
-        elif not (spelling(word) in piles or draft.clean):
+        is_lone = sizes[cells == cells[n]].sum() == 1
+        if not (is_lone or spelling(word) in piles or draft.clean):
             answers = {f"unrecorded={word}": "Those cards are unrecorded"}
             raise Ambiguous(text, "meaning", answers | {f"as_pile={word}": "It is a pile"})
-        else:
-            draft.findings.append(Finding(f"{text} It is a pile.", *draft.place(first[n])))
+        text += " It is a pile of one card." if is_lone else " It is a pile."
+        draft.findings.append(Finding(text, *draft.place(first[n])))

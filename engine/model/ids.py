@@ -79,6 +79,13 @@ def next_participant_id(taken: Collection[str]) -> str:
 def next_id(taken: Collection[str], last: str = "P00") -> str:
     """The first free ID that counts on from `last`."""
     found = _ENDS_IN_A_NUMBER.fullmatch(last)
-    stem, digits = found.groups() if found else ("P", "00")
-    candidates = (f"{stem}{int(digits) + step:0{len(digits)}}" for step in range(1, len(taken) + 2))
+    start, digits = found.groups() if found else ("P", "00")
+    candidates = (
+        f"{start}{int(digits) + step:0{len(digits)}}" for step in range(1, len(taken) + 2)
+    )
     return next(name for name in candidates if name not in taken)
+
+
+def stem(name: str) -> str:
+    """The same for names that differ only in their numbers."""
+    return re.sub(r"\d+", "0", name.casefold())

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from engine.model.errors import PilewiseError
-from engine.model.ids import IdFinder, next_id
+from engine.model.ids import IdFinder, next_id, stem
 from engine.model.text import counted
 
 Values = dict[str, dict[str, str]]  # by ID, then by attribute
@@ -63,8 +63,7 @@ def pasted_attributes(
 
 def _is_a_header(corner: str, ids: Sequence[str]) -> bool:
     """Or else an ID that is mistyped, or that the study lacks."""
-    stems = {re.sub(r"\d+", "0", name.casefold()) for name in ids}
-    is_numbered_alike = re.sub(r"\d+", "0", corner.casefold()) in stems
+    is_numbered_alike = stem(corner) in map(stem, ids)
     is_a_heading = corner.casefold() in ("id", "card", "participant")
     return is_a_heading or not (is_numbered_alike or get_close_matches(corner[:200], ids, 1, 0.75))
 

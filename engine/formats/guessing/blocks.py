@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from engine.formats.guessing.frame import ENOUGH, is_remark
-from engine.formats.headings import named_singly, stem
+from engine.formats.headings import named_singly
 from engine.formats.shares import HALF
 from engine.formats.sheet import SAMPLE, Block, Sheet
+from engine.model.ids import stem
 from engine.model.text import apart
 
 

@@ -114,12 +114,8 @@ def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]
     table = Arrangement().of(sheet)
     blocks = find_blocks(table) if options.blocks is not False else ()
     stacks = [blocks] if blocks else []
-    are_people = blocks and looks_like_people([block.name for block in blocks]) == 1
-    if (
-        not sheet.titles
-        and not (blocks and options.blocks)
-        and (options.reshapes or not are_people)
-    ):
+    are_people = not options.reshapes and looks_like_people([block.name for block in blocks]) == 1
+    if not (sheet.titles or (blocks and (options.blocks or are_people))):
         stacks.append(())
     some = table.cells[:SAMPLE, :SAMPLE]
     labelled = table.each(LABEL_END.search, some).sum(axis=1)

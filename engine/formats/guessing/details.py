@@ -11,9 +11,10 @@ import numpy as np
 
 from engine.formats.cells import form_of, is_literal, is_missing_code, pile_number
 from engine.formats.guessing.frame import ENOUGH
-from engine.formats.headings import is_coded_detail, is_detail, role_of, stem
+from engine.formats.headings import is_coded_detail, is_detail, role_of
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, lines_with, sizes_of_piles
+from engine.model.ids import stem
 from engine.model.piles import Array
 
 _FORMS = ("", "number", "letter", "code", "word", "answer", "fraction")

@@ -8,11 +8,12 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.cells import is_number
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import FAULT, HEADING, HINT
-from engine.formats.headings import is_detail, role_of, stem
+from engine.formats.headings import is_detail, role_of
 from engine.formats.plan import Column
 from engine.formats.reader import cards_in
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, repeat_share
+from engine.model.ids import stem
 from engine.model.piles import Array
 from engine.model.study import MAX_PARTICIPANTS
 

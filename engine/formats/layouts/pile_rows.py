@@ -10,7 +10,7 @@ from engine.formats import cells as text
 from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import FAULT, HEADING, HINT
-from engine.formats.headings import is_detail, named_by, role_of, stem
+from engine.formats.headings import is_detail, named_by, role_of
 from engine.formats.layouts.pile_cells import SPACES, find_separator
 from engine.formats.plan import Column
 from engine.formats.shares import FEW, HALF, MOST
@@ -23,6 +23,7 @@ from engine.formats.sheet import (
     kinds,
     repeat_share,
 )
+from engine.model.ids import stem
 from engine.model.piles import Array, Piles
 from engine.model.study import MAX_CARDS
 

@@ -63,11 +63,11 @@ class People:
     def _by_erasure(self) -> None:
         """First of all, so that no other removed person with the same piles takes their place."""
         candidates = self.pool.candidates(
-            lambda k: [*key_and_aliases(k), *sorted(entry_marks(k.present or k.marks))], True
+            lambda k: [*key_and_aliases(k), *sorted(entry_marks(k.current))], removed_too=True
         )
         for own, other in candidates:
             is_erased = own.trace.erased or other.trace.erased
-            if is_erased and (own.present or own.marks) & (other.present or other.marks):
+            if is_erased and own.current & other.current:
                 self.pool.pair(own, other)
 
     def _by_parts(self) -> None:

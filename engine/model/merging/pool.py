@@ -22,6 +22,11 @@ class Known(Generic[Thing]):
     present: frozenset[str] = frozenset()  # of those marks, the ones of sorts that a person has now
 
     @property
+    def current(self) -> frozenset[str]:
+        """Present sorts speak first: a place that was emptied may hold someone else since."""
+        return self.present or self.marks
+
+    @property
     def there(self) -> Thing:
         assert self.item
         return self.item
@@ -104,5 +109,4 @@ def are_apart(one: frozenset[str], other: frozenset[str]) -> bool:
 
 
 def are_strangers(own: Known[Any], other: Known[Any]) -> bool:
-    """By the sorts that they have now: a place that was emptied may hold someone else since."""
-    return are_apart(own.present or own.marks, other.present or other.marks)
+    return are_apart(own.current, other.current)
