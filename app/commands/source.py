@@ -10,7 +10,7 @@ from app.commands.options import positive
 from app.commands.output import note
 from engine.analysis.scope import Scope, scope_of
 from engine.analysis.summary import omissions
-from engine.formats.choices import ORIENTATIONS, ROLES, SWITCHES, Ambiguous, ImportOptions
+from engine.formats.choices import ORIENTATIONS, ROLES, Ambiguous, Answer, ImportOptions
 from engine.formats.delimited import SEPARATORS
 from engine.formats.importing import read_table
 from engine.formats.layouts import LAYOUTS
@@ -69,6 +69,7 @@ def add_import_options(parser: ArgumentParser) -> None:
         ),
         ("turned", "whether each pile is a column, and not a row", either),
         ("blocks", "whether each participant has a block of rows", either),
+        ("slips", "whether names that are nearly another are typing mistakes", either),
         ("rare-cards", "whether names that few sorts mention are cards", either),
         ("question", "the question of a survey that is the sort", {"metavar": "NAME"}),
         ("encoding", "such as utf-8, cp1252 or gbk", {"metavar": "NAME"}),
@@ -123,8 +124,8 @@ def read_file(path: Path, arguments: Namespace) -> tuple[Study, list[Change]]:
     try:
         reading = read_table(path, options)
     except Ambiguous as doubt:
-        flags = (_flag(doubt.option, answer) for answer in doubt.answers)
-        raise PilewiseError(f"{doubt} Add {' or '.join(flags)}.") from doubt
+        note(*map(str, doubt.findings))
+        raise PilewiseError(f"{doubt} Add {' or '.join(map(_flags, doubt.answers))}.") from doubt
     note(*reading.notes)
     if options.twice == "unrecorded" and any(finding.twice for finding in reading.findings):
         note("To place the cards that are in two piles, add --twice first or --twice last.")
@@ -141,13 +142,13 @@ def scope_with_notes(study: Study) -> Scope:
     return scope
 
 
-def _flag(option: str, answer: str) -> str:
-    if option == "meaning":
-        option, _, answer = answer.partition("=")
-    name = option.replace("_", "-")
-    if option in SWITCHES:
-        return f"--{name}" if answer == "yes" else f"--no-{name}"
-    return f"--{name} {shlex.quote(answer)}"
+def _flags(answer: Answer) -> str:
+    name, value = answer.option.replace("_", "-"), answer.value
+    if isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    values = value if isinstance(value, tuple) else [value]
+    texts = ("=".join(each) if isinstance(each, tuple) else each for each in values)
+    return " ".join(f"--{name} {shlex.quote(text)}" for text in texts)
 
 
 def load_piles(arguments: Namespace) -> Piles:

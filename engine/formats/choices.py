@@ -1,9 +1,9 @@
 """What the user can choose about an import, and what an import has to tell them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.model.errors import PilewiseError
 
@@ -24,14 +24,13 @@ ROLES = {
     "attribute": "Attribute",
     "ignore": "Not imported",
 }
-# The options that are on or off, and what each answer means.
+# The options about the table's shape that are on or off, and what each value means.
 SWITCHES = {
-    "header": {"yes": "The first row is headings", "no": "The first row is data"},
-    "ids": {"yes": "The first column is IDs", "no": "The first column is piles"},
-    "pile_labels": {"yes": "A pile starts with its label", "no": "A pile starts with a card"},
-    "turned": {"yes": "Each column is a pile", "no": "Each row is a pile"},
-    "blocks": {"yes": "Each block of rows is a participant", "no": "It is all one table"},
-    "rare_cards": {"yes": "They are cards", "no": "Leave them out"},
+    "header": {True: "The first row is headings", False: "The first row is data"},
+    "ids": {True: "The first column is IDs", False: "The first column is piles"},
+    "pile_labels": {True: "A pile starts with its label", False: "A pile starts with a card"},
+    "turned": {True: "Each column is a pile", False: "Each row is a pile"},
+    "blocks": {True: "Each block of rows is a participant", False: "It is all one table"},
 }
 ORIENTATIONS = {"cards": "Each row is a card", "participants": "Each row is a participant"}
 
@@ -51,6 +50,7 @@ class ImportOptions:
     turned: bool | None = None  # whether each pile is a column, where the layout has it in a row
     blocks: bool | None = None  # whether each participant has a block of rows
     rare_cards: bool | None = None  # whether names that few sorts mention are cards
+    slips: bool | None = None  # whether names that are nearly another are typing mistakes
     question: str | None = None  # of a survey, such as Q3
     encoding: str | None = None
     separator: str | None = None  # a key of SEPARATORS
@@ -66,7 +66,7 @@ class ImportOptions:
     @property
     def reshapes(self) -> bool:
         """Whether the user has said anything about the table's shape."""
-        switches = any(getattr(self, name) is not None for name in SWITCHES.keys() - {"rare_cards"})
+        switches = any(getattr(self, name) is not None for name in SWITCHES)
         return bool(switches or self.layout or self.rows or self.column or self.row)
 
     def roles(self, headings: Sequence[str], columns: Sequence[int]) -> dict[int, str]:
@@ -77,23 +77,6 @@ class ImportOptions:
             if name.casefold() not in places:
                 raise PilewiseError(f"The table has no column “{name}”, or it is empty.")
         return {places[name.casefold()]: role for name, role in self.column}
-
-
-class Ambiguous(PilewiseError):
-    """Two readings are as likely. Setting `option` to one of `answers` settles it."""
-
-    def __init__(self, question: str, option: str, answers: Mapping[str, str]) -> None:
-        super().__init__(question)
-        self.question, self.option, self.answers = question, option, answers
-
-    def setting(self, answer: str, options: ImportOptions = ImportOptions()) -> dict[str, Any]:
-        """The change to the options."""
-        if self.option in ("column", "row"):
-            return {self.option: (*getattr(options, self.option), tuple(answer.split("=")))}
-        if self.option == "meaning":  # of a cell
-            name, _, cell = answer.partition("=")
-            return {name: (*getattr(options, name), cell)}
-        return {self.option: answer == "yes" if self.option in SWITCHES else answer}
 
 
 @dataclass(frozen=True)
@@ -113,3 +96,29 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}" if self.place else self.text
+
+
+class Answer(NamedTuple):
+    words: str
+    option: str  # a field of ImportOptions
+    value: Any  # a tuple is added to what the field has
+
+    def applied(self, options: ImportOptions = ImportOptions()) -> ImportOptions:
+        is_added = isinstance(self.value, tuple)
+        value = getattr(options, self.option) + self.value if is_added else self.value
+        return replace(options, **{self.option: value})
+
+
+def answers(option: str, words: Mapping[Any, str]) -> list[Answer]:
+    """One for each value of an option."""
+    return [Answer(text, option, value) for value, text in words.items()]
+
+
+class Ambiguous(PilewiseError):
+    """The file can be read in several ways. `findings` are the cells that the question is about."""
+
+    def __init__(
+        self, question: str, answers: Iterable[Answer], findings: Iterable[Finding] = ()
+    ) -> None:
+        super().__init__(question)
+        self.question, self.answers, self.findings = question, tuple(answers), tuple(findings)

@@ -10,6 +10,7 @@ from engine.formats.choices import Finding
 from engine.formats.sheet import Sheet, numbered
 from engine.model.piles import Array
 
+_MOST_PLACES = 20
 Attributes = dict[str, list[str]]  # by heading, a cell for each card or each sort
 
 
@@ -35,14 +36,26 @@ class Draft:
     person_attributes: Attributes = field(default_factory=dict)
     merged_labels: dict[str, str] = field(default_factory=dict)
 
+    def findings_at(self, placements: Array, text: str) -> list[Finding]:
+        """One for each of these placements, which names its participant."""
+        return [
+            Finding(f"{self.people[self.person[n]]} has {text}.", *self.place(n))
+            for n in np.flatnonzero(placements)[:_MOST_PLACES].tolist()
+        ]
+
     def only(self, kept: Array) -> "Draft":
-        """With these placements, and their cards."""
+        """With these placements, and their cards and sorts."""
         rows, card = np.unique(self.card[kept], return_inverse=True)
+        sorts, person = np.unique(self.person[kept], return_inverse=True)
         return replace(
             self,
+            people=[self.people[n] for n in sorts],
+            conditions=[self.conditions[n] for n in sorts],
+            abandoned={n for n, old in enumerate(sorts.tolist()) if old in self.abandoned},
+            person_attributes={k: [v[n] for n in sorts] for k, v in self.person_attributes.items()},
             cards=[self.cards[row] for row in rows],
             card=card,
-            person=self.person[kept],
+            person=person,
             label=self.label[kept],
             pile=None if self.pile is None else self.pile[kept],
             pile_numbers=None if self.pile_numbers is None else self.pile_numbers[kept],

@@ -9,10 +9,10 @@ import numpy as np
 
 from engine.formats.assembly import assemble
 from engine.formats.attributes import from_sheets
-from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptions
+from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptions, answers
 from engine.formats.guessing.choice import Guess
 from engine.formats.guessing.sheets import choose_sheet
-from engine.formats.guessing.strangers import without_rare_cards
+from engine.formats.guessing.slips import without_rare_cards, without_slips
 from engine.formats.joining import ONE_EACH
 from engine.formats.layouts import LAYOUTS
 from engine.formats.plan import Plan
@@ -89,7 +89,9 @@ def read_book(
             names = {
                 name: ENCODINGS.get(name, name) for name in (book.encoding, *book.other_encodings)
             }
-            raise Ambiguous("It does not say its encoding, and several fit.", "encoding", names)
+            raise Ambiguous(
+                "It does not say its encoding, and several fit.", answers("encoding", names)
+            )
         own = own_workbook(book, options, progress)
         title, found = own or choose_sheet(book, options, stage(progress, 0, 0.7))
         sheet = book.sheet(title, waiting)
@@ -97,15 +99,16 @@ def read_book(
         findings = _check_fields(table, plan)
         if found.doubt:
             raise found.doubt
-        has_a_deck = plan.clean or plan.layout == "grid"
-        draft = found.draft if has_a_deck else without_rare_cards(found.draft, options.rare_cards)
+        draft, is_list = found.draft, not (plan.clean or plan.layout == "grid")
+        draft = draft if found.is_own else without_slips(draft, options.slips, is_list)
+        draft = without_rare_cards(draft, options.rare_cards) if is_list else draft
         study = assemble(draft, options, readable(Path(name).stem), stage(progress, 0.7, 1))
     except PilewiseError as error:
         error.args = (f"Cannot import {name}. {error}",)
         raise
     if not options.encoding and book.encoding[:3] not in ("", "asc", "utf"):
         findings += _encoding_doubt(sheet, book.encoding)
-    findings += _set_aside(table, plan) + found.draft.findings
+    findings += _set_aside(table, plan) + draft.findings
     joined = {sheet.row(row)[0] for row in sheet.titles}
     parts = book.files or (book.names if title == ONE_EACH else ())
     if unused := [part for part in parts if part not in joined]:

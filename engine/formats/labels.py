@@ -17,7 +17,7 @@ from engine.formats.cells import (
     spelling,
     unescape,
 )
-from engine.formats.choices import Ambiguous, Finding, ImportOptions
+from engine.formats.choices import Ambiguous, Answer, Finding, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.headings import says_abandoned
 from engine.formats.shares import FEW, HALF, MOST
@@ -73,9 +73,9 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
         gaps |= draft.sheet.each(lambda cell: cell in options.unrecorded, draft.pile_numbers[first])
     for cell in draft.sheet.distinct(cells[gaps]):
         these = gaps & (cells == cell)
-        text = f"“{draft.sheet.texts[cell]}” counts as unrecorded"
-        where = draft.place(first[these.argmax()])
-        draft.findings.append(Finding(f"{text} ({counted(sizes[these].sum(), 'card')}).", *where))
+        text, others = f"“{draft.sheet.texts[cell]}” counts as unrecorded", sizes[these].sum() - 1
+        text += f", here and for {counted(others, 'more card')}." if others else "."
+        draft.findings.append(Finding(text, *draft.place(first[these.argmax()])))
     target[gaps | ((cells if draft.pile is None else draft.pile[first]) == 0)] = NO_PILE
     for n in np.flatnonzero(~gaps & draft.sheet.each(says_no_number, cells) & (not told))[:1]:
         text = f"“{labels[n]}” stands among words, so it is read as a pile's label."
@@ -198,7 +198,8 @@ def _check_strays(
         text = f"“{word}” stands among pile numbers."
         is_lone = sizes[cells == cells[n]].sum() == 1
         if not (is_lone or spelling(word) in piles or draft.clean):
-            answers = {f"unrecorded={word}": "Those cards are unrecorded"}
-            raise Ambiguous(text, "meaning", answers | {f"as_pile={word}": "It is a pile"})
+            gaps = Answer("Those cards are unrecorded", "unrecorded", (word,))
+            where = draft.findings_at(draft.label == cells[n], f"“{word}”")
+            raise Ambiguous(text, [gaps, Answer("It is a pile", "as_pile", (word,))], where)
         text += " It is a pile of one card." if is_lone else " It is a pile."
         draft.findings.append(Finding(text, *draft.place(first[n])))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from engine.formats.choices import Finding, ImportOptions
+from engine.formats.choices import Ambiguous, Finding, ImportOptions
 from engine.formats.guessing.sheets import sheet_name
 from engine.formats.importing import Reading, read_attributes, read_book
 from engine.formats.sheet import Sheet
@@ -69,7 +69,8 @@ class Source:
                 study, findings = reading.study, reading.findings
                 shown = replace(shown, reading=reading, study=study, findings=findings)
         except PilewiseError as error:
-            shown = replace(shown, error=error)
+            cells = error.findings if isinstance(error, Ambiguous) else ()
+            shown = replace(shown, error=error, findings=cells)
         return replace(shown, sheet=_sheet(shown, options, progress))
 
     def _book(self, options: ImportOptions, progress: Progress) -> Book:

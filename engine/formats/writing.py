@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from engine.formats.cells import escape, unescape
 from engine.formats.choices import ImportOptions
 from engine.formats.guessing.choice import guess
+from engine.formats.guessing.slips import without_slips
 from engine.formats.layouts import grid, placements
 from engine.formats.sheet import Sheet
 from engine.model.errors import PilewiseError
@@ -42,6 +43,7 @@ def _reads_plainly(rows: list[list[str]]) -> bool:
     sheet = Sheet.of(rows)
     try:
         found = guess(sheet, ImportOptions())
+        without_slips(found.draft, None, is_list=False)
     except PilewiseError:
         return False
     plan = found.plan

@@ -104,3 +104,10 @@ def write_ods(path, rows):
             f'<table:table table:name="One">{body}</table:table>'
             "</office:spreadsheet></office:body></office:document-content>",
         )
+
+
+def answered(doubt, value):
+    """The options after the answer with this value, such as "cards" or "3=pile"."""
+    wanted = (tuple(value.split("=")),) if "=" in value else value
+    (answer,) = (each for each in doubt.value.answers if each.value == wanted)
+    return vars(answer.applied())

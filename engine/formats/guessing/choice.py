@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 
 from engine.formats.arrangement import LABEL_END, Arrangement, nested_column
-from engine.formats.choices import ORIENTATIONS, SWITCHES, Ambiguous, ImportOptions
+from engine.formats.choices import ORIENTATIONS, SWITCHES, Ambiguous, ImportOptions, answers
 from engine.formats.draft import Draft
 from engine.formats.guessing import lookalikes, surveys
 from engine.formats.guessing.blocks import find_blocks
@@ -41,6 +42,7 @@ class Guess:
     plan: Plan
     draft: Draft
     doubt: Ambiguous | None = None
+    is_own: bool = False  # Pilewise wrote it, so it is read as it stands
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     if not table.height:
         raise PilewiseError("It is empty.")
     if not options.reshapes and (plan := grid.own_plan(table) or placements.own_plan(table)):
-        return Guess(plan, read(sheet, plan))
+        return Guess(plan, read(sheet, plan), is_own=True)
     if not sheet.titles and (plan := surveys.find_plan(table, options)):
         return Guess(plan, read(sheet, plan))
 
@@ -157,27 +159,26 @@ def _question(best: Candidate, rival: Candidate) -> Ambiguous | None:
     if not differences or not _is_close(best, rival, differences) or _piles(best) == _piles(rival):
         return None
     name = differences[0]
-    answers = ours[name], theirs[name]
+    values = ours[name], theirs[name]
     if name not in _QUESTIONS:
-        columns = {f"{n}={name}": f"{name.capitalize()}s in column {n}" for n in answers}
-        return Ambiguous("Its columns can be read in more than one way.", "column", columns)
-    words = SWITCHES.get(name, {}) | ORIENTATIONS | {key: LAYOUTS[key].TITLE for key in LAYOUTS}
-    return Ambiguous(_QUESTIONS[name], name, {answer: words[answer] for answer in answers})
+        columns = [(n, name, f"{name.capitalize()}s in {best.frame.title(n)}") for n in values]
+        return best.frame.column_doubt("Its columns can be read in more than one way.", columns)
+    titles = {key: layout.TITLE for key, layout in LAYOUTS.items()}
+    words: dict[Any, str] = SWITCHES.get(name) or ORIENTATIONS | titles
+    return Ambiguous(_QUESTIONS[name], answers(name, {value: words[value] for value in values}))
 
 
-def _choices(candidate: Candidate) -> dict[str, str]:
+def _choices(candidate: Candidate) -> dict[str, Any]:
     """The options that would ask for this plan, and the columns of its main roles."""
     plan, shape = candidate.plan, candidate.plan.arrangement
-    switches = {"blocks": shape.blocks, "turned": shape.turned, "header": plan.header is not None}
-    if plan.layout == "piles":
-        switches["pile_labels"] = bool(plan.having("pile"))
-    choices = {"layout": plan.layout} | {k: "yes" if on else "no" for k, on in switches.items()}
+    choices = {"layout": plan.layout, "blocks": bool(shape.blocks), "turned": shape.turned}
+    choices["header"] = plan.header is not None
     if plan.layout == "grid":
-        ids = "yes" if plan.having("card", "participant") else "no"
-        return choices | {"rows": str(plan.rows), "ids": ids}
-    places = candidate.frame.table.columns + 1
+        return choices | {"rows": plan.rows, "ids": bool(plan.having("card", "participant"))}
+    if plan.layout == "piles":
+        choices["pile_labels"] = bool(plan.having("pile"))
     roles = ("participant", "card", "pile")
-    return choices | {role: str(places[own[0]]) for role in roles if (own := plan.having(role))}
+    return choices | {role: own[0] for role in roles if (own := plan.having(role))}
 
 
 def _is_close(best: Candidate, rival: Candidate, differences: list[str]) -> bool:

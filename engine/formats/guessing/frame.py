@@ -9,7 +9,7 @@ from statistics import median
 import numpy as np
 
 from engine.formats.cells import COMMENT_MARKS, form_of, is_number, pile_number
-from engine.formats.choices import Ambiguous, ImportOptions
+from engine.formats.choices import Ambiguous, Answer, ImportOptions
 from engine.formats.draft import codes
 from engine.formats.headings import is_private, named_by, named_singly, role_of, words_of
 from engine.formats.plan import Column, Plan
@@ -117,9 +117,10 @@ class Frame:
 
     def column_doubt(self, question: str, answers: list[tuple[int, str, str]]) -> Ambiguous:
         """Each answer is a column, its role, and the words for that."""
-        places = self.table.columns + 1
-        options = {f"{places[n]}={role}": words for n, role, words in answers}
-        return Ambiguous(question, "column", options)
+        places = list(map(str, self.table.columns + 1))
+        return Ambiguous(
+            question, (Answer(words, "column", ((places[n], role),)) for n, role, words in answers)
+        )
 
     def title(self, column: int) -> str:
         heading = self.headings[column]

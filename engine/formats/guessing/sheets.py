@@ -3,7 +3,7 @@
 import re
 
 from engine.formats.attributes import holds_results, kind_of_sheet
-from engine.formats.choices import Ambiguous, ImportOptions
+from engine.formats.choices import Ambiguous, ImportOptions, answers
 from engine.formats.guessing.choice import Guess, guess
 from engine.formats.headings import looks_like_people
 from engine.formats.joining import ONE_EACH
@@ -71,7 +71,7 @@ def choose_sheet(book: Book, options: ImportOptions, progress: Progress) -> tupl
             question = (
                 f"Several of its sheets could hold the sorts: {listed(rivals)}. {_ONE_BY_ONE}"
             )
-            raise Ambiguous(question, "sheet", {name: name for name in rivals})
+            raise Ambiguous(question, answers("sheet", {name: name for name in rivals}))
         if rivals and rivals[0] in errors:
             raise errors[rivals[0]]
         if rivals:

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.formats.cells import form_of, pile_number, says_unsorted
-from engine.formats.choices import SWITCHES, Ambiguous, Finding
+from engine.formats.choices import Finding
 from engine.formats.draft import Draft
 from engine.formats.headings import holds_contacts, is_detail, is_private, role_of, words_of
 from engine.formats.shares import FEW, HALF, MOST
@@ -33,22 +33,6 @@ def without_strangers(draft: Draft, lists_cards: bool) -> Draft:
     names = [(draft.sheet.texts if lists_cards else draft.cards)[n][:40] for n in found]
     skipped = Finding(f"Skipped, as no part of the sorts: {listed(names)}.")
     return replace(draft.only(kept), findings=[*draft.findings, skipped])
-
-
-def without_rare_cards(draft: Draft, are_cards: bool | None) -> Draft:
-    """Where the deck is whatever a list mentions, a slip, a label or a remark would join it."""
-    counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
-    is_rare = (counts > 0) & (counts <= max(1, FEW * people))
-    is_one_deck = counts[counts >= max(3, MOST * people)].sum() > HALF * counts.sum()
-    are_many = people > 2 and (counts == 1).mean() > FEW
-    if are_cards or not (are_many or (is_one_deck and is_rare.any())):
-        return draft
-    names = listed([f"“{draft.cards[n][:40]}”" for n in np.flatnonzero(is_rare)], most=8)
-    if are_cards is None:
-        question = f"Few sorts have {names}. They could be cards, or else slips and remarks."
-        raise Ambiguous(question, "rare_cards", SWITCHES["rare_cards"])
-    draft.findings.append(Finding(f"Left out, as few sorts have them: {names}."))
-    return draft.only(np.flatnonzero(~is_rare[draft.card]))
 
 
 def _may_be_a_detail(name: str) -> bool:

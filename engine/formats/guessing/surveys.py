@@ -5,7 +5,7 @@ from os.path import commonprefix
 
 import numpy as np
 
-from engine.formats.choices import Ambiguous, ImportOptions
+from engine.formats.choices import Ambiguous, ImportOptions, answers
 from engine.formats.guessing.frame import MOST_TITLE_ROWS, Frame
 from engine.formats.guessing.lookalikes import is_scale
 from engine.formats.headings import role_of, words_of
@@ -84,10 +84,8 @@ def _chosen(
         return wanted or likely[0]
     if not likely and not matrices:
         raise PilewiseError("It is a questionnaire, and none of its questions seems to be a sort.")
-    answers = {q: wording[q][:40] for q in likely or matrices}
-    raise Ambiguous(
-        "It is a survey, and does not say which question is the sort.", "question", answers
-    )
+    offered = answers("question", {q: wording[q][:40] for q in likely or matrices})
+    raise Ambiguous("It is a survey, and does not say which question is the sort.", offered)
 
 
 def _wording(texts: list[str]) -> str:

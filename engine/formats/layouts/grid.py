@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.formats import cells as text
 from engine.formats.arrangement import Arrangement
-from engine.formats.choices import ORIENTATIONS, Ambiguous
+from engine.formats.choices import ORIENTATIONS, Ambiguous, Answer, Finding, answers
 from engine.formats.guessing.details import DETAIL, DOUBT, judge
 from engine.formats.guessing.families import outside_the_sort
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
@@ -134,7 +134,7 @@ def _weighed(
     contradicted = named_by(corner) and not agrees and not frame.options.rows
     if contradicted and looks_like_people(people) <= 0:
         question = f"Its first cell is “{corner}”, but its rows look like {plan.rows}."
-        doubt = Ambiguous(question, "rows", ORIENTATIONS)
+        doubt = Ambiguous(question, answers("rows", ORIENTATIONS))
 
     # One or two sorts say little about themselves, so the corner is believed.
     has_a_pile = plan.clean or repeat_share(body.cells[:, held[-1]]) > 0
@@ -205,8 +205,12 @@ def _doubt(option: str, place: int, name: str) -> Ambiguous:
     question = (
         f"{line} is unlike the others. It could be a detail, such as age, a total or a title."
     )
-    answers = {f"{place}=pile": "It holds piles", f"{place}=attribute": "It is a detail"}
-    return Ambiguous(question, option, answers)
+    roles = {"pile": "It holds piles", "attribute": "It is a detail"}
+    cell = (place - 1, None) if option == "row" else (None, place - 1)
+    where = Finding("It is unlike the others.", *cell)
+    return Ambiguous(
+        question, (Answer(roles[r], option, ((str(place), r),)) for r in roles), [where]
+    )
 
 
 def _find_round(frame: Frame, ids: int, of_columns: dict[int, str]) -> Ambiguous | None:

@@ -7,7 +7,17 @@ from engine.formats.choices import Ambiguous
 from engine.formats.importing import read_table
 from engine.formats.workbook import write_sheets
 from engine.model.errors import PilewiseError
-from tests.support.tables import CARDS, EXPECTED, GRID, SORTS, partitions, read, said, transposed
+from tests.support.tables import (
+    CARDS,
+    EXPECTED,
+    GRID,
+    SORTS,
+    answered,
+    partitions,
+    read,
+    said,
+    transposed,
+)
 
 NUMBERS = [[list(dict.fromkeys(sort)).index(pile) + 1 for pile in sort] for sort in SORTS.values()]
 CLEAN = [["card", "P1", "P2", "P3", "P4"], *transposed([CARDS, *NUMBERS])]
@@ -28,7 +38,7 @@ def test_unlike_in_cells_only_is_a_question():
     rows = with_column("Farbe", *["rot", "grün"] * 4, rows=[["card", *SORTS], *CLEAN[1:]])
     with pytest.raises(Ambiguous, match="“Farbe”, is unlike") as doubt:
         read(rows)
-    assert len(read(rows, **doubt.value.setting("6=pile")).study.rows) == 5
+    assert len(read(rows, **answered(doubt, "6=pile")).study.rows) == 5
 
 
 @pytest.mark.parametrize("name", ["Contact us", "Login", "Email", "Name", "Notes", "Address"])
@@ -42,7 +52,7 @@ def test_a_last_row_of_highest_numbers_is_a_question_unless_its_name_tells():
     rows = [*CLEAN, ["größte", 4, 2, 4, 3]]
     with pytest.raises(Ambiguous, match="Row 10") as doubt:
         read(rows)
-    assert partitions(read(rows, **doubt.value.setting("10=attribute")).study) == EXPECTED
+    assert partitions(read(rows, **answered(doubt, "10=attribute")).study) == EXPECTED
     assert partitions(read([*CLEAN, ["Number of piles", 4, 2, 4, 3]]).study) == EXPECTED
 
 
@@ -90,7 +100,7 @@ def test_an_encoding_that_few_words_leave_open_is_a_question(tmp_path):
     (path := tmp_path / "a.csv").write_bytes(text.encode("gbk"))
     with pytest.raises(Ambiguous, match="encoding") as doubt:
         read_table(path)
-    assert "gb18030" in doubt.value.answers
+    assert "gb18030" in [answer.value for answer in doubt.value.answers]
 
 
 def test_a_pile_that_everyone_calls_yes_is_no_detail():
@@ -109,8 +119,8 @@ def test_a_row_with_nothing_but_a_name_is_a_title_or_a_card():
     rows = [["plant", *SORTS], *CLEAN[1:4], ["Part two"], *CLEAN[4:]]
     with pytest.raises(Ambiguous, match="Row 5, “Part two”") as doubt:
         read(rows)
-    assert len(read(rows, **doubt.value.setting("5=attribute")).study.cards) == 8
-    assert "kept as cards: Part two" in said(read(rows, **doubt.value.setting("5=pile")))
+    assert len(read(rows, **answered(doubt, "5=attribute")).study.cards) == 8
+    assert "kept as cards: Part two" in said(read(rows, **answered(doubt, "5=pile")))
     assert "Part two" in read([CLEAN[0], *rows[1:]]).study.card
 
 
@@ -147,7 +157,7 @@ def test_a_fact_in_small_numbers_is_a_question_whatever_it_is_called(cards, befo
         rows.append([f"P{n}", *([20 + 3 * n] if before else []), values[n % len(values)], *piles])
     with pytest.raises(Ambiguous, match="“Kaufhäufigkeit”, is unlike") as doubt:
         read(rows)
-    answer = doubt.value.setting(f"{len(before) + 2}=attribute")
+    answer = answered(doubt, f"{len(before) + 2}=attribute")
     assert list(read(rows, **answer).study.card) == list(cards)
 
 
@@ -240,7 +250,7 @@ def test_a_word_that_recurs_among_pile_numbers_is_a_question():
     rows[1][3] = rows[1][5] = rows[4][4] = "NSP"
     with pytest.raises(Ambiguous, match="“NSP” stands among pile numbers") as doubt:
         read(rows)
-    counts = [read(rows, **doubt.value.setting(answer)).counts for answer in doubt.value.answers]
+    counts = [read(rows, **vars(answer.applied())).counts for answer in doubt.value.answers]
     assert [text.rpartition(", ")[2] for text in counts] == ["3 unrecorded", "0 unrecorded"]
 
 

@@ -20,6 +20,7 @@ from tests.support.tables import (
     PILES,
     SAMPLES,
     SORTS,
+    answered,
     as_text,
     partitions,
     piles_of,
@@ -115,8 +116,8 @@ def test_a_grid_that_reads_either_way_is_never_guessed():
     rows = ["", "a", "b", "c", "d"], *zip("wxyz", "1122", "1212", "2211", "2121", strict=True)
     with pytest.raises(Ambiguous) as doubt:
         read(rows)
-    assert set(doubt.value.answers) == {"cards", "participants"}
-    assert list(read(rows, **doubt.value.setting("cards")).study.card) == list("wxyz")
+    assert {answer.value for answer in doubt.value.answers} == {"cards", "participants"}
+    assert list(read(rows, **answered(doubt, "cards")).study.card) == list("wxyz")
     assert list(read(rows, rows="participants").study.card) == list("abcd")
 
 
@@ -222,7 +223,7 @@ def test_a_pile_column_is_not_guessed_among_several():
     rows[1][3] = 9
     with pytest.raises(Ambiguous) as doubt:
         read(rows)
-    assert read(rows, **doubt.value.setting("3=pile")).roles[2] == "pile"
+    assert read(rows, **answered(doubt, "3=pile")).roles[2] == "pile"
 
 
 def test_a_stray_empty_line_does_not_make_a_participant():

@@ -16,6 +16,7 @@ from tests.support.tables import (
     LONG,
     PILES,
     SORTS,
+    answered,
     partitions,
     read,
     transposed,
@@ -66,8 +67,8 @@ def test_details_that_look_like_pile_numbers():
     alone = [[*row[:2], *row[3:]] for row in rows]
     with pytest.raises(Ambiguous, match="“sex”, is unlike") as doubt:
         read(alone)
-    assert partitions(read(alone, **doubt.value.setting("2=attribute")).study) == EXPECTED
-    assert "sex" in read(alone, **doubt.value.setting("2=pile")).study.card
+    assert partitions(read(alone, **answered(doubt, "2=attribute")).study) == EXPECTED
+    assert "sex" in read(alone, **answered(doubt, "2=pile")).study.card
 
 
 def test_words_amid_the_cards_pile_numbers_are_a_detail_and_gaps_are_not():
@@ -92,7 +93,7 @@ def test_a_group_of_participants_is_no_pile():
     rows.insert(0, ["sorter", "group", "card", "response"])
     with pytest.raises(Ambiguous) as doubt:
         read(rows)
-    assert partitions(read(rows, **doubt.value.setting("4=pile")).study) == EXPECTED
+    assert partitions(read(rows, **answered(doubt, "4=pile")).study) == EXPECTED
 
 
 def test_columns_before_a_piles_cards_keep_addresses_out():

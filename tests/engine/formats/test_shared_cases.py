@@ -6,7 +6,7 @@ from engine.formats.choices import Ambiguous, ImportOptions
 from engine.formats.importing import read_table
 from engine.model.errors import PilewiseError
 from tests.support.studies import shared
-from tests.support.tables import partitions, read
+from tests.support.tables import answered, partitions, read
 
 ANSWERS = {"trial-log": "9=pile"}
 
@@ -20,7 +20,7 @@ def test_each_case_reads_as_the_clean_table_beside_it():
         if name in ANSWERS:
             with pytest.raises(Ambiguous) as doubt:
                 read_table(path)
-            options = ImportOptions(**doubt.value.setting(ANSWERS[name]))
+            options = ImportOptions(**answered(doubt, ANSWERS[name]))
         study, wanted = read_table(path, options).study, read_table(clean).study
         assert (set(study.card), list(study.row)) == (set(wanted.card), list(wanted.row)), name
         assert partitions(study) == partitions(wanted), name

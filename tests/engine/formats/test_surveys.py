@@ -4,7 +4,16 @@ import pytest
 
 from engine.formats.choices import Ambiguous
 from engine.model.errors import PilewiseError
-from tests.support.tables import CARDS, EXPECTED, SORTS, partitions, read, said, transposed
+from tests.support.tables import (
+    CARDS,
+    EXPECTED,
+    SORTS,
+    answered,
+    partitions,
+    read,
+    said,
+    transposed,
+)
 
 OWN = [
     ["Status", "Response Type", *["IP Address"] * 4],
@@ -55,8 +64,8 @@ def test_two_matrices_are_a_question():
     )
     with pytest.raises(Ambiguous) as doubt:
         read(rows)
-    assert doubt.value.answers == {"Q3": "Q3: Where?", "Q4": "Q4: Which?"}
-    assert partitions(read(rows, **doubt.value.setting("Q4")).study) == EXPECTED
+    assert [answer.words for answer in doubt.value.answers] == ["Q3: Where?", "Q4: Which?"]
+    assert partitions(read(rows, **answered(doubt, "Q4")).study) == EXPECTED
 
 
 def test_a_survey_of_opinions_is_refused():

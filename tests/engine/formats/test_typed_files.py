@@ -233,8 +233,7 @@ def outcome(text, options=ImportOptions()):
     try:
         return "right" if is_right(read(text, **vars(options))) else "wrong"
     except Ambiguous as doubt:
-        answered = (vars(options) | doubt.setting(answer, options) for answer in doubt.answers)
-        outcomes = {outcome(text, ImportOptions(**fields)) for fields in answered}
+        outcomes = {outcome(text, answer.applied(options)) for answer in doubt.answers}
         return "asks" if outcomes & {"right", "asks"} else "asks in vain"
     except PilewiseError:
         return "refuses"
@@ -258,16 +257,6 @@ def test_columns_lined_up_with_spaces_keep_names_of_two_words():
     assert partitions(read(lined_up).study) == partitions(read(rows).study)
     with pytest.raises(PilewiseError, match="has 5 cells"):
         read("".join(" ".join(row) + "\n" for row in rows), separator="space")
-
-
-def test_a_name_that_few_sorts_have_is_a_question():
-    text = each_pile("{who},{label},{cards}").replace("pets,cat", "pets,cta")
-    with pytest.raises(Ambiguous, match="Few sorts have “cta”"):
-        read(text)
-    assert set(read(text, rare_cards=True).study.card) == {*DECK, "cta"}
-    reading = read(text, rare_cards=False)
-    assert reading.counts == "7 cards, 3 participants, 9 piles, 1 unrecorded"
-    assert "Left out, as few sorts have them: “cta”." in reading.notes
 
 
 def test_files_may_word_their_headers_differently(tmp_path):

@@ -4,7 +4,18 @@ import pytest
 
 from engine.exports import EXPORTS, read_back
 from engine.formats.choices import Ambiguous
-from tests.support.tables import CARDS, EXPECTED, GRID, LONG, SORTS, as_text, partitions, read, said
+from tests.support.tables import (
+    CARDS,
+    EXPECTED,
+    GRID,
+    LONG,
+    SORTS,
+    answered,
+    as_text,
+    partitions,
+    read,
+    said,
+)
 
 TWICE = [["participant", "condition", "card", "pile"]]
 TWICE += [[who, when, card, pile] for when in ("before", "after") for who, card, pile in LONG]
@@ -31,8 +42,8 @@ def test_conditions_with_cards_of_their_own_are_a_question():
     rows = [TWICE[0], *([who, "ab"[card in CARDS[::2]], card, pile] for who, card, pile in LONG)]
     with pytest.raises(Ambiguous, match="different cards") as doubt:
         read(rows)
-    assert partitions(read(rows, **doubt.value.setting("2=ignore")).study) == EXPECTED
-    assert len(read(rows, **doubt.value.setting("2=round")).study.rows) == 8
+    assert partitions(read(rows, **answered(doubt, "2=ignore")).study) == EXPECTED
+    assert len(read(rows, **answered(doubt, "2=round")).study.rows) == 8
 
 
 @pytest.mark.parametrize("key", ["table", "placements", "workbook"])

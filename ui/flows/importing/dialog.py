@@ -117,8 +117,8 @@ class ImportDialog(dialogs.Dialog):
         self.preview, reading, error = preview, preview.reading, preview.error
         if isinstance(error, Ambiguous):
             answers = [
-                (without_mnemonic(text), partial(self._answer, error, answer))
-                for answer, text in list(error.answers.items())[:_MOST_ANSWERS]
+                (without_mnemonic(answer.words), partial(self.settings.answer, answer))
+                for answer in error.answers[:_MOST_ANSWERS]
             ]
             self.message.say(f"{error.question} Which is it?", "warning", *answers)
         elif error:
@@ -140,9 +140,6 @@ class ImportDialog(dialogs.Dialog):
             self.findings.setCurrentIndex(self._found.index(selected))
         self._show_finding()
         self._show_role()
-
-    def _answer(self, doubt: Ambiguous, answer: str) -> None:
-        self.settings.change(**doubt.setting(answer, self.settings.options))
 
     def _layout(self) -> str | None:
         reading = self.preview.reading

@@ -8,8 +8,9 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
-from engine.formats.choices import ORIENTATIONS, Ambiguous, ImportOptions
+from engine.formats.choices import ORIENTATIONS, Ambiguous, Answer, ImportOptions
 from engine.formats.delimited import SEPARATORS
+from engine.formats.guessing.slips import SLIPS
 from engine.formats.layouts import LAYOUTS
 from engine.formats.preview import Preview
 from engine.formats.sources import ENCODINGS, SUFFIXES
@@ -30,6 +31,7 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "pile_labels": ("Pile la&bels", {True: "Before the cards", False: "None"}),
     "turned": ("Each pile", {True: "A column", False: "A row"}),
     "blocks": ("Each block", {True: "A participant", False: "Part of one table"}),
+    "slips": ("Like names", SLIPS),
     "rare_cards": ("Rare names", {True: "Are cards", False: "Are left out"}),
     "encoding": ("&Encoding", ENCODINGS),
     "separator": ("Se&parator", {name: name.capitalize() for name in SEPARATORS}),
@@ -82,6 +84,9 @@ class ImportSettings(QWidget):
         self.options = replace(self.options, **fields)
         self.changed.emit(self.options)
 
+    def answer(self, answer: Answer) -> None:
+        self.change(**vars(answer.applied(self.options)))
+
     def show_preview(self, preview: Preview) -> None:
         """Each box that is left to Pilewise says what it chose."""
         book, reading = preview.book, preview.reading
@@ -101,8 +106,8 @@ class ImportSettings(QWidget):
             arrangement = reading.plan.arrangement
             found |= {"turned": arrangement.turned, "blocks": bool(arrangement.blocks)}
             found |= {"pile_labels": bool(reading.plan.having("pile"))}
-        if isinstance(preview.error, Ambiguous) and preview.error.option == "question":
-            self._questions = dict(preview.error.answers)
+        offered = preview.error.answers if isinstance(preview.error, Ambiguous) else ()
+        self._questions |= {each.value: each.words for each in offered if each.option == "question"}
         sheets = {sheet: sheet for sheet in (book.choices if book else ())}
         layout = self.options.layout or found.get("layout")
         relevant = {
@@ -113,6 +118,7 @@ class ImportSettings(QWidget):
             "question": bool(self._questions),
             "turned": layout == "piles" or self.options.turned is not None,
             "blocks": bool(found.get("blocks")) or self.options.blocks is not None,
+            "slips": self.options.slips is not None,
             "rare_cards": self.options.rare_cards is not None,
             "encoding": not book or bool(book.encoding),
             "separator": not book or bool(book.separator),

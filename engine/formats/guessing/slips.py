@@ -1,0 +1,143 @@
+"""Names that may be typing mistakes, and names that may be no cards at all.
+
+Where the deck is whatever a list mentions, either would join it. Only the user can tell.
+"""
+
+import re
+from dataclasses import replace
+from difflib import get_close_matches
+
+import numpy as np
+
+from engine.formats.cells import form_of, spelling
+from engine.formats.choices import Ambiguous, Finding, answers
+from engine.formats.draft import Draft
+from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.sheet import SAMPLE, numbered
+from engine.model.piles import Array
+from engine.model.text import listed, quoted
+
+SLIPS = {True: "Typing mistakes", False: "Different names"}
+RARE_CARDS = {True: "They are cards", False: "Leave them out"}
+_MOST_SUSPECTS = 500  # more are no slips
+_SHORTEST_LABEL = 4  # “red” and “bed” are as likely two labels
+
+
+def without_slips(draft: Draft, are_slips: bool | None, is_list: bool) -> Draft:
+    if are_slips is False:
+        return draft
+    names = {"card": draft.cards, "person": draft.people, "label": draft.sheet.texts}
+    meant = {"label": _meant_labels(draft)}
+    if is_list:
+        meant["card"] = _meant(draft.cards, draft.card, draft.person, HALF)
+        meant["person"] = _meant(draft.people, draft.person, draft.card, FEW)
+    pairs, findings = [], []
+    for part, found in meant.items():
+        index = getattr(draft, part).copy()
+        for placements, right in found:
+            slip, name = (quoted(names[part][n]) for n in (index[placements[0]], right))
+            pairs.append(f"{slip} for {name}")
+            text = f"{slip} {'is read as' if are_slips else 'may be'} {name}."
+            findings += [Finding(text, *draft.place(n)) for n in placements[: SAMPLE // 3]]
+            index[placements] = right
+        draft = replace(draft, **{part: index}) if found else draft
+    if not pairs:
+        return draft
+    if are_slips is None:
+        question = f"Some names could be typing mistakes: {listed(list(dict.fromkeys(pairs)), 4)}."
+        raise Ambiguous(question, answers("slips", SLIPS), findings)
+    draft.findings += findings
+    return draft.only(np.arange(len(draft.card))) if is_list else draft
+
+
+def _meant(names: list[str], index: Array, other: Array, most: float) -> list[tuple[Array, int]]:
+    """The placements of each card that stands just where one of a like name is missing.
+
+    With the two swapped, the same goes for participants. A slip has up to `most` of the places.
+    """
+    counts, size = np.bincount(index), np.count_nonzero(np.bincount(other))
+    suspects = np.flatnonzero((counts > 0) & (counts <= max(1, most * size)))
+    if not 0 < len(suspects) <= _MOST_SUSPECTS or counts[counts > HALF * size].sum() < HALF * len(
+        index
+    ):
+        return []
+    has = np.zeros((len(counts), other.max() + 1), bool)
+    has[index, other] = True
+    found = []
+    for n in suspects.tolist():
+        fits = (
+            ~has[:, has[n]].any(axis=1) & (counts >= counts[n]) & (counts + counts[n] > HALF * size)
+        )
+        fits[n:] &= counts[n:] > counts[n]  # of two that are as common, the first is right
+        lacking = {spelling(names[k])[:SAMPLE]: k for k in np.flatnonzero(fits).tolist()}
+        typed = spelling(names[n])[:SAMPLE]
+        # A remark may stand beside the name, as in “oak (unsure)”.
+        within = [name for name in lacking if re.search(rf"\b{re.escape(name)}(?!\w)", typed)]
+        if like := sorted(within, key=len)[-1:] or get_close_matches(typed, lacking, 1):
+            found.append((np.flatnonzero(index == n), lacking[like[0]]))
+    return found
+
+
+def _meant_labels(draft: Draft) -> list[tuple[Array, int]]:
+    """The placements of each small pile whose label is a letter away from another of that sort."""
+    if draft.pile is not None or not draft.sheet.share(_is_a_word, draft.label[: SAMPLE**2]):
+        return []
+    pile, first = numbered(draft.person, draft.label)
+    sizes, cells, owner = np.bincount(pile), draft.label[first], draft.person[first]
+    uses, words = np.bincount(draft.label), draft.sheet.each(_is_a_word, cells)
+    suspects = words & (sizes <= 2) & (np.bincount(cells)[cells] <= max(2, FEW * len(draft.people)))
+    found = []
+    for n in np.flatnonzero(suspects)[:_MOST_SUSPECTS].tolist():
+        others = cells[words & (owner == owner[n]) & (uses[cells] >= uses[cells[n]])].tolist()
+        for cell in others:
+            is_rarer = (uses[cells[n]], cell) < (uses[cell], cells[n])
+            if is_rarer and _is_a_letter_away(
+                *map(spelling, draft.sheet.text(np.array([cells[n], cell])))
+            ):
+                found.append((np.flatnonzero(pile == n), cell))
+                break
+    return found
+
+
+def _is_a_word(cell: str) -> bool:
+    return len(cell) >= _SHORTEST_LABEL and form_of(cell) == "word"
+
+
+def _is_a_letter_away(one: str, other: str) -> bool:
+    """“Sweet 2” and “sweet b” are deliberate."""
+    if (
+        one == other
+        or abs(len(one) - len(other)) > 1
+        or (one[0] != other[0] and one[-1] != other[-1])
+    ):
+        return False
+    marks = [re.findall(r"\d+|\b[ivx]+\b|(?<![\w'’])\w\b|[+-]+$", text) for text in (one, other)]
+    shorter = [
+        {text, *(text[:n] + text[n + 1 :] for n in range(len(text)))}
+        for text in (one[:SAMPLE], other[:SAMPLE])
+    ]
+    return marks[0] == marks[1] and not shorter[0].isdisjoint(shorter[1])
+
+
+def without_rare_cards(draft: Draft, are_cards: bool | None) -> Draft:
+    counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
+    is_rare = (counts > 0) & (counts <= max(1, FEW * people))
+    is_one_deck = counts[counts >= max(3, MOST * people)].sum() > HALF * counts.sum()
+    are_many = people > 2 and (counts == 1).mean() > FEW
+    if not (are_many or (is_one_deck and is_rare.any())):
+        return draft
+    rare = np.flatnonzero(is_rare).tolist()
+    outcome = {None: "", True: ", which is kept as a card", False: ", which is left out"}[are_cards]
+    findings = [
+        finding
+        for n in rare[:SAMPLE]
+        for finding in draft.findings_at(
+            draft.card == n, f"the rare name {quoted(draft.cards[n])}{outcome}"
+        )
+    ]
+    if are_cards is None:
+        names = listed([quoted(draft.cards[n]) for n in rare])
+        question = f"Some names are rare: few sorts have {names}. They could be cards, or remarks."
+        raise Ambiguous(question, answers("rare_cards", RARE_CARDS), findings)
+    draft.findings += findings
+    return draft if are_cards else draft.only(np.flatnonzero(~is_rare[draft.card]))

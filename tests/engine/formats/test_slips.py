@@ -1,0 +1,68 @@
+"""Typing mistakes in the names of cards, participants and piles."""
+
+import pytest
+
+from engine.formats.choices import Ambiguous
+from engine.formats.writing import clean_rows
+from engine.model.piles import Piles
+from tests.support.tables import CARDS, EXPECTED, GRID, LONG, PILES, partitions, read, said
+
+HEADER = ["participant", "card", "pile"]
+
+
+def with_cell(rows, row, column, text):
+    changed = [list(own) for own in rows]
+    changed[row][column] = text
+    return changed
+
+
+SLIPS = {
+    "“pnie” for “pine”": ([HEADER, *with_cell(LONG, 10, 1, "pnie")], 11),
+    "“rose (unsure)” for “rose”": (with_cell(PILES, 2, 2, "rose (unsure)"), 2),
+    "“Bae” for “Bea”": ([HEADER, *with_cell(LONG, 9, 0, "Bae")], 10),
+    "“tress” for “trees”": (with_cell(GRID, 3, 2, "tress"), 3),
+    "“smal” for “small”": ([HEADER, *with_cell(LONG, 13, 2, "smal")], 14),
+}
+
+
+@pytest.mark.parametrize("pair", SLIPS)
+def test_a_slip_is_a_question_that_shows_its_cell(pair):
+    rows, row = SLIPS[pair]
+    with pytest.raises(Ambiguous) as doubt:
+        read(rows)
+    assert pair in doubt.value.question
+    assert [finding.row for finding in doubt.value.findings] == [row]
+    reading = read(rows, **vars(doubt.value.answers[0].applied()))
+    assert (set(reading.study.card), partitions(reading.study)) == (set(CARDS), EXPECTED)
+    assert pair.replace(" for ", " is read as ") in said(reading)
+    assert partitions(read(rows, slips=False, rare_cards=True).study) != EXPECTED
+
+
+def test_two_spellings_may_be_as_common_as_each_other():
+    rows = with_cell(with_cell(LONG, 21, 1, "lilly"), 29, 1, "lilly")
+    with pytest.raises(Ambiguous, match="“lilly” for “lily”"):
+        read(rows)
+    assert partitions(read(rows, slips=True).study) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [("tall 1", "tall 2"), ("tall a", "tall b"), ("sort I", "sort II"), ("safe", "unsafe")],
+)
+def test_labels_that_differ_on_purpose_are_two_piles(labels):
+    rows = with_cell(with_cell(GRID, 1, 4, labels[0]), 2, 4, labels[1])
+    assert len(partitions(read(rows).study)[3]) == 5
+
+
+def test_a_name_beside_the_card_that_it_resembles_is_no_slip():
+    rows = [*LONG, ["Dov", "ferns", "soft"]]
+    with pytest.raises(Ambiguous, match="few sorts have “ferns”") as doubt:
+        read(rows)
+    assert [finding.row for finding in doubt.value.findings] == [32]
+    assert "Dov has the rare name “ferns”, which is kept" in said(read(rows, rare_cards=True))
+    assert partitions(read(rows, rare_cards=False).study) == EXPECTED
+
+
+def test_like_labels_that_pilewise_wrote_read_back():
+    study = read(with_cell(GRID, 3, 2, "tress"), slips=False).study
+    assert partitions(read(clean_rows(study, Piles.of(study))).study) == partitions(study)
