@@ -11,6 +11,7 @@ _FRACTION = re.compile(r"-?\d*[.,]\d+(e[-+]?\d+)?%?|-?\d+%", re.IGNORECASE)
 _REMARKED = re.compile(r"(?<=\d)([*? ]+| ?\([^\W\d]{3}[^()]*\))$")
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _PILE_CODE = re.compile(r"(?:[^\W\d]{1,8}[ .#-]?)?([0-9]{1,6})(?:[.,]0+)?|([A-Za-z])")
+_NUMBERING = re.compile(r"[^\W\d]{0,10}[ .#°-]{0,2}(\d{1,3}[^\W\d]?|\b[A-Z]|\b[IVX]+)( ?\(.*\))?")
 _SEVERAL = re.compile(r"(\w+)(?: ?[,;/&+|-] ?\w+| (?:and|or) \w+)+")
 _DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)(?: 00:00:00)?|(\d\d?)[/.](\d\d?)[/.]\d{4}")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
@@ -19,7 +20,7 @@ _YES, _NO = {"1", "x", "true", "yes", "✓"}, {"0", "false", "no"}
 _CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f\x85\u2028\u2029\ufffe\uffff]")
 _UNSORTED = re.compile(
     r"(un|not |non )(sorted|categori[sz]ed|assigned|grouped|placed|recorded)( cards?| items?)?"
-    r"|not set|did not know|no (l[ao] )?conoce"
+    r"|not set|left out|set aside|did not know|no (l[ao] )?conoce"
     r"|(un|nicht )(sortiert|zugeordnet|kategorisiert)|non (class|tri|assegn|group)\w+"
     r"|(sin|sem|no|não) (clas+ifica|asigna|agrupa)\w+|niet (ingedeeld|gesorteerd)|未分[类類组組]"
     r"|не (отсортирован|распредел[её]н)\w*"
@@ -86,6 +87,11 @@ def form_of(cell: str) -> str:
     return "answer" if cell.casefold() in _YES | _NO else "word"
 
 
+def is_numbering(cell: str) -> bool:
+    """Such as “3”, “Pile C” or “Group 3 (trees)”."""
+    return bool(_NUMBERING.fullmatch(cell))
+
+
 def is_number(cell: str) -> bool:
     return spelling(cell).isdecimal()
 
@@ -98,7 +104,7 @@ def several_piles(cell: str) -> list[str]:
     """The piles in “2/5” or “A, C”, and in the date that a spreadsheet makes of “2/5”."""
     if date := _DATE.fullmatch(cell):
         return [str(int(part)) for part in date.groups() if part]
-    if not _SEVERAL.fullmatch(cell):
+    if not _SEVERAL.fullmatch(cell) or says_no_number(cell):
         return []
     parts = [part for part in re.findall(r"\w+", cell) if part not in ("and", "or")]
     months = {name: str(number) for number, name in enumerate(_MONTHS.split(), 1)}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from engine.formats.cells import spelling
+from engine.formats.cells import is_numbering, spelling
 from engine.formats.choices import Finding
 from engine.formats.sheet import Sheet, numbered
 from engine.model.piles import Array
@@ -36,6 +36,13 @@ class Draft:
     person_attributes: Attributes = field(default_factory=dict)
     merged_labels: dict[str, str] = field(default_factory=dict)
 
+    def is_numbered(self, placements: Array) -> Array:
+        """Whether their piles have a number, as a label or beside it."""
+        labels = self.sheet.each(is_numbering, self.label[placements])
+        return (
+            labels if self.pile_numbers is None else labels | (self.pile_numbers[placements] != 0)
+        )
+
     def findings_at(self, placements: Array, text: str) -> list[Finding]:
         """One for each of these placements, which names its participant."""
         return [
@@ -43,24 +50,32 @@ class Draft:
             for n in np.flatnonzero(placements)[:_MOST_PLACES].tolist()
         ]
 
+    def taking(self, source: Array) -> "Draft":
+        """With these placements, of which one may come twice."""
+        return replace(
+            self,
+            card=self.card[source],
+            person=self.person[source],
+            label=self.label[source],
+            pile=None if self.pile is None else self.pile[source],
+            pile_numbers=None if self.pile_numbers is None else self.pile_numbers[source],
+            place=lambda n: self.place(source[n]),
+        )
+
     def only(self, kept: Array) -> "Draft":
-        """With these placements, and their cards and sorts."""
+        """With these placements, and no cards and sorts but theirs."""
         rows, card = np.unique(self.card[kept], return_inverse=True)
         sorts, person = np.unique(self.person[kept], return_inverse=True)
         return replace(
-            self,
-            people=[self.people[n] for n in sorts],
-            conditions=[self.conditions[n] for n in sorts],
-            abandoned={n for n, old in enumerate(sorts.tolist()) if old in self.abandoned},
-            person_attributes={k: [v[n] for n in sorts] for k, v in self.person_attributes.items()},
+            self.taking(kept),
             cards=[self.cards[row] for row in rows],
             card=card,
-            person=person,
-            label=self.label[kept],
-            pile=None if self.pile is None else self.pile[kept],
-            pile_numbers=None if self.pile_numbers is None else self.pile_numbers[kept],
-            place=lambda n: self.place(kept[n]),
             card_attributes={k: [v[row] for row in rows] for k, v in self.card_attributes.items()},
+            people=[self.people[n] for n in sorts],
+            person=person,
+            person_attributes={k: [v[n] for n in sorts] for k, v in self.person_attributes.items()},
+            conditions=[self.conditions[n] for n in sorts],
+            abandoned={n for n, old in enumerate(sorts.tolist()) if old in self.abandoned},
         )
 
 

@@ -101,7 +101,8 @@ def read_book(
             raise found.doubt
         draft, is_list = found.draft, not (plan.clean or plan.layout == "grid")
         draft = draft if found.is_own else without_slips(draft, options.slips, is_list)
-        draft = without_rare_cards(draft, options.rare_cards) if is_list else draft
+        if is_list:
+            draft = without_rare_cards(draft, options.rare_cards, plan.holds == "card")
         study = assemble(draft, options, readable(Path(name).stem), stage(progress, 0.7, 1))
     except PilewiseError as error:
         error.args = (f"Cannot import {name}. {error}",)
@@ -109,7 +110,7 @@ def read_book(
     if not options.encoding and book.encoding[:3] not in ("", "asc", "utf"):
         findings += _encoding_doubt(sheet, book.encoding)
     findings += _set_aside(table, plan) + draft.findings
-    joined = {sheet.row(row)[0] for row in sheet.titles}
+    joined = {sheet.row(row)[0] for row in sheet.titles} or set(draft.people if book.files else ())
     parts = book.files or (book.names if title == ONE_EACH else ())
     if unused := [part for part in parts if part not in joined]:
         findings.append(Finding(f"Not read as a participant's piles: {listed(unused, most=20)}."))

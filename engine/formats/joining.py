@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import groupby
 
 from engine.formats.arrangement import LABEL_END
 from engine.formats.guessing.frame import MOST_TITLE_ROWS, between_remarks
 from engine.formats.headings import is_detail, named_by, role_of
-from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import Sheet
 
 ONE_EACH = "One for each participant"
@@ -45,24 +44,6 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
     return replace(Sheet.of(rows), titles=tuple(titles), fields=None)
 
 
-def paragraphs_as_rows(parts: Mapping[str, Sheet]) -> Mapping[str, Sheet]:
-    """Of texts that were cut at their spaces, where a pile is a paragraph with a card to a line."""
-    files = {}
-    for name, sheet in parts.items():
-        lines = (" ".join(filter(None, sheet.row(n))).strip("-•* :") for n in range(sheet.height))
-        files[name] = [list(own) for is_filled, own in groupby(lines, bool) if is_filled]
-    long = [pile for piles in files.values() for pile in piles if len(pile) > 1]
-    users = Counter(line for piles in files.values() for line in set().union(*piles))
-    # A card is in everyone's file. In “oak 1” and “ash 1”, each line has its pile too.
-    are_cards = [
-        users[pile[-1]] >= MOST * len(files)
-        and not set.intersection(*(set(c.split()) for c in pile))
-        for pile in long
-    ]
-    fits = len(long) > len(files) and sum(are_cards) > HALF * len(long)
-    return {name: Sheet.of(piles) for name, piles in files.items()} if fits else parts
-
-
 def _is_a_pile(row: list[str], deck: set[str]) -> bool:
     """As “odd - moss” is, though no other file has that very line."""
     return LABEL_END.split(row[0])[-1].strip() in deck
@@ -74,7 +55,10 @@ def _form(table: Sheet) -> Sheet:
         {role_of(cell)[:4] for cell in table.row(n)}
         for n in range(min(MOST_TITLE_ROWS, table.height))
     )
-    top = next((n for n, roles in enumerate(heads) if roles >= {"card", "pile"}), None)
+    wanted = {"pile"} if table.width == 2 else {"card", "pile"}
+    top = next(
+        (n for n, roles in enumerate(heads) if roles >= wanted and "" not in table.row(n)[:2]), None
+    )
     if top is None:
         return table
     end = table.height
@@ -83,7 +67,9 @@ def _form(table: Sheet) -> Sheet:
             break
         end = n if table.rows[n] - table.rows[n - 1] > 1 else end
     # Each file may word its header in its own way.
+    other = "card" if table.width == 2 else None
     header = [
-        role if (role := role_of(cell)) in ("card", "pile") else cell for cell in table.row(top)
+        role if (role := role_of(cell)) in ("card", "pile") else other or cell
+        for cell in table.row(top)
     ]
     return Sheet.of([header, *map(table.row, range(top + 1, end))]).compact()

@@ -20,7 +20,7 @@ from engine.formats.cells import (
 from engine.formats.choices import Ambiguous, Answer, Finding, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.headings import says_abandoned
-from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.shares import HALF, MOST
 from engine.formats.sheet import numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
@@ -49,14 +49,7 @@ def with_double_cells_parted(draft: Draft, options: ImportOptions) -> Draft:
     double &= (np.bincount(draft.person, coded) > np.bincount(draft.person, worded))[draft.person]
     sheet, parts, source = sheet.split(draft.label[double], several_piles)
     source = np.append(np.flatnonzero(~double), np.flatnonzero(double)[source])
-    return replace(
-        draft,
-        sheet=sheet,
-        card=draft.card[source],
-        person=draft.person[source],
-        label=np.append(draft.label[~double], parts),
-        place=lambda n: draft.place(source[n]),
-    )
+    return replace(draft.taking(source), sheet=sheet, label=np.append(draft.label[~double], parts))
 
 
 def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
@@ -80,9 +73,9 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     for n in np.flatnonzero(~gaps & draft.sheet.each(says_no_number, cells) & (not told))[:1]:
         text = f"“{labels[n]}” stands among words, so it is read as a pile's label."
         draft.findings.append(Finding(text, *draft.place(first[n])))
-    if not told:
-        if not options.exact_labels:
-            _join_spellings(draft, first, cells, sizes, target)
+    if not (told or options.exact_labels):
+        _join_spellings(draft, first, cells, sizes, target)
+    if not (told and draft.clean):
         _check_strays(draft, options, first, cells * (target == np.arange(len(first))), sizes)
     return FoundPiles(owner, list(map(unescape, labels)), target[pile])
 
@@ -190,13 +183,14 @@ def _check_strays(
     draft: Draft, options: ImportOptions, first: Array, cells: Array, sizes: Array
 ) -> None:
     """A word among pile numbers may be a slip, a remark, or “don't know” in any language."""
-    words = draft.sheet.each(lambda cell: form_of(cell) == "word", cells)
+    is_numbered = draft.is_numbered(first)
+    words = draft.sheet.each(lambda cell: form_of(cell) in ("word", ""), cells) & ~is_numbered
     owner, piles = draft.person[first], set(map(spelling, options.as_pile))
     strays = np.flatnonzero(words & (np.bincount(owner, words)[owner] == 1))
-    for n in strays[numbered(cells[strays])[1]] if words.sum() < FEW * len(words) else ():
+    for n in strays[numbered(cells[strays])[1]] if words.sum() < HALF * is_numbered.sum() else ():
         word = draft.sheet.texts[cells[n]]
         text = f"“{word}” stands among pile numbers."
-        is_lone = sizes[cells == cells[n]].sum() == 1
+        is_lone = sizes[cells == cells[n]].sum() == 1 and draft.pile is None
         if not (is_lone or spelling(word) in piles or draft.clean):
             gaps = Answer("Those cards are unrecorded", "unrecorded", (word,))
             where = draft.findings_at(draft.label == cells[n], f"“{word}”")

@@ -4,7 +4,6 @@ In every layout a placement is a cell. Its participant, its card and its pile ar
 itself, in another column of its row, or in its column's heading.
 """
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +14,7 @@ from engine.formats import cells as text
 from engine.formats.choices import Finding
 from engine.formats.draft import Draft, codes, identify
 from engine.formats.headings import says_abandoned
+from engine.formats.lists import cards_in
 from engine.formats.plan import Column, Plan
 from engine.formats.sheet import Sheet, filled_down, follows, kinds, numbered
 from engine.model.errors import PilewiseError
@@ -71,7 +71,9 @@ def read(sheet: Sheet, plan: Plan) -> Draft:
     )
     draft.clean, draft.variants = plan.clean, "variant" in given
     if plan.layout == "placements":
-        draft.pile, draft.pile_numbers = _told_apart(draft, given), given.get("pile number")
+        draft.pile = _told_apart(draft, given)
+    if "pile number" in given:
+        draft.pile_numbers = given["pile number"][row]
     _add_side_columns(draft, plan, given, sorts, cards)
     _add_detail_rows(draft, table, plan, sorts if sorts.by_column else cards)
     return draft
@@ -122,14 +124,6 @@ def _placements(
         cells[row, column], lambda cell: cards_in(cell, plan.between_cards)
     )
     return body, parts, row[source], column[source]
-
-
-def cards_in(cell: str, between: str) -> list[str]:
-    """A list may stand in brackets, with each card in quotation marks."""
-    if cell.startswith(("[", "{")) and cell.endswith(("]", "}")):
-        cell = re.sub(r"""(?<!\w)['"]|['"](?!\w)""", "", cell[1:-1])
-    cards = [card for part in re.split(between, cell) if (card := text.tidy(part))]
-    return cards[1:] if len(cards) > 1 and cards[0].endswith(":") else cards  # less a label
 
 
 def _sorts(

@@ -38,6 +38,7 @@ class Sheet:
     quotes_text: bool = False  # as R does, which leaves the NA of a gap bare
     turned: bool = False  # its rows are the file's columns
     titles: tuple[int, ...] = ()  # where several files were joined, the rows with their names
+    remarks: frozenset[int] | None = None  # where it was made of notes, the rows without a pile
     views: dict[object, "Sheet"] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
@@ -131,6 +132,10 @@ class Sheet:
 
     def row(self, index: int) -> list[str]:
         return self.text(self.cells[index])
+
+    def sample(self, cells: Array) -> list[str]:
+        """The first filled cells."""
+        return self.text(cells[cells != 0][: 5 * SAMPLE])
 
     def distinct(self, cells: Array) -> Array:
         """The values that occur, the empty cell aside."""

@@ -19,9 +19,8 @@ from natsort import natsorted
 from engine.formats.anthropac import read_anthropac
 from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
-from engine.formats.joining import ONE_EACH, joined, paragraphs_as_rows
-from engine.formats.outline import read_outline
-from engine.formats.shares import HALF
+from engine.formats.joining import ONE_EACH, joined
+from engine.formats.notes import read_notes
 from engine.formats.sheet import Sheet
 from engine.formats.statistics_files import read_r, read_spss
 from engine.formats.workbook_sheets import open_workbook
@@ -32,8 +31,8 @@ from engine.model.text import apart, readable
 
 MAX_BYTES = 100 * 2**20  # of a text file, or of one sheet once it is unpacked
 MAX_WORKBOOK_BYTES = 5 * MAX_BYTES
-SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods",
-            ".sav", ".zsav", ".rda", ".rdata", ".RData", ".rds")  # fmt: skip
+SUFFIXES = (".csv", ".tsv", ".txt", ".md", ".tab", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls",
+            ".ods", ".sav", ".zsav", ".rda", ".rdata", ".RData", ".rds")  # fmt: skip
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
@@ -53,6 +52,7 @@ ENCODINGS = {
 _LIKELY = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32"]
 # A few Western accents fit these too, so each is likely only on a computer that writes it.
 _LOOK_ALIKES = {"cp1250", "mac-roman"}
+_LATIN = {"cp1252", "cp1254", *_LOOK_ALIKES}
 _SLIGHT_CONFIDENCE = 0.04  # chardet's, for a few words that it does not know
 _OTHER_FILES = {
     rb"%PDF": "a PDF",
@@ -88,6 +88,7 @@ class Book:
     encoding: str = ""
     other_encodings: tuple[str, ...] = ()  # about as likely
     separator: str = ""
+    text: str = ""  # of a text file
     files: tuple[str, ...] = ()  # if its one sheet joins several, their names
     _sheets: dict[str, Sheet] = field(default_factory=dict)
 
@@ -135,9 +136,9 @@ def open_files(
     encoding = min(
         (book.encoding for book in books), key=lambda name: name[:3] in ("", "asc", "utf")
     )
-    is_plain_text = sum(book.separator == "space" for book in books) > HALF * len(books)
-    whole = Book.of({"": joined(paragraphs_as_rows(parts) if is_plain_text else parts)})
-    return replace(whole, encoding=encoding, separator=books[0].separator, files=tuple(names))
+    notes = _notes(dict(zip(names, (book.text for book in books), strict=True)), options)
+    whole = notes or replace(Book.of({"": joined(parts)}), separator=books[0].separator)
+    return replace(whole, encoding=encoding, files=tuple(names))
 
 
 def open_book(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Book:
@@ -179,11 +180,16 @@ def text_book(text: str, options: ImportOptions, progress: Progress = no_progres
     _check_bytes("The text", len(text), MAX_BYTES)
     if sheets := read_anthropac(text.lstrip("\ufeff")):
         return Book.of(sheets)
-    is_shaped = options.separator or options.blocks or options.layout not in (None, "piles")
-    if not is_shaped and (outline := read_outline(text.lstrip("\ufeff").replace("\r\n", "\n"))):
-        return Book.of({"": outline})
+    if notes := _notes({"": text}, options):
+        return replace(notes, text=text)
     sheet, separator = read_delimited(text, options.separator, progress)
-    return replace(Book.of({"": sheet}), separator=separator)
+    return replace(Book.of({"": sheet}), separator=separator, text=text)
+
+
+def _notes(texts: Mapping[str, str], options: ImportOptions) -> Book | None:
+    is_shaped = options.separator or options.blocks or options.layout not in (None, "piles")
+    sheet = None if is_shaped else read_notes(texts)
+    return Book.of({"": sheet}) if sheet else None
 
 
 def _encodings(data: bytes) -> list[str]:
@@ -196,13 +202,14 @@ def _encodings(data: bytes) -> list[str]:
     detect = partial(chardet.detect_all, ignore_threshold=True, max_bytes=len(data) + 1,
                      include_encodings=known, compat_names=False)  # fmt: skip
     best = detect(data)[0]["encoding"] or ""
-    is_latin = best in ("cp1252", "cp1254", *_LOOK_ALIKES)
-    if best[:3] in ("", "asc", "utf") or (is_latin and not re.search(rb"[\x80-\xff]{4}", data)):
+    if best[:3] in ("", "asc", "utf"):
         return [best]
     # Pile numbers and separators would drown the few words.
-    words = [cell for cell in re.split(rb'[,;\t\r\n"]+', data) if not cell.isascii()]
-    found = detect(b",".join(words))
+    cells = re.split(rb'[,;\t\r\n"]+', data)
+    found = detect(b",".join(cell for cell in dict.fromkeys(cells) if not cell.isascii()))
     top = found[0]["confidence"]
+    if found[0]["encoding"] in _LATIN and not re.search(rb"[\x80-\xff]{4}", data):
+        return [found[0]["encoding"]]
     least = top / 3 if top > _SLIGHT_CONFIDENCE else 0
     return [name for one in found if one["confidence"] >= least and (name := one["encoding"])][:4]
 

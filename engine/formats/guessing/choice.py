@@ -17,7 +17,7 @@ from engine.formats.guessing.frame import ENOUGH, Frame, Proposal, find_frames
 from engine.formats.guessing.score import CLEAR, FAULT, HEADING, HINT, Signs, measure
 from engine.formats.guessing.strangers import without_strangers
 from engine.formats.headings import looks_like_people
-from engine.formats.layouts import LAYOUTS, grid, placements
+from engine.formats.layouts import LAYOUTS, grid, pile_rows, placements
 from engine.formats.plan import Plan
 from engine.formats.reader import read
 from engine.formats.shares import FEW, HALF
@@ -68,6 +68,12 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
         raise PilewiseError("It is empty.")
     if not options.reshapes and (plan := grid.own_plan(table) or placements.own_plan(table)):
         return Guess(plan, read(sheet, plan), is_own=True)
+    if sheet.remarks is not None:
+        plan = pile_rows.plan_of_notes(table, sheet.remarks)
+        draft = without_strangers(read(sheet, plan), lists_cards=True)
+        lookalikes.check_names(draft)
+        lookalikes.check_sorts(draft)
+        return Guess(plan, draft)
     if not sheet.titles and (plan := surveys.find_plan(table, options)):
         return Guess(plan, read(sheet, plan))
 
@@ -91,6 +97,8 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     if not best or (is_poor and not (insisted or is_sure)):
         _refuse(lookalikes.what_rest_is(frame))
         raise PilewiseError(f"It does not seem to be a sort: {_fault(best)}. {_WANTED}")
+    if not insisted:
+        lookalikes.check_sorts(best.draft)
     doubts = (doubt for rival in ranked[1:] if (doubt := _question(best, rival)))
     return Guess(best.plan, best.draft, next(doubts, best.proposal.doubt))
 
@@ -147,7 +155,7 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
                 progress(HALF)
                 plan = replace(proposal.plan, arrangement=arrangement)
                 if plan.having(plan.holds) and len((draft := read(sheet, plan)).card):
-                    if not plan.rows:
+                    if not plan.rows or plan.holds == "card":
                         draft = without_strangers(draft, plan.holds == "card")
                     yield Candidate(frame, proposal, plan, draft, measure(draft, name != "grid"))
 

@@ -10,6 +10,7 @@ from enum import IntEnum
 import numpy as np
 
 from engine.formats.cells import form_of, is_literal, is_missing_code, pile_number
+from engine.formats.guessing.edges import doubtful_ends
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import is_coded_detail, is_detail, role_of
 from engine.formats.shares import FEW, HALF, MOST
@@ -70,36 +71,14 @@ def judge(
     verdicts |= {n: DETAIL for n in ends if "0" in stem(names[n]) and stem(names[n]) in stems}
     # Details stand together, before the piles or after them. A section's title stands anywhere.
     data = [n for n in everyone if n not in verdicts] or [0]
-    if are_cards and names[data[-1]].endswith("?") and not names[data[0]].endswith("?"):
-        verdicts[data.pop()] = DOUBT  # a survey's closing question
     for n in [n for n in sorted(verdicts) if verdicts[n] == DOUBT and not apart[n]]:
         if n not in suspects and data[0] < n < data[-1]:
             del verdicts[n]
         elif n in suspects and DETAIL in (verdicts.get(n - 1), verdicts.get(n + 1)):
             verdicts[n] = DETAIL
-    if are_cards and len(data) > ENOUGH and has_names:
-        for inwards in (data, data[::-1]):
-            for n in inwards[:ENOUGH]:
-                details_beside = len(verdicts.keys() & {n - 1, n + 1})
-                # A detail that stands between it and all the cards counts twice.
-                details_beside += verdicts.get(n + (1 if inwards is data else -1)) == DETAIL
-                if details_beside + _odd_ways(table, lines, names, n, data) < 2:
-                    break
-                verdicts[n] = DOUBT
+    if has_names:
+        verdicts |= dict.fromkeys(doubtful_ends(table, lines, names, verdicts, are_cards), DOUBT)
     return dict(sorted(verdicts.items()))
-
-
-def _odd_ways(table: Sheet, lines: Array, names: list[str], n: int, data: list[int]) -> int:
-    """A fact in small numbers looks like a card in most ways. In how many does this line not?"""
-    if is_literal(names[n]) or not _are_codes(table, lines[n]):
-        return 0
-    others = evenly(np.array([line for line in data if line != n]), SAMPLE // 3)
-    are_numbered = np.mean(["0" in stem(names[line]) for line in others]) > MOST
-    own, *rest = _forms(table, lines[[n, *others], :SAMPLE])[1]
-    # The first card is often in everyone's first pile.
-    is_a_scale = own.max() > 1 and (np.max(rest, axis=1) > own.max()).mean() > MOST
-    is_a_scale |= (own > np.max(rest, axis=0) + 1).mean() > FEW
-    return int(are_numbered and "0" not in stem(names[n])) + int(is_a_scale)
 
 
 def _is_listed(name: str, is_card: bool) -> bool:

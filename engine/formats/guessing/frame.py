@@ -191,6 +191,10 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
     for gap in gaps[gaps > max(top, table.height - MOST_TITLE_ROWS)].tolist():
         is_new = not np.isin(table.cells[gap:, 0], table.distinct(table.cells[:gap, 0])).any()
         is_short = table.filled[gap:].max() <= 2 < table.filled[top:gap].min() - 1
+        # A section's rows are as full as the others, and have the same piles.
+        below = table.cells[gap:, 1:][table.filled[gap:] > HALF * table.filled[top:gap].max()]
+        is_data = below.any() and np.isin(below, table.cells[top:gap, 1:]).mean() > HALF
+        is_new &= not is_data
         if is_new and table.height - gap < gap - top and (is_short or is_remark(table, gap)):
             return top, gap
     # Right below the table, a lone text may be a card that nobody placed, but not a sentence.

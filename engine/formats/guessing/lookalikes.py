@@ -20,7 +20,7 @@ from engine.formats.headings import (
 )
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, evenly, repeat_share
+from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds, repeat_share
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
 from engine.model.text import listed
@@ -63,7 +63,7 @@ def check_blocks(plan: Plan, proposal: Proposal, sheet: Sheet) -> None:
 def check_names(draft: Draft) -> None:
     """Text that was cut in the wrong places leaves marks in the names."""
     deck = set(draft.cards)
-    halves = [n for n in (*draft.cards, *draft.people) if n.count("(") != n.count(")")]
+    halves = [n for n in (*draft.cards, *draft.people) if n.count("(") != n.count(")") or '""' in n]
     halves += [name for name in draft.people if re.search(r"\w[;|\t]\w", name)]
     # Such as “oak (trees)” and “trees: oak”, where “oak” is a card too, and never beside it.
     stuck = [name for name in draft.cards if deck.intersection(_STUCK.split(name)) - {name}]
@@ -73,6 +73,18 @@ def check_names(draft: Draft) -> None:
             f"Its lists could not be cut into names: it would have “{(halves or stuck)[0]}”. "
             "Choose the separator, or put each pile on a line, with commas between its cards."
         )
+
+
+def check_sorts(draft: Draft) -> None:
+    """Two sorts under one name would cancel each other, card by card."""
+    sizes = np.bincount(draft.person)
+    for n in np.flatnonzero(sizes > (1 + HALF) * np.median(sizes[sizes > 0])):
+        own = draft.person == n
+        if kinds(draft.card[own], draft.label[own]) > (1 + FEW) * kinds(draft.card[own]):
+            raise PilewiseError(
+                f"{draft.people[n]} has most cards twice, as if two sorts had one name. Give each "
+                "its own name, or its own round. To import it as it is, choose its layout."
+            )
 
 
 def check_lists(draft: Draft) -> None:
@@ -111,7 +123,14 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
     """By what the best plan makes of it; "" if that looks like sorts."""
     body, held = frame.body, plan.having(plan.holds)
     labels = evenly(draft.label, SAMPLE * ENOUGH)
-    if plan.layout == "cells" and named_by(frame.headings[0]) == "card" and signs.faults < FEW:
+    is_swapped = named_by(frame.table.row(0)[0]) == "card" or looks_like_people(draft.cards) == 1
+    if (
+        plan.holds == "card"
+        and is_swapped
+        and looks_like_people(draft.people) <= 0
+        and plan.between_cards
+        and signs.faults < HALF
+    ):
         return "a summary of who put each card in each category"
     if plan.holds != "pile":
         return ""

@@ -4,7 +4,6 @@ Where the deck is whatever a list mentions, either would join it. Only the user 
 """
 
 import re
-from dataclasses import replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from engine.formats.cells import form_of, spelling
 from engine.formats.choices import Ambiguous, Finding, answers
 from engine.formats.draft import Draft
+from engine.formats.guessing.strangers import doubtful_cards
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, numbered
 from engine.model.piles import Array
@@ -21,6 +21,7 @@ SLIPS = {True: "Typing mistakes", False: "Different names"}
 RARE_CARDS = {True: "They are cards", False: "Leave them out"}
 _MOST_SUSPECTS = 500  # more are no slips
 _SHORTEST_LABEL = 4  # “red” and “bed” are as likely two labels
+Meant = list[tuple[Array, list[int]]]  # some placements, and the names that they should have
 
 
 def without_slips(draft: Draft, are_slips: bool | None, is_list: bool) -> Draft:
@@ -33,24 +34,37 @@ def without_slips(draft: Draft, are_slips: bool | None, is_list: bool) -> Draft:
         meant["person"] = _meant(draft.people, draft.person, draft.card, FEW)
     pairs, findings = [], []
     for part, found in meant.items():
-        index = getattr(draft, part).copy()
         for placements, right in found:
-            slip, name = (quoted(names[part][n]) for n in (index[placements[0]], right))
+            slip = quoted(names[part][getattr(draft, part)[placements[0]]])
+            name = " and ".join(quoted(names[part][n]) for n in right)
             pairs.append(f"{slip} for {name}")
             text = f"{slip} {'is read as' if are_slips else 'may be'} {name}."
             findings += [Finding(text, *draft.place(n)) for n in placements[: SAMPLE // 3]]
-            index[placements] = right
-        draft = replace(draft, **{part: index}) if found else draft
     if not pairs:
         return draft
     if are_slips is None:
         question = f"Some names could be typing mistakes: {listed(list(dict.fromkeys(pairs)), 4)}."
         raise Ambiguous(question, answers("slips", SLIPS), findings)
     draft.findings += findings
+    for part, found in meant.items():
+        draft = _corrected(draft, part, found)
     return draft.only(np.arange(len(draft.card))) if is_list else draft
 
 
-def _meant(names: list[str], index: Array, other: Array, most: float) -> list[tuple[Array, int]]:
+def _corrected(draft: Draft, part: str, found: Meant) -> Draft:
+    """A second name that was meant adds a placement."""
+    index, source = getattr(draft, part).copy(), [np.arange(len(draft.card))]
+    added = []
+    for placements, (first, *others) in found:
+        index[placements] = first
+        source += [placements] * len(others)
+        added += [np.full(len(placements), name) for name in others]
+    corrected = draft.taking(np.concatenate(source))
+    setattr(corrected, part, np.concatenate([index, *added]))
+    return corrected
+
+
+def _meant(names: list[str], index: Array, other: Array, most: float) -> Meant:
     """The placements of each card that stands just where one of a like name is missing.
 
     With the two swapped, the same goes for participants. A slip has up to `most` of the places.
@@ -65,20 +79,20 @@ def _meant(names: list[str], index: Array, other: Array, most: float) -> list[tu
     has[index, other] = True
     found = []
     for n in suspects.tolist():
-        fits = (
-            ~has[:, has[n]].any(axis=1) & (counts >= counts[n]) & (counts + counts[n] > HALF * size)
-        )
+        fits = ~has[:, has[n]].any(axis=1) & (counts >= counts[n])
+        fits &= counts + counts[n] >= MOST * size  # together, they make a whole card
         fits[n:] &= counts[n:] > counts[n]  # of two that are as common, the first is right
         lacking = {spelling(names[k])[:SAMPLE]: k for k in np.flatnonzero(fits).tolist()}
         typed = spelling(names[n])[:SAMPLE]
-        # A remark may stand beside the name, as in “oak (unsure)”.
-        within = [name for name in lacking if re.search(rf"\b{re.escape(name)}(?!\w)", typed)]
-        if like := sorted(within, key=len)[-1:] or get_close_matches(typed, lacking, 1):
-            found.append((np.flatnonzero(index == n), lacking[like[0]]))
+        # A comma may be missing, or a remark may stand beside the name, as in “oak (unsure)”.
+        longest_first = "|".join(map(re.escape, sorted(lacking, key=len, reverse=True)))
+        within = re.findall(rf"(?<!\w)(?:{longest_first})(?!\w)", typed) if lacking else []
+        if like := within or get_close_matches(typed, lacking, 1):
+            found.append((np.flatnonzero(index == n), [lacking[name] for name in like]))
     return found
 
 
-def _meant_labels(draft: Draft) -> list[tuple[Array, int]]:
+def _meant_labels(draft: Draft) -> Meant:
     """The placements of each small pile whose label is a letter away from another of that sort."""
     if draft.pile is not None or not draft.sheet.share(_is_a_word, draft.label[: SAMPLE**2]):
         return []
@@ -94,13 +108,16 @@ def _meant_labels(draft: Draft) -> list[tuple[Array, int]]:
             if is_rarer and _is_a_letter_away(
                 *map(spelling, draft.sheet.text(np.array([cells[n], cell])))
             ):
-                found.append((np.flatnonzero(pile == n), cell))
+                found.append((np.flatnonzero(pile == n), [cell]))
                 break
     return found
 
 
 def _is_a_word(cell: str) -> bool:
-    return len(cell) >= _SHORTEST_LABEL and form_of(cell) == "word"
+    return (
+        len(cell.replace(" ", "")) >= _SHORTEST_LABEL + (not cell.isascii())
+        and form_of(cell) == "word"
+    )
 
 
 def _is_a_letter_away(one: str, other: str) -> bool:
@@ -119,25 +136,21 @@ def _is_a_letter_away(one: str, other: str) -> bool:
     return marks[0] == marks[1] and not shorter[0].isdisjoint(shorter[1])
 
 
-def without_rare_cards(draft: Draft, are_cards: bool | None) -> Draft:
-    counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
-    is_rare = (counts > 0) & (counts <= max(1, FEW * people))
-    is_one_deck = counts[counts >= max(3, MOST * people)].sum() > HALF * counts.sum()
-    are_many = people > 2 and (counts == 1).mean() > FEW
-    if not (are_many or (is_one_deck and is_rare.any())):
+def without_rare_cards(draft: Draft, are_cards: bool | None, lists_cards: bool) -> Draft:
+    is_rare = doubtful_cards(draft, lists_cards)
+    if not (rare := np.flatnonzero(is_rare).tolist()):
         return draft
-    rare = np.flatnonzero(is_rare).tolist()
     outcome = {None: "", True: ", which is kept as a card", False: ", which is left out"}[are_cards]
     findings = [
         finding
         for n in rare[:SAMPLE]
-        for finding in draft.findings_at(
-            draft.card == n, f"the rare name {quoted(draft.cards[n])}{outcome}"
-        )
+        for finding in draft.findings_at(draft.card == n, f"{quoted(draft.cards[n])}{outcome}")
     ]
     if are_cards is None:
         names = listed([quoted(draft.cards[n]) for n in rare])
-        question = f"Some names are rare: few sorts have {names}. They could be cards, or remarks."
+        question = (
+            f"Some names are rare, or keep to themselves: {names}. They could be cards, or remarks."
+        )
         raise Ambiguous(question, answers("rare_cards", RARE_CARDS), findings)
     draft.findings += findings
     return draft if are_cards else draft.only(np.flatnonzero(~is_rare[draft.card]))

@@ -4,14 +4,16 @@ As in a grid, the name alone never decides: its cells must be unlike the others 
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from engine.formats.cells import form_of, pile_number, says_unsorted
+from engine.formats.cells import form_of, is_number, pile_number, says_no_number, says_unsorted
 from engine.formats.choices import Finding
 from engine.formats.draft import Draft
-from engine.formats.headings import holds_contacts, is_detail, is_private, role_of, words_of
+from engine.formats.guessing.edges import doubtful_ends
+from engine.formats.headings import holds_contacts, is_detail, is_private, words_of
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, kinds, numbered
 from engine.model.piles import Array
@@ -20,18 +22,17 @@ from engine.model.text import listed
 _MARKUP = re.compile(r"<\w+[^>]*>.*", re.DOTALL)
 _OF_A_PERSON = re.compile(r"(first |last |full )?name|gender|sex")
 _REMARK = re.compile(r"(not[ea]|comment(aire|ario)?|remar(k|que)|observation|bemerkung|notiz)s?")
-_NUMBERED = re.compile(r"[^\W\d]{0,8} ?\d{1,3}\b")
 _TALLY = re.compile(r"(number|no|n|total) (of )?(piles|groups|categories|cards)")
 
 
 def without_strangers(draft: Draft, lists_cards: bool) -> Draft:
     """`lists_cards` if a line is a pile, and not a card."""
-    lines = draft.label if lists_cards else draft.card
-    found = _false_piles(draft) if lists_cards else _false_cards(draft)
-    if not found or not len(kept := np.flatnonzero(~np.isin(lines, found))):
+    found = dict(_false_piles(draft) if lists_cards else _false_cards(draft))
+    if not found or not len(
+        kept := np.delete(np.arange(len(draft.card)), np.concatenate([*found.values()]))
+    ):
         return draft
-    names = [(draft.sheet.texts if lists_cards else draft.cards)[n][:40] for n in found]
-    skipped = Finding(f"Skipped, as no part of the sorts: {listed(names)}.")
+    skipped = Finding(f"Skipped, as no part of the sorts: {listed([name[:40] for name in found])}.")
     return replace(draft.only(kept), findings=[*draft.findings, skipped])
 
 
@@ -39,27 +40,105 @@ def _may_be_a_detail(name: str) -> bool:
     return is_detail(name) or is_private(name, ())
 
 
-def _false_piles(draft: Draft) -> list[int]:
-    """It has words that no other pile holds, and that not everyone has."""
-    sheet, found, people = draft.sheet, [], len(draft.people)
-    are_numbered = sheet.each(_NUMBERED.match, draft.label).mean() > HALF
-    users = np.bincount(draft.label[numbered(draft.person, draft.label)[1]])
-    for cell in sheet.distinct(draft.label).tolist():
-        text, is_usual = sheet.texts[cell], users[cell] > HALF * people
-        is_odd = are_numbered and is_usual and not (_NUMBERED.match(text) or says_unsorted(text))
-        if is_odd or (_may_be_a_detail(text) and role_of(text) != "pile"):
-            own = draft.label == cell
-            varies = is_usual and np.bincount(draft.card[own]).max() < users[cell]
-            is_a_remark = _REMARK.fullmatch(words_of(text)) and (users[cell] < people or is_odd)
-            is_apart = not np.isin(draft.card[own], draft.card[~own]).any()
-            if _TALLY.fullmatch(words_of(text)) or ((varies or is_a_remark) and is_apart):
-                found.append(cell)
-    return found
+def _closed_lines(draft: Draft) -> Iterator[tuple[str, Array, bool]]:
+    """The labels whose cards no other label has. For each, its placements, and if it looks odd."""
+    pairs = numbered(draft.card, draft.label)[1]
+    wanders = np.bincount(draft.card[pairs]) > 1
+    is_open = np.bincount(draft.label, wanders[draft.card]) > 0
+    closed = [cell for cell in draft.sheet.distinct(draft.label).tolist() if not is_open[cell]]
+    is_numbered = draft.is_numbered(np.arange(len(draft.card))) if closed else wanders
+    for cell in closed[:SAMPLE] if is_one_deck(draft) else ():
+        own, text = np.flatnonzero(draft.label == cell), draft.sheet.texts[cell]
+        if not (says_unsorted(text) or is_numbered[own].any()):
+            yield text, own, is_numbered.mean() > HALF
 
 
-def _false_cards(draft: Draft) -> list[int]:
+def is_one_deck(draft: Draft) -> bool:
+    """Whether most placements are of cards that nearly everyone has."""
+    counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
+    return bool(counts[counts >= max(2, MOST * people)].sum() > HALF * counts.sum())
+
+
+def _false_piles(draft: Draft) -> Iterator[tuple[str, Array]]:
+    """Lines such as “Age: 39”, each with its placements."""
+    for text, own, is_odd in _closed_lines(draft):
+        users, counts = kinds(draft.person[own]), np.bincount(draft.card[own])
+        varies = counts.max() < users and counts[counts > 0].mean() < (1 - FEW) * MOST * users
+        is_a_remark = _REMARK.fullmatch(words_of(text)) and users < len(draft.people)
+        is_a_fact = is_odd and len(own) == users and _may_be_a_detail(text)
+        if varies or is_a_remark or is_a_fact or _TALLY.fullmatch(words_of(text)):
+            yield text, own
+    if all(map(is_number, draft.cards)):  # an age or a tally then passes for a card that came twice
+        slot = numbered(draft.person, draft.card)[0]
+        is_spare = (np.bincount(slot)[slot] > 1) | (np.bincount(draft.card) == 1)[draft.card]
+        uses, spare = np.bincount(draft.label), np.bincount(draft.label, is_spare)
+        for cell in np.flatnonzero((uses == spare) & (uses > max(2, HALF * len(draft.people)))):
+            if uses[cell] <= len(draft.people) and is_spare.mean() < HALF:
+                yield draft.sheet.texts[cell], np.flatnonzero(draft.label == cell)
+    for n, name in enumerate(draft.cards):  # “-” stands for no card
+        if says_no_number(name) and _is_filler(draft, draft.card == n):
+            yield name, np.flatnonzero(draft.card == n)
+
+
+def _is_filler(draft: Draft, own: Array) -> bool:
+    pile = numbered(draft.person, draft.label if draft.pile is None else draft.pile)[0]
+    is_once_each = own.sum() == kinds(draft.person[own]) == len(draft.people)
+    return not is_once_each and (np.bincount(pile)[pile[own]] == 1).all()
+
+
+def doubtful_cards(draft: Draft, lists_cards: bool) -> Array:
+    """Which names may be no cards: those that few sorts have, and those that keep to themselves."""
+    counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
+    is_rare = (counts > 0) & (counts <= max(1, FEW * people))
+    if people <= 2 or not is_one_deck(draft):
+        return is_rare & (people > 2 and (counts == 1).mean() > FEW)
+    if not lists_cards and draft.pile is None:
+        is_rare[list(_melted_facts(draft))] = True
+    if lists_cards and draft.pile is not None:
+        pile = numbered(draft.person, draft.pile)[0]
+        is_whole = counts > HALF * people
+        has_mates = np.bincount(draft.card, (np.bincount(pile, is_whole[draft.card]) > 0)[pile]) > 0
+        is_rare |= (counts > 0) & ~has_mates
+        is_apart = np.bincount(draft.card, np.bincount(pile)[pile] > 1) == 0
+        for text, own, is_odd in _closed_lines(draft):
+            users = kinds(draft.person[own])
+            is_apart[draft.card[own]] = True
+            is_named = len(own) == users and _may_be_a_detail(text)
+            is_rare[draft.card[own]] |= is_odd or is_named or users < MOST * people
+        is_rare |= _is_at_an_end(draft, is_apart)
+    return is_rare
+
+
+def _melted_facts(draft: Draft) -> Iterator[int]:
+    """A list that was made from a grid has that grid's details."""
+    some = np.flatnonzero(draft.person < SAMPLE // 2)
+    lines = np.zeros((len(draft.cards), SAMPLE // 2), np.int32)
+    lines[draft.card[some], draft.person[some]] = draft.label[some]
+    if (np.diff(draft.card[draft.person == draft.person[-1]]) > 0).all():
+        yield from doubtful_ends(draft.sheet, lines, draft.cards, (), are_cards=True)
+
+
+def _is_at_an_end(draft: Draft, is_apart: Array) -> Array:
+    """Which cards that never mix stand before all the others in each sort, or after them."""
+    mixed = np.flatnonzero(~is_apart[draft.card])
+    if len(mixed) < HALF * len(draft.card):
+        return np.zeros(len(is_apart), bool)
+    following = np.searchsorted(mixed, np.arange(len(draft.card)))
+    owners = np.concatenate([[-1], draft.person[mixed], [-1]])
+    before, after = (np.bincount(draft.card, owners[following + n] == draft.person) for n in (0, 1))
+    return is_apart & ((before == 0) | (after == 0))
+
+
+def _false_cards(draft: Draft) -> Iterator[tuple[str, Array]]:
+    return ((draft.cards[n], np.flatnonzero(draft.card == n)) for n in _false_card_numbers(draft))
+
+
+def _false_card_numbers(draft: Draft) -> list[int]:
     pages = [n for n, name in enumerate(draft.cards) if _MARKUP.fullmatch(name)]
     found = pages if len(pages) < HALF * len(draft.cards) else []  # an experiment's instructions
+    is_empty = np.bincount(draft.person, draft.label != 0) == 0  # as the “sort” of a subtotal is
+    if is_empty.any():
+        found += np.flatnonzero(np.bincount(draft.card, ~is_empty[draft.person]) == 0).tolist()
     suspects = [n for n, name in enumerate(draft.cards) if _may_be_a_detail(name)]
     if not suspects:
         return found

@@ -9,6 +9,7 @@ from engine.formats.choices import Ambiguous, ImportOptions, answers
 from engine.formats.guessing.frame import MOST_TITLE_ROWS, Frame
 from engine.formats.guessing.lookalikes import is_scale
 from engine.formats.headings import role_of, words_of
+from engine.formats.lists import lists_a_deck
 from engine.formats.plan import Column, Plan
 from engine.formats.sheet import Sheet
 from engine.model.errors import PilewiseError
@@ -52,7 +53,11 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
         if len(own) > 1
     }
     chosen = _chosen(frame, names, questions, wording)
-    sort = _sort_columns(names, texts, questions[chosen])
+    sort, between = _sort_columns(names, texts, questions[chosen]), ","
+    typed = frame.body.sample(frame.body.cells[:, list(sort)])
+    if next(iter(sort.values())).role == "pile" and (typed_between := lists_a_deck(typed)):
+        sort = {n: Column("card", column.heading, pile=column.card) for n, column in sort.items()}
+        between = typed_between
     parts = {n for members in questions.values() if len(members) > 1 for n in members}
     columns = [
         sort.get(n) or Column("ignore" if n in parts else _side_role(frame, n), text)
@@ -63,7 +68,7 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
         if role == "participant":
             columns = [Column("ignore", c.heading) if c.role == role else c for c in columns]
         columns[n] = columns[n] if role == columns[n].role else Column(role, texts[n])
-    between = "," if holds == "card" else ""
+    between = between if holds == "card" else ""
     offered = tuple(sorted(wording.items(), key=lambda question: question[0] != chosen))
     return frame.plan(
         "survey", holds, columns, rows="participants", between_cards=between, questions=offered

@@ -1,7 +1,7 @@
 """A card per row and a participant per column, or the other way round."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import Sheet, repeat_share
 from engine.model.piles import Piles
 from engine.model.study import MAX_CARDS
+from engine.model.text import listed, quoted
 
 TITLE = "A grid"
 ROLES = ("card", "participant", "pile", "round", "status", "attribute", "ignore")
@@ -189,28 +190,51 @@ def _settle(
     of_columns |= {n: role for n, role in frame.asked.items() if n != ids}
     doubts = []
     for option, verdicts, names, places in (
-        ("column", of_columns, headings, body.columns + 1),
-        ("row", of_rows, row_names, body.rows + 1),
+        ("column", of_columns, headings, body.columns),
+        ("row", of_rows, row_names, body.rows),
     ):
-        for n, verdict in list(verdicts.items()):
-            if verdict == "pile":
-                del verdicts[n]
-            elif verdict == DOUBT:
-                doubts.append(_doubt(option, places[n], names[n]))
+        for n in [n for n in verdicts if verdicts[n] == "pile"]:
+            del verdicts[n]
+        # From the outside in, since details stand at the ends.
+        lines = sorted(
+            (n for n in verdicts if verdicts[n] == DOUBT), key=lambda n: min(n, len(names) - n)
+        )
+        doubts += [_doubt(option, {int(places[n]): names[n] for n in lines})] if lines else []
     return doubts[0] if doubts else None
 
 
-def _doubt(option: str, place: int, name: str) -> Ambiguous:
-    line = f"{option.capitalize()} {place}" + (f", “{name}”," if name else "")
-    question = (
-        f"{line} is unlike the others. It could be a detail, such as age, a total or a title."
-    )
-    roles = {"pile": "It holds piles", "attribute": "It is a detail"}
-    cell = (place - 1, None) if option == "row" else (None, place - 1)
-    where = Finding("It is unlike the others.", *cell)
-    return Ambiguous(
-        question, (Answer(roles[r], option, ((str(place), r),)) for r in roles), [where]
-    )
+def _doubt(option: str, names: dict[int, str]) -> Ambiguous:
+    """About these rows or columns, which count from 0."""
+
+    def answer(words: str, role: str, places: Iterable[int]) -> Answer:
+        return Answer(words, option, tuple((str(place + 1), role) for place in sorted(places)))
+
+    first, *others = names
+    titles = {n: quoted(name, 30) if name else f"{option} {n + 1}" for n, name in names.items()}
+    where = [
+        Finding(f"{titles[n]} may be a detail.", *((n, None) if option == "row" else (None, n)))
+        for n in sorted(names)
+    ]
+    if others:
+        lines = f"{option.capitalize()}s {listed([titles[n] for n in sorted(names)])} are"
+        offered = [
+            answer("They hold piles", "pile", names),
+            answer("They are details", "attribute", names),
+        ]
+        offered.append(
+            answer(f"{titles[first]} is a detail; ask about the rest", "attribute", [first])
+        )
+        offered.append(answer(f"{titles[first]} holds piles; ask about the rest", "pile", [first]))
+    else:
+        lines = (
+            f"{option.capitalize()} {first + 1}{f', {titles[first]},' if names[first] else ''} is"
+        )
+        offered = [
+            answer("It holds piles", "pile", names),
+            answer("It is a detail", "attribute", names),
+        ]
+    question = f"{lines} unlike the others, as a detail would be, such as age, a total or a title."
+    return Ambiguous(question, offered, where)
 
 
 def _find_round(frame: Frame, ids: int, of_columns: dict[int, str]) -> Ambiguous | None:

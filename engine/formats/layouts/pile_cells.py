@@ -1,28 +1,24 @@
 """A row for each participant, in which each cell lists the cards of one pile."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from engine.formats.arrangement import Arrangement
-from engine.formats.cells import is_number
+from engine.formats.cells import is_number, says_no_number
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import is_detail, role_of
+from engine.formats.lists import SPACES, cards_in, find_separator
 from engine.formats.plan import Column
-from engine.formats.reader import cards_in
-from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import SAMPLE, Sheet, evenly, repeat_share
 from engine.model.ids import stem
-from engine.model.piles import Array
 from engine.model.study import MAX_PARTICIPANTS
 
 TITLE = "A pile per cell"
 ROLES = ("participant", "card", "round", "attribute", "ignore")
 MANY = "card"
 LONGEST_NUMBERING = 12  # “Group 1: which items?” is no label
-SPACES = r"\s+"
-_NUMBERS = re.compile(r"[\d\s,;|/+.-]+")
 
 
 def suits(arrangement: Arrangement, table: Sheet) -> bool:
@@ -30,42 +26,13 @@ def suits(arrangement: Arrangement, table: Sheet) -> bool:
         return False
     some = table.cells[1:ENOUGH, 1:SAMPLE]
     repeats = [repeat_share(row[row != 0]) for row in some]
-    return max(repeats, default=1) < HALF and bool(find_separator(table, some.ravel()))
-
-
-def find_separator(table: Sheet, cells: Array) -> str:
-    """The pattern that would part these cells into cards; "" if few have one."""
-    texts = table.text(cells[cells != 0][: SAMPLE * ENOUGH])
-    if all(map(_NUMBERS.fullmatch, texts)):
-        patterns = [r"[\s,;|/+]+", r"[.-]"]
-    else:
-        patterns = [r"[\r\n]+", r"\|", ";", ",", "、|，", r"\+", "/", ",| and ", SPACES, "-"]
-    ends = [text.endswith(")") and text.count("(") == 1 for text in texts]
-    label = r"|\s\([^()]*\)$" if sum(ends) > MOST * len(ends) else ""  # as in “oak, ash (trees)”
-    if sum(bool(re.match(r"[^:,;]+:\s", text)) for text in texts) > MOST * len(texts):
-        label += r"|^[^:]+:\s"  # as in “trees: oak, ash”
-    uses = Counter(word for text in set(texts) for word in text.split())
-    if SPACES in patterns and sum(count > 1 for count in uses.values()) <= FEW * len(uses):
-        patterns.remove(SPACES)  # words that never recombine are one card's name
-    for pattern in patterns:
-        if sum(bool(re.search(pattern, text)) for text in texts) > FEW * len(texts):
-            with_and = rf"{pattern}(?: and )?| and (?!.*{pattern})"
-            parting = with_and if _ends_in_and(texts, pattern) else pattern
-            return parting if pattern == SPACES else parting + label
-    return ""
-
-
-def _ends_in_and(texts: list[str], pattern: str) -> bool:
-    """As in “apple, pear and plum”, where “salt and pepper” would be one card."""
-    lists = [cards_in(text, pattern) for text in texts] if pattern in ",;" else []
-    long = [cards for cards in lists if len(cards) > 1]
-    return sum("and " in cards[-1] for cards in long) > MOST * len(long) > 0
+    return max(repeats, default=1) < HALF and bool(find_separator(table.sample(some)))
 
 
 def propose(frame: Frame) -> Iterator[Proposal]:
     body, headings = frame.body, frame.headings
     some = evenly(body.cells, SAMPLE)
-    between = find_separator(body, some[:, 1:].ravel())
+    between = find_separator(body.sample(some[:, 1:]))
     if not between:
         return
     lists = [[cards_in(cell, between) for cell in body.text(column)] for column in some.T]
@@ -81,7 +48,7 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     is_unique = all(len(cards) == 1 for cards in lists[0]) and not repeat_share(some[:, 0])
     roles = dict.fromkeys(named or ([0] if is_unique else []), "participant") | frame.asked
     for n in (n for n in range(body.width) if n not in roles):
-        cards = [card for cell in lists[n] for card in cell]
+        cards = [card for cell in lists[n] for card in cell if not says_no_number(card)]
         is_a_remark = is_detail(headings[n]) and not role_of(headings[n])
         if not is_a_remark and sum(card in deck for card in cards) > HALF * len(cards):
             roles[n] = "card"

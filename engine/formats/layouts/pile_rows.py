@@ -11,8 +11,8 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import is_detail, named_by, role_of
-from engine.formats.layouts.pile_cells import SPACES, find_separator
-from engine.formats.plan import Column
+from engine.formats.lists import SPACES, cards_in, find_separator, placements_in
+from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import (
     NOWHERE,
@@ -41,12 +41,19 @@ def suits(arrangement: Arrangement, table: Sheet) -> bool:
         and table.width <= ENOUGH
         and table.filled.mean() > MOST * table.width
     ):
-        return find_separator(table, table.cells[:, -1]) not in ("", SPACES)
+        return find_separator(table.sample(table.cells[:, -1])) not in ("", SPACES)
     some = table.cells[-ENOUGH:, 2:SAMPLE]
     is_card = (some != 0) & ~table.each(_is_filler, some)
     return (
         repeat_share(np.nonzero(is_card)[0], some[is_card]) < FEW and table.width <= 2 * MAX_CARDS
     )
+
+
+def plan_of_notes(table: Sheet, remarks: frozenset[int]) -> Plan:
+    roles = ["participant", "pile number", "pile", *["card"] * (int(table.columns[-1]) - 2)]
+    columns = tuple(Column(roles[n]) for n in table.columns)
+    skipped = np.flatnonzero(np.isin(table.rows, list(remarks)))
+    return Plan("piles", "card", columns, skipped=frozenset(skipped.tolist()))
 
 
 def _is_filler(cell: str) -> bool:
@@ -61,20 +68,58 @@ def propose(frame: Frame) -> Iterator[Proposal]:
         lambda cell: alike.setdefault(text.spelling(cell), len(alike)), body.cells, np.int32
     )
     body = replace(body, cells=cells, texts=list(alike))
-    for who in _participant_columns(frame, body):
-        keys = frame.rounds | {who: "participant"}
-        sort = frame.sorts(keys)[: body.height]
-        if repeat_share(sort) >= FEW or frame.options.layout:
-            yield from _proposals(frame, body, keys | frame.asked, sort)
+    for listing in dict.fromkeys([None, _column_of_lists(frame)]):
+        for who in _participant_columns(frame, body, listing):
+            keys = frame.rounds | {who: "participant"}
+            sort, roles = frame.sorts(keys)[: body.height], keys | frame.asked
+            if repeat_share(sort) < FEW and not frame.options.layout:
+                continue
+            if listing is None:
+                yield from _proposals(frame, body, roles, sort)
+            elif listing != who:
+                yield _proposal_for_lists(frame, body, roles, listing, sort)
 
 
-def _participant_columns(frame: Frame, body: Sheet) -> list[int]:
+def _column_of_lists(frame: Frame) -> int | None:
+    """The one that holds a deck, if each pile is in a cell."""
+    if asked := [n for n, role in frame.asked.items() if role == "card"]:
+        return asked[0] if len(asked) == 1 and frame.options.layout == "piles" else None
+    sizes: dict[int | None, int] = {None: 0}
+    for n, cells in enumerate(frame.body.cells.T if frame.body.width < SAMPLE // 2 else ()):
+        if between := find_separator(texts := frame.body.sample(cells)):
+            lists = [cards_in(text, between) for text in texts]
+            is_mixed = len(set(texts)) > HALF * len({card for cards in lists for card in cards})
+            sizes[n] = (placements_in(lists) - len(texts)) * is_mixed
+    return max(sizes, key=sizes.__getitem__)
+
+
+def _participant_columns(frame: Frame, body: Sheet, listing: int | None) -> list[int]:
     if said := [0] if frame.stacked else frame.said_to_be("participant"):
         return said
     # A participant's rows stand together, so theirs is a column that seldom changes.
-    near = [n for n in range(min(2, body.width - 1)) if body.cells[0, n] and n not in frame.asked]
+    width = min(2, body.width - 1) if listing is None else body.width
+    near = [n for n in range(width) if body.cells[0, n] and n not in frame.asked]
     changes = {n: np.count_nonzero(np.diff(filled_down(body.cells[:, n]))) for n in near}
-    return [n for n in near if n == 0 or changes[n] < HALF * body.height]
+    return [n for n in near if n == 0 or 0 < changes[n] < HALF * body.height][:ENOUGH]
+
+
+def _proposal_for_lists(
+    frame: Frame, body: Sheet, roles: dict[int, str], cards: int, sort: Array
+) -> Proposal:
+    others = [n for n in range(body.width) if n not in roles and n != cards]
+    roles = roles | {n: frame.side_role(n, sort) for n in others if follows(body.cells[:, n], sort)}
+    labels = [n for n in others if n not in roles]
+    named = [n for n in labels if role_of(frame.headings[n]) == "pile"]
+    words = [n for n in labels if body.share(text.is_numbering, body.cells[:, n]) < HALF]
+    label = (
+        [n for n in named if n in words]
+        or [n for n in words if not is_detail(frame.headings[n])]
+        or named
+    )
+    found = _proposal(frame, body, roles, label[:1] or labels[:1], [cards], sort)
+    # Without a header, further columns may hold cards too.
+    unexplained = sum(not frame.headings[n] for n in others)
+    return replace(found, support=found.support - HEADING * max(0, unexplained - 1))
 
 
 def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) -> Iterator[Proposal]:
@@ -102,20 +147,12 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
         yield _proposal(frame, body, roles, labels[:-1], [labels[-1], *free], sort)
 
 
-def _recombine(cells: set[str]) -> bool:
-    """A few cards make many lists. Names and dates with commas do not."""
-    return len({part.strip() for cell in cells for part in cell.split(",")}) < len(cells)
-
-
 def _after_the_cards(frame: Frame) -> set[int]:
     """Such as “notes”, after “cards”, or after “card 1” and “card 2”."""
-    headings, body = frame.headings, frame.body
+    headings = frame.headings
     stems = list(map(stem, headings))
     counts = Counter(name for name in stems if "0" in name)
     cards = [n for n, name in enumerate(stems) if counts[name] > 1 or role_of(name) == "card"]
-    if not cards and all(headings) and body.width < 2 * ENOUGH:  # or after a column of lists
-        columns = (set(body.text(own)) for own in body.cells[:SAMPLE].T)
-        cards = [n for n, cells in enumerate(columns) if _recombine(cells)][-1:]
     return {n for n in range(cards[-1] + 1, len(headings)) if headings[n]} if cards else set()
 
 
@@ -178,7 +215,7 @@ def _proposal(
     named = body.cells[:, piles].any(axis=1)
     are_placements = named.any() and repeat_share(sort[named], *body.cells[named][:, piles].T) > FEW
     if len(cards) == 1 and not are_placements and (is_said or kinds(sort) > 1):
-        between = find_separator(frame.body, frame.body.cells[:, cards[0]])
+        between = find_separator(frame.body.sample(frame.body.cells[:, cards[0]]))
     if between == SPACES and named.any() and repeat_share(sort, *body.cells[:, piles].T) > FEW:
         between = ""  # or a label is written once, above the cards of its pile
     # R fills short rows with NA, more often than a card of that name could come.

@@ -101,7 +101,8 @@ def some_options(chance):
     options |= {name: chance.random() < 0.5 for name in ("header", "ids", "pile_labels")}
     options |= {"rows": chance.choice(["cards", "participants"]), "separator": "space"}
     chosen = dict(chance.sample(list(options.items()), chance.choice([0, 0, 1, 3])))
-    return ImportOptions(**chosen, rare_cards=chance.choice([None, True, False]))
+    answers = {name: chance.choice([None, True, False]) for name in ("rare_cards", "slips")}
+    return ImportOptions(**chosen, **answers)
 
 
 def test_mangled_files_give_a_sound_study_or_a_message(tmp_path):

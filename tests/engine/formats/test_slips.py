@@ -56,10 +56,10 @@ def test_labels_that_differ_on_purpose_are_two_piles(labels):
 
 def test_a_name_beside_the_card_that_it_resembles_is_no_slip():
     rows = [*LONG, ["Dov", "ferns", "soft"]]
-    with pytest.raises(Ambiguous, match="few sorts have “ferns”") as doubt:
+    with pytest.raises(Ambiguous, match="themselves: “ferns”") as doubt:
         read(rows)
     assert [finding.row for finding in doubt.value.findings] == [32]
-    assert "Dov has the rare name “ferns”, which is kept" in said(read(rows, rare_cards=True))
+    assert "Dov has “ferns”, which is kept" in said(read(rows, rare_cards=True))
     assert partitions(read(rows, rare_cards=False).study) == EXPECTED
 
 

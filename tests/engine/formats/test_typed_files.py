@@ -195,7 +195,7 @@ NOT_AT_ONCE = {
     "a weight": "asks",
     "a key below": "asks",
     "a fact beyond a detail": "asks",
-    "stacked ballots": "refuses",
+    "stacked ballots": "asks",
     "a number with its label, once": "asks",
     "a remark with a comma": "asks",
     "people listed in a cell": "refuses",

@@ -201,4 +201,4 @@ def test_a_named_pile_among_numbered_ones_keeps_its_cards():
             *(f"Year {n}: {cards}" for n, cards in enumerate(lists)),
             "Staff: pay, leave",
         ]
-    assert len(read("\n".join(lines)).study.cards) == 7
+    assert len(read("\n".join(lines), rare_cards=True, as_pile=("Staff",)).study.cards) == 7

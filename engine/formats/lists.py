@@ -1,0 +1,83 @@
+"""Texts that list cards: what parts them, and how far the parts are a deck."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median_low
+
+from engine.formats.cells import tidy
+from engine.formats.shares import FEW, HALF, MOST
+
+SPACES = r"\s+"
+_NUMBERS = re.compile(r"[\d\s,;|/+.-]+")
+_BETWEEN_NAMES = (r"[\r\n]+", r"\|", ";", "[,、，]", r"\+", "/", ",| and ", SPACES, "-")
+_SHORT_WORD = re.compile(r"(?<= )[^\W\d]{1,3}(?= )|(?<= )&(?= )")
+
+
+def cards_in(cell: str, between: str) -> list[str]:
+    """A list may stand in brackets, with each card in quotation marks."""
+    if cell.startswith(("[", "{")) and cell.endswith(("]", "}")):
+        cell = re.sub(r"""(?<!\w)['"]|['"](?!\w)""", "", cell[1:-1])
+    cards = [
+        card for part in (re.split(between, cell) if between else [cell]) if (card := tidy(part))
+    ]
+    return cards[1:] if len(cards) > 1 and cards[0].endswith(":") else cards  # less a label
+
+
+def find_separator(texts: Sequence[str]) -> str:
+    """The pattern that would part these texts into cards; "" if few have one."""
+    patterns = (
+        [r"[\s,;|/+]+", r"[.-]"] if all(map(_NUMBERS.fullmatch, texts)) else [*_BETWEEN_NAMES]
+    )
+    ends = [text.endswith(")") and text.count("(") == 1 for text in texts]
+    label = r"|\s\([^()]*\)$" if sum(ends) > MOST * len(ends) else ""  # as in “oak, ash (trees)”
+    if sum(bool(re.match(r"[^:,;]+:\s", text)) for text in texts) > MOST * len(texts):
+        label += r"|^[^:]+:\s"  # as in “trees: oak, ash”
+    uses = Counter(word for text in set(texts) for word in text.split())
+    if SPACES in patterns and sum(count > 1 for count in uses.values()) <= FEW * len(uses):
+        patterns.remove(SPACES)  # words that never recombine are one card's name
+    for pattern in patterns:
+        having = sum(bool(re.search(pattern, text)) for text in texts)
+        if having > FEW * len(texts) or (having > 1 and _reveals_a_deck(texts, pattern)):
+            return pattern if pattern == SPACES else _with_conjunction(texts, pattern) + label
+    return ""
+
+
+def _reveals_a_deck(texts: Sequence[str], pattern: str) -> bool:
+    whole, parted = (placements_in([cards_in(text, p) for text in texts]) for p in ("", pattern))
+    return pattern != SPACES and whole < MOST * parted
+
+
+def _with_conjunction(texts: Sequence[str], pattern: str) -> str:
+    """As in “apple, pear and plum”, in any language. “Salt and pepper” alone would be one card."""
+    lists = [cards for text in texts if len(cards := cards_in(text, pattern)) > 1]
+    words = Counter(word for cards in lists for word in set(_SHORT_WORD.findall(f" {cards[-1]}")))
+    for word, count in words.most_common(1):
+        elsewhere = sum(f" {word} " in cards[0] for cards in lists)
+        if count > MOST * len(lists) and elsewhere < HALF * count:
+            return rf"(?:{pattern})(?: {word} )?| {word} (?!.*(?:{pattern}| {word} ))"
+    return pattern
+
+
+def usual_count(counts: Counter[str]) -> int:
+    """How often a name comes, as a rule: for the cards of a deck, once in each sort."""
+    return median_low(counts[name] for name in counts.elements()) if counts else 0
+
+
+def placements_in(lists: Sequence[Sequence[str]]) -> int:
+    """How many of the names in these lists come about as often as each other, as cards do."""
+    counts = Counter(name for names in lists for name in names)
+    # A card is in one pile of each sort, so in half of them at most.
+    counts = Counter({name: count for name, count in counts.items() if count <= HALF * len(lists)})
+    usual = usual_count(counts)
+    return sum(min(count, usual) for count in counts.values() if count > max(1, HALF * usual))
+
+
+def lists_a_deck(texts: Sequence[str]) -> str:
+    """The separator, if these are lists that seldom recur, of names that do."""
+    between = find_separator(texts)
+    size = placements_in([cards_in(text, between) for text in texts])
+    is_a_deck = (
+        between != SPACES and size > len(texts) / HALF and len(set(texts)) > FEW * len(texts)
+    )
+    return between if is_a_deck else ""

@@ -1,0 +1,106 @@
+"""The ways in which the lines of typed notes may make piles, each with a line for a pile."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
+
+from engine.formats.shares import HALF, MOST
+
+_FULL_WIDTH = str.maketrans({"：": ": ", "，": ", ", "、": ", ", "；": "; ", "（": " (", "）": ")"})
+_ORNAMENTS = re.compile(r"^[-=_~*\s]{3,}$|^[-=]{2,} | [-=]{2,}$|\*\*|[【】]")
+_START = re.compile(
+    r"(\s*)(?:((?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)])\s+|([-–•*·◦▪]\s|o\t|#+\s|・))?\s*"
+)
+_NAME_END = re.compile(r":\s*|\s[-–—=]\s")
+_BETWEEN_PILES = tuple(map(re.compile, (r"\s/\s", r"\|", ";", r"(?<=[)\]}])[,;]?")))
+_RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
+_SHORTEST_WRAP = 50  # letters
+
+
+@dataclass
+class Line:
+    row: int
+    shape: str  # its indent and its kind of bullet
+    number: str  # such as “2)”
+    text: str
+    is_set_off: bool  # by an empty line above it
+    label: list[str] = field(default_factory=list)  # what stands beside its cards
+    cards: list[str] = field(default_factory=list)
+
+
+def lines_of(text: str) -> list[Line]:
+    lines: list[Line] = []
+    text = text.translate(_FULL_WIDTH) if "：" in text or "、" in text else text
+    for row, (above, typed) in enumerate(pairwise(["", *text.lstrip("\ufeff").splitlines()])):
+        plain = _ORNAMENTS.sub("", typed).rstrip()
+        if (start := _START.match(plain)) and (words := plain[start.end() :]):
+            shape = f"{start[1]}{'0' if start[2] else start[3] or ''}"
+            lines.append(Line(row, shape, start[2] or "", words, not above.strip()))
+    if sum(line.text.endswith((".", "。")) for line in lines) > HALF * len(lines):
+        return [replace(line, text=line.text.rstrip(".。") or ".") for line in lines]
+    return lines
+
+
+def as_typed(lines: list[Line]) -> list[Line]:
+    return list(map(replace, lines))
+
+
+def unwrapped(lines: list[Line]) -> list[Line]:
+    """A long list runs on in the next line."""
+    width, joined = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), as_typed(lines[:1])
+    for above, line in pairwise(lines):
+        is_full = len(above.text) + len(line.text.split()[0]) > MOST * width
+        is_bare = not (line.is_set_off or line.shape.strip() or _NAME_END.search(line.text))
+        if is_bare and (is_full or above.text.endswith((",", ";"))):
+            joined[-1].text += f" {line.text}"
+        else:
+            joined.append(replace(line))
+    return joined
+
+
+def card_to_a_line(lines: list[Line]) -> list[Line]:
+    """A run of the commonest kind of line is a pile. Its first line may be its label."""
+    usual = Counter(line.shape for line in lines).most_common(1)[0][0]
+    runs: list[list[Line]] = []
+    for is_card, own in groupby(lines, lambda line: line.shape == usual and line.text[-1] != ":"):
+        for n, line in enumerate(own):
+            if n == 0 or line.is_set_off or not is_card:
+                runs.append([])
+            runs[-1].append(line)
+    ends = [{line.text.split()[-1] for line in run} for run in runs if len(run) > 1]
+    if sum(len(words) == 1 for words in ends) > HALF * len(ends):
+        return lines  # as in “oak 1” and “ash 1”, where each has its pile beside it
+    later = {line.text for run in runs for line in run[1:]}
+    heads = [run[0].text in later for run in runs if len(run) > 1]
+    cut = int(sum(heads) < HALF**2 * len(heads))
+    parts = (part for run in runs for part in (run[:cut], run[cut:]) if part)
+    return [replace(part[0], text="\n".join(line.text for line in part)) for part in parts]
+
+
+def _sort_to_a_line(lines: list[Line], between: re.Pattern[str]) -> list[Line]:
+    """As in “Ada: oak, ash / moss”."""
+    parted = []
+    for line in lines:
+        name, *rest = _NAME_END.split(line.text, 1)
+        parted.append(replace(line, text=name, is_set_off=True))
+        piles = (pile.strip() for piles in rest for pile in between.split(piles))
+        parted += [Line(line.row, "-", "", pile, False) for pile in piles if pile]
+    return parted
+
+
+def _spelled_out(span: re.Match[str]) -> str:
+    return ", ".join(map(str, range(int(span[1]), int(span[2]) + 1))) or span[0]
+
+
+def shapings(lines: list[Line]) -> Iterator[list[Line]]:
+    yield as_typed(lines)
+    for way in (unwrapped, card_to_a_line):
+        if len(shaped := way(lines)) < len(lines):
+            yield shaped
+    if any(_RANGE.search(line.text) for line in lines):
+        yield [replace(line, text=_RANGE.sub(_spelled_out, line.text)) for line in lines]
+    for between in _BETWEEN_PILES:
+        if sum(bool(between.search(line.text)) for line in lines) > HALF * len(lines):
+            yield _sort_to_a_line(lines, between)

@@ -1,0 +1,320 @@
+"""Sorts typed as notes, as a sheet with a row for each pile.
+
+People punctuate in endless ways, so the deck is found first: the names that come once in each
+sort. A line that has them is a pile, and a new sort starts where they come again.
+"""
+
+import csv
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import NamedTuple
+
+from engine.formats.cells import is_number, is_numbering
+from engine.formats.headings import named_singly
+from engine.formats.lists import cards_in, find_separator, placements_in, usual_count
+from engine.formats.note_lines import Line, lines_of, shapings
+from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.sheet import SAMPLE, Sheet
+from engine.model.ids import stem
+from engine.model.text import apart
+
+# What may stand between a list and its label.
+_MARKS = (
+    ":",
+    r"\s*=>?\s|(?<=\w)=",
+    r"\s[-–—]+\s",
+    r"-+>|→",
+    r"[(\[{]",
+    r"[)\]}]",
+    r'\s["“«](?=\w)',
+)
+_OF_A_TABLE = re.compile(r'(?<!^.)(?<![.)])\t|^[",;]|[,;]"|^[^:,]*\|[^,]*$')
+_OF_A_NOTE = re.compile(r":\s|=|\s[-–—>]+\s|→|^[-•*]\s|^\w+[.)]\s")
+_COUNT = re.compile(r"\d+ [^\W\d]+")  # as in “(9 cards)”
+_NAME = re.compile(r"name|nom(e|bre)?|naam", re.IGNORECASE)
+_CAPTION = re.compile(r"[^:]*:|\D*\d")
+_SENTENCE = 5  # words
+_MOST_LINES = 200_000
+Sides = tuple[int | None, int | None]  # the marks before and after a part of a line
+Cut = dict[Sides, str]
+
+
+@dataclass
+class Sort:
+    name: Line | None
+    lines: list[Line]
+
+
+def read_notes(texts: Mapping[str, str]) -> Sheet | None:
+    """Of one text with no name, or of a text for each participant. None if they are no notes."""
+    start = "\n".join(text[: SAMPLE**3 // 2] for text in texts.values())
+    if _is_a_table(start) or sum(text.count("\n") for text in texts.values()) > _MOST_LINES:
+        return None
+    lines, first_rows, row = [], {}, 0
+    for name, text in texts.items():
+        first_rows[row] = name
+        lines += [replace(line, row=line.row + row) for line in lines_of(text)]
+        row += len(text.splitlines()) + 1
+    readings: list[tuple[float, int, list[Line], list[Sort]]] = []
+    for shaped in shapings(lines) if lines else ():
+        deck = _find_piles(shaped)
+        sorts = _by_file(shaped, first_rows) if len(texts) > 1 else _find_sorts(shaped, deck)
+        sorts = [sort for sort in sorts if any(deck.intersection(n.cards) for n in sort.lines)]
+        _take_labels([line for sort in sorts for line in sort.lines], deck)
+        if len(sorts) > 1 and _is_typed(sorts, deck):
+            readings.append((_fit(sorts, deck), -len(readings), shaped, sorts))
+    fit, _, shaped, sorts = max(readings, default=(0, 0, [], []))
+    return _sheet(shaped, sorts) if fit > 0 else None
+
+
+def _is_a_table(text: str) -> bool:
+    """Most lines have its tabs or its quotes, or equally many separators with no space after."""
+    lines = [line.strip() for line in text.splitlines()[: SAMPLE * 2] if line.strip()]
+    widths = Counter(
+        (mark, len(row))
+        for mark in ",;"
+        for line in lines
+        if len(row := next(csv.reader([line.replace(f"{mark} ", " ")], delimiter=mark))) > 1
+    )
+    is_regular = max(widths.values(), default=0) > MOST * len(lines)
+    tight = [line for line in lines if re.search(r"[,;]\S", line)]
+    is_bare = sum(not _OF_A_NOTE.search(line) for line in tight) > max(
+        FEW * len(lines), HALF * len(tight)
+    )
+    return (
+        is_regular
+        or is_bare
+        or sum(bool(_OF_A_TABLE.search(line)) for line in lines) > HALF * len(lines)
+    )
+
+
+def _marks_in(lines: list[Line]) -> re.Pattern[str]:
+    """Those that many lines have, other than within the names of cards."""
+    texts, used = [line.text for line in lines[: SAMPLE**2]], []
+    inner = {name.strip() for text in texts for name in re.split("[,;\n]", text)[1:-1]}
+    bare = {name.strip() for text in texts for name in re.split("[,;:\n]", text)}
+    for mark in _MARKS:
+        cut = [
+            list(map(str.strip, parts)) for name in inner if len(parts := re.split(mark, name)) > 1
+        ]
+        is_in_names = sum(map((bare - {""}).isdisjoint, cut)) > HALF * len(cut)
+        is_usual = sum(bool(re.search(mark, text)) for text in texts) > FEW * len(texts)
+        used.append(f"({mark})" if is_usual and not is_in_names else "((?!))")
+    return re.compile("|".join(used))
+
+
+def _cut(text: str, marks: re.Pattern[str]) -> Cut:
+    parts: Cut = {}
+    start, left = 0, None
+    for mark in marks.finditer(text):
+        parts.setdefault((left, mark.lastindex), text[start : mark.start()])
+        start, left = mark.end(), mark.lastindex
+    parts[left, None] = text[start:]
+    return {sides: part.strip() for sides, part in parts.items() if part.strip()}
+
+
+def _find_piles(lines: list[Line]) -> set[str]:
+    """Gives each line its cards and its label, and returns the deck."""
+    marks = _marks_in(lines)
+    cuts = [_cut(line.text, marks) for line in lines]
+    by_sides = defaultdict(list)
+    for cut in cuts:
+        for sides, text in cut.items():
+            by_sides[sides].append(text)
+    between = {sides: find_separator(texts[: SAMPLE**2]) for sides, texts in by_sides.items()}
+    lists = {k: [cards_in(text, between[k]) for text in by_sides[k]] for k in between if between[k]}
+    if not lists:
+        return set()
+    usual = max(lists, key=lambda sides: placements_in(lists[sides]))
+    listed = {card for cards in lists[usual] if len(cards) > 1 for card in cards}
+    counts = Counter(card for cards in lists[usual] for card in cards if card in listed)
+    least = max(1, HALF * usual_count(counts))
+    deck = {card for card in listed if counts[card] > least}
+    for line, cut in zip(lines, cuts, strict=True):
+        _take_cards(line, cut, usual, between[usual], deck)
+    shapes = {line.shape for line in lines if deck.intersection(line.cards)}
+    for line in lines:
+        line.cards = (
+            line.cards
+            if line.label or line.shape in shapes or deck.intersection(line.cards)
+            else []
+        )
+    return deck
+
+
+def _take_cards(line: Line, cut: Cut, usual: Sides, between: str, deck: set[str]) -> None:
+    """From the part that has the most, or else from where the list usually stands."""
+    parts = {sides: cards_in(text, between) for sides, text in cut.items()}
+    labels = []
+    for cards in parts.values() if usual not in parts else ():
+        if cards and cards[0] not in deck:  # as in “trees oak, ash” or “moss (alone)”
+            starts = [word.start() for word in re.finditer(r"\b\w", cards[0][: 2 * SAMPLE])]
+            tails = [cards[0][n:] for n in starts if len(cards) > 1 or ":" in cards[0][:n]]
+            if name := next((x for x in (*tails, cards[0].partition(" (")[0]) if x in deck), ""):
+                labels.append(cards[0].replace(name, "").strip(" :;-()"))
+                cards[0] = name
+    found = {sides: len(deck.intersection(cards)) for sides, cards in parts.items()}
+    best = max(parts, key=lambda sides: (found[sides], sides == usual), default=None)
+    if not best:
+        return
+    cards = parts[best]
+    labels[:0] = [text.strip('"“”«» ') for sides, text in cut.items() if sides != best]
+    # Where the cards are numbered, so may the people be.
+    is_a_name = _is_a_name(line.text) and cards[-1:] != [] and is_number(cards[-1])
+    if not is_a_name and (best == usual or found[best] > HALF * len(cards)):
+        line.cards, line.label = cards, labels
+
+
+def _is_a_name(text: str) -> bool:
+    """By its first word, as in “Judge 3” or “Name: Ada”."""
+    word = text.replace(":", " ").partition(" ")[0]
+    return named_singly(word) == "participant" or bool(_NAME.fullmatch(word))
+
+
+def _by_file(lines: list[Line], first_rows: dict[int, str]) -> list[Sort]:
+    sorts = {row: Sort(Line(row, "", "", name, True), []) for row, name in first_rows.items()}
+    rows = sorted(sorts, reverse=True)
+    for line in reversed(lines):
+        while rows[0] > line.row:
+            rows.pop(0)
+        sorts[rows[0]].lines.insert(0, line)
+    return [sort for sort in sorts.values() if sum(bool(line.cards) for line in sort.lines) > 1]
+
+
+class Kind(NamedTuple):
+    """Of a line that is no pile."""
+
+    caption: str  # such as “date”, or “judge 0” for any judge
+    shape: str
+    is_a_sentence: bool
+    place: tuple[bool, bool] | None  # without a caption: set off, and right above a pile
+
+    @classmethod
+    def of(cls, line: Line, is_above_a_pile: bool) -> "Kind":
+        text = line.text.rstrip(":").partition("(")[0]
+        caption = _CAPTION.match(text)
+        place = None if caption else (line.is_set_off, is_above_a_pile)
+        return cls(
+            stem(caption[0]) if caption else "", line.shape, len(text.split()) >= _SENTENCE, place
+        )
+
+
+def _find_sorts(lines: list[Line], deck: set[str]) -> list[Sort]:
+    """Where cards come again, there is a name. Lines of its kind are names wherever they stand."""
+    blocks: list[tuple[list[Line], list[Line]]] = [([], [])]  # other lines, and the piles below
+    for line in lines:
+        is_a_pile = not deck.isdisjoint(line.cards)
+        if blocks[-1][1] and (line.is_set_off or not is_a_pile):
+            blocks.append(([], []))
+        blocks[-1][is_a_pile].append(line)
+    rest = [] if blocks[-1][1] else blocks.pop()[0]
+    restarts, placed = [], set[str]()
+    for _, piles in blocks:
+        cards = {card for line in piles for card in line.cards} & deck
+        restarts.append(not placed or len(cards & placed) > HALF * len(cards))
+        placed = cards if restarts[-1] else placed | cards
+    kinds = [{Kind.of(line, line is gap[-1]): line for line in gap} for gap, _ in blocks]
+    usual = _kind_of_names(list(compress(kinds, restarts)))
+    are_labels = sum(usual in own for own in kinds) > HALF * sum(len(piles) for _, piles in blocks)
+    sorts: list[Sort] = []
+    for (gap, piles), own, restart in zip(blocks, kinds, restarts, strict=True):
+        if restart or (usual in own and not are_labels):
+            name = own and own[max(own, key=lambda kind: _likeness(kind, usual))]
+            place = gap.index(name) if name else -1
+            for sort in sorts[-1:]:
+                sort.lines += gap[:place]
+            sorts.append(Sort(name or None, gap[place + 1 :] + piles))
+        else:
+            sorts[-1].lines += gap + piles
+    for sort in sorts[-1:]:
+        sort.lines += rest
+    return [sort for sort in sorts if sort.name or len(sort.lines) > 1]  # not a list of the deck
+
+
+def _kind_of_names(gaps: list[dict[Kind, Line]]) -> Kind | None:
+    """There is one before each sort, though the first may differ, and no two are the same."""
+    found = defaultdict(list)
+    for gap in gaps:
+        for kind, line in gap.items():
+            found[kind].append(line)
+
+    def promise(kind: Kind) -> tuple[object, ...]:
+        count = min(len(gaps) - 1, len({line.text for line in found[kind]}))
+        is_called = _is_a_name(kind.caption)
+        is_first = kind.place and not kind.place[1]
+        return count, is_called, found[kind][-1].is_set_off, ":" not in kind.caption, bool(is_first)
+
+    return max(found, key=promise, default=None)
+
+
+def _likeness(kind: Kind, usual: Kind | None) -> tuple[bool, ...]:
+    is_placed_so = bool(usual and kind.place and usual.place and kind.place[1] == usual.place[1])
+    return kind == usual, not kind.is_a_sentence, ":" not in kind.caption, is_placed_so
+
+
+def _is_typed(sorts: list[Sort], deck: set[str]) -> bool:
+    """Bare lists are a table's, in which a pile's first cell may be its label."""
+    piles = [line for sort in sorts for line in sort.lines if deck.intersection(line.cards)]
+    marked = sum(bool(line.label or line.shape.strip() or "\n" in line.text) for line in piles)
+    return marked > HALF * len(piles) and len(piles) > (1 + HALF) * len(sorts)
+
+
+def _take_labels(lines: list[Line], deck: set[str]) -> None:
+    """A label may have a line of its own: below its pile after a caption, or above it."""
+    piles = {n for n, line in enumerate(lines) if deck.intersection(line.cards)}
+    bare = [n for n in piles if all(map(is_numbering, lines[n].label))]
+    for step in (1, -1):
+        beside = {
+            n: lines[n + step] for n in bare if 0 <= n + step < len(lines) and n + step not in piles
+        }
+        beside = {n: line for n, line in beside.items() if bool(line.label) == (step > 0)}
+        beside = {n: line for n, line in beside.items() if not any(map(is_numbering, line.label))}
+        if len(beside) > HALF * len(piles):
+            for n, line in beside.items():
+                lines[n].label.append((line.text.partition(":")[2] or line.text).strip('": '))
+                line.text, line.cards = "", []
+            return
+
+
+def _fit(sorts: list[Sort], deck: set[str]) -> float:
+    """In letters: the deck's cards count once in each sort. Gaps and others count against."""
+    fit = 0.0
+    for sort in sorts:
+        cards = [
+            card for line in sort.lines if deck.intersection(line.cards) for card in line.cards
+        ]
+        right, typed, missing = (len("".join(x)) for x in (deck & {*cards}, cards, deck - {*cards}))
+        fit += right - (typed - right) / HALF - FEW * missing
+    return fit
+
+
+def _sheet(lines: list[Line], sorts: list[Sort]) -> Sheet:
+    """Its rows are the participant, the pile's number and label, and its cards."""
+    names = apart(_name(s.name.text) if s.name else f"P{n}" for n, s in enumerate(sorts, 1))
+    owners = {
+        id(line): name for name, sort in zip(names, sorts, strict=True) for line in sort.lines
+    }
+    named = {id(sort.name) for sort in sorts}
+    rows, remarks = list[list[str]](), set()
+    for line in lines:
+        rows += [[]] * (line.row - len(rows))  # so that a row's number is its line's
+        if line.cards and id(line) in owners:
+            numbers = [line.number, *(text for text in line.label if is_numbering(text))]
+            words = [
+                text for text in line.label if text not in numbers and not _COUNT.fullmatch(text)
+            ]
+            label = (words or line.label or [""])[-1]
+            rows.append([owners[id(line)], max(numbers), label, *line.cards])
+        elif line.text and id(line) not in named:
+            remarks.add(len(rows))
+            rows.append([line.text])
+    return replace(Sheet.of(rows), fields=None, remarks=frozenset(remarks))
+
+
+def _name(text: str) -> str:
+    """Less a caption, and facts such as “(F, 62)”."""
+    name = text.rstrip(": ").rpartition(": ")[2]
+    return re.sub(r"\s*\([^()]*,[^()]*\)$", "", name)
