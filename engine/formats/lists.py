@@ -36,16 +36,19 @@ def find_separator(texts: Sequence[str]) -> str:
     uses = Counter(word for text in set(texts) for word in text.split())
     if SPACES in patterns and sum(count > 1 for count in uses.values()) <= FEW * len(uses):
         patterns.remove(SPACES)  # words that never recombine are one card's name
-    for pattern in patterns:
-        having = sum(bool(re.search(pattern, text)) for text in texts)
-        if having > FEW * len(texts) or (having > 1 and _reveals_a_deck(texts, pattern)):
-            return pattern if pattern == SPACES else _with_conjunction(texts, pattern) + label
-    return ""
+    found, size = "", placements_in([[text] for text in texts])
+    for pattern in patterns[: patterns.index(SPACES) if SPACES in patterns else None]:
+        if (having := _having(pattern, texts)) > 1 or having > FEW * len(texts):
+            own = placements_in([cards_in(text, pattern) for text in texts])
+            if own * (HALF if found else MOST) > size or (having > FEW * len(texts) and not found):
+                found, size = pattern, own
+    if found:
+        return _with_conjunction(texts, found) + label
+    return SPACES if SPACES in patterns and _having(SPACES, texts) > FEW * len(texts) else ""
 
 
-def _reveals_a_deck(texts: Sequence[str], pattern: str) -> bool:
-    whole, parted = (placements_in([cards_in(text, p) for text in texts]) for p in ("", pattern))
-    return pattern != SPACES and whole < MOST * parted
+def _having(pattern: str, texts: Sequence[str]) -> int:
+    return sum(bool(re.search(pattern, text)) for text in texts)
 
 
 def _with_conjunction(texts: Sequence[str], pattern: str) -> str:

@@ -16,30 +16,31 @@ _START = re.compile(
 _NAME_END = re.compile(r":\s*|\s[-–—=]\s")
 _BETWEEN_PILES = tuple(map(re.compile, (r"\s/\s", r"\|", ";", r"(?<=[)\]}])[,;]?")))
 _RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
+SENTENCE = 5  # words
 _SHORTEST_WRAP = 50  # letters
 
 
 @dataclass
 class Line:
     row: int
-    shape: str  # its indent and its kind of bullet
+    shape: str  # its indent, its kind of bullet, and a colon for a heading
     number: str  # such as “2)”
     text: str
     is_set_off: bool  # by an empty line above it
     label: list[str] = field(default_factory=list)  # what stands beside its cards
     cards: list[str] = field(default_factory=list)
+    is_a_pile: bool = False  # surely, as its cards are of the deck
 
 
 def lines_of(text: str) -> list[Line]:
     lines: list[Line] = []
     text = text.translate(_FULL_WIDTH) if "：" in text or "、" in text else text
     for row, (above, typed) in enumerate(pairwise(["", *text.lstrip("\ufeff").splitlines()])):
-        plain = _ORNAMENTS.sub("", typed).rstrip()
+        plain = _ORNAMENTS.sub("", typed).rstrip().rstrip(".。")
         if (start := _START.match(plain)) and (words := plain[start.end() :]):
-            shape = f"{start[1]}{'0' if start[2] else start[3] or ''}"
+            is_a_heading = words.endswith(":") or bool(_ORNAMENTS.search(typed.rstrip()[-4:]))
+            shape = f"{start[1]}{'0' if start[2] else start[3] or ''}{':' if is_a_heading else ''}"
             lines.append(Line(row, shape, start[2] or "", words, not above.strip()))
-    if sum(line.text.endswith((".", "。")) for line in lines) > HALF * len(lines):
-        return [replace(line, text=line.text.rstrip(".。") or ".") for line in lines]
     return lines
 
 
@@ -52,8 +53,11 @@ def unwrapped(lines: list[Line]) -> list[Line]:
     width, joined = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), as_typed(lines[:1])
     for above, line in pairwise(lines):
         is_full = len(above.text) + len(line.text.split()[0]) > MOST * width
-        is_bare = not (line.is_set_off or line.shape.strip() or _NAME_END.search(line.text))
-        if is_bare and (is_full or above.text.endswith((",", ";"))):
+        is_full &= len(re.split("[,;+/]", line.text)[0].split()) < SENTENCE
+        is_bare = not (
+            line.is_set_off or line.shape.strip() or re.search(r":\s|=|>|→|\s[-–—]\s", line.text)
+        )
+        if is_bare and (is_full or above.text.endswith((",", ";", "+", "/"))):
             joined[-1].text += f" {line.text}"
         else:
             joined.append(replace(line))
@@ -64,7 +68,7 @@ def card_to_a_line(lines: list[Line]) -> list[Line]:
     """A run of the commonest kind of line is a pile. Its first line may be its label."""
     usual = Counter(line.shape for line in lines).most_common(1)[0][0]
     runs: list[list[Line]] = []
-    for is_card, own in groupby(lines, lambda line: line.shape == usual and line.text[-1] != ":"):
+    for is_card, own in groupby(lines, lambda line: line.shape == usual):
         for n, line in enumerate(own):
             if n == 0 or line.is_set_off or not is_card:
                 runs.append([])
@@ -74,7 +78,8 @@ def card_to_a_line(lines: list[Line]) -> list[Line]:
         return lines  # as in “oak 1” and “ash 1”, where each has its pile beside it
     later = {line.text for run in runs for line in run[1:]}
     heads = [run[0].text in later for run in runs if len(run) > 1]
-    cut = int(sum(heads) < HALF**2 * len(heads))
+    are_paragraphs = sum(run[0].is_set_off for run in runs if len(run) > 1) > HALF * len(heads)
+    cut = int(are_paragraphs and sum(heads) < HALF**2 * len(heads))
     parts = (part for run in runs for part in (run[:cut], run[cut:]) if part)
     return [replace(part[0], text="\n".join(line.text for line in part)) for part in parts]
 
@@ -95,10 +100,12 @@ def _spelled_out(span: re.Match[str]) -> str:
 
 
 def shapings(lines: list[Line]) -> Iterator[list[Line]]:
+    """Of two that fit equally well, the first counts."""
+    if len(joined := unwrapped(lines)) < len(lines):
+        yield joined
     yield as_typed(lines)
-    for way in (unwrapped, card_to_a_line):
-        if len(shaped := way(lines)) < len(lines):
-            yield shaped
+    if len(joined := card_to_a_line(lines)) < len(lines):
+        yield joined
     if any(_RANGE.search(line.text) for line in lines):
         yield [replace(line, text=_RANGE.sub(_spelled_out, line.text)) for line in lines]
     for between in _BETWEEN_PILES:

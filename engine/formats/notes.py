@@ -9,13 +9,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine.formats.cells import is_number, is_numbering
 from engine.formats.headings import named_singly
-from engine.formats.lists import cards_in, find_separator, placements_in, usual_count
-from engine.formats.note_lines import Line, lines_of, shapings
+from engine.formats.lists import SPACES, cards_in, find_separator, placements_in, usual_count
+from engine.formats.note_lines import SENTENCE, Line, lines_of, shapings
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet
 from engine.model.ids import stem
@@ -36,7 +36,6 @@ _OF_A_NOTE = re.compile(r":\s|=|\s[-–—>]+\s|→|^[-•*]\s|^\w+[.)]\s")
 _COUNT = re.compile(r"\d+ [^\W\d]+")  # as in “(9 cards)”
 _NAME = re.compile(r"name|nom(e|bre)?|naam", re.IGNORECASE)
 _CAPTION = re.compile(r"[^:]*:|\D*\d")
-_SENTENCE = 5  # words
 _MOST_LINES = 200_000
 Sides = tuple[int | None, int | None]  # the marks before and after a part of a line
 Cut = dict[Sides, str]
@@ -62,9 +61,9 @@ def read_notes(texts: Mapping[str, str]) -> Sheet | None:
     for shaped in shapings(lines) if lines else ():
         deck = _find_piles(shaped)
         sorts = _by_file(shaped, first_rows) if len(texts) > 1 else _find_sorts(shaped, deck)
-        sorts = [sort for sort in sorts if any(deck.intersection(n.cards) for n in sort.lines)]
-        _take_labels([line for sort in sorts for line in sort.lines], deck)
-        if len(sorts) > 1 and _is_typed(sorts, deck):
+        sorts = [sort for sort in sorts if any(n.is_a_pile for n in sort.lines)]
+        _take_labels([line for sort in sorts for line in sort.lines])
+        if len(sorts) > 1 and _is_typed(sorts):
             readings.append((_fit(sorts, deck), -len(readings), shaped, sorts))
     fit, _, shaped, sorts = max(readings, default=(0, 0, [], []))
     return _sheet(shaped, sorts) if fit > 0 else None
@@ -128,20 +127,24 @@ def _find_piles(lines: list[Line]) -> set[str]:
     lists = {k: [cards_in(text, between[k]) for text in by_sides[k]] for k in between if between[k]}
     if not lists:
         return set()
-    usual = max(lists, key=lambda sides: placements_in(lists[sides]))
+    # Spaces part the words of labels and remarks too.
+    usual = max(
+        lists, key=lambda k: placements_in(lists[k]) * (HALF if between[k] == SPACES else 1)
+    )
     listed = {card for cards in lists[usual] if len(cards) > 1 for card in cards}
     counts = Counter(card for cards in lists[usual] for card in cards if card in listed)
     least = max(1, HALF * usual_count(counts))
-    deck = {card for card in listed if counts[card] > least}
+    deck = {card for card in listed if counts[card] > least and card.count("(") == card.count(")")}
     for line, cut in zip(lines, cuts, strict=True):
         _take_cards(line, cut, usual, between[usual], deck)
-    shapes = {line.shape for line in lines if deck.intersection(line.cards)}
+    # A lone name must stand as the piles do, or it may be a label, a title or a remark.
+    shapes = {line.shape for line in lines if line.is_a_pile and len(line.cards) > 1}
+    longest = max((len(card.split()) for card in deck), default=0)
     for line in lines:
-        line.cards = (
-            line.cards
-            if line.label or line.shape in shapes or deck.intersection(line.cards)
-            else []
-        )
+        if len(line.cards) == 1 and not line.label:
+            is_a_remark = len(line.text.split()) >= max(SENTENCE, longest + 2)
+            if is_a_remark or line.shape not in shapes:
+                line.cards, line.is_a_pile = [], False
     return deck
 
 
@@ -157,15 +160,17 @@ def _take_cards(line: Line, cut: Cut, usual: Sides, between: str, deck: set[str]
                 labels.append(cards[0].replace(name, "").strip(" :;-()"))
                 cards[0] = name
     found = {sides: len(deck.intersection(cards)) for sides, cards in parts.items()}
-    best = max(parts, key=lambda sides: (found[sides], sides == usual), default=None)
+    likely = [sides for sides in parts if sides == usual or found[sides] > HALF * len(parts[sides])]
+    best = max(likely, key=lambda sides: (found[sides], sides == usual), default=None)
     if not best:
         return
     cards = parts[best]
     labels[:0] = [text.strip('"“”«» ') for sides, text in cut.items() if sides != best]
     # Where the cards are numbered, so may the people be.
     is_a_name = _is_a_name(line.text) and cards[-1:] != [] and is_number(cards[-1])
-    if not is_a_name and (best == usual or found[best] > HALF * len(cards)):
+    if not is_a_name:
         line.cards, line.label = cards, labels
+        line.is_a_pile = found[best] > min(1, HALF * len(cards))
 
 
 def _is_a_name(text: str) -> bool:
@@ -198,7 +203,7 @@ class Kind(NamedTuple):
         caption = _CAPTION.match(text)
         place = None if caption else (line.is_set_off, is_above_a_pile)
         return cls(
-            stem(caption[0]) if caption else "", line.shape, len(text.split()) >= _SENTENCE, place
+            stem(caption[0]) if caption else "", line.shape, len(text.split()) >= SENTENCE, place
         )
 
 
@@ -206,23 +211,18 @@ def _find_sorts(lines: list[Line], deck: set[str]) -> list[Sort]:
     """Where cards come again, there is a name. Lines of its kind are names wherever they stand."""
     blocks: list[tuple[list[Line], list[Line]]] = [([], [])]  # other lines, and the piles below
     for line in lines:
-        is_a_pile = not deck.isdisjoint(line.cards)
-        if blocks[-1][1] and (line.is_set_off or not is_a_pile):
+        if blocks[-1][1] and (line.is_set_off or not line.is_a_pile):
             blocks.append(([], []))
-        blocks[-1][is_a_pile].append(line)
+        blocks[-1][line.is_a_pile].append(line)
     rest = [] if blocks[-1][1] else blocks.pop()[0]
-    restarts, placed = [], set[str]()
-    for _, piles in blocks:
-        cards = {card for line in piles for card in line.cards} & deck
-        restarts.append(not placed or len(cards & placed) > HALF * len(cards))
-        placed = cards if restarts[-1] else placed | cards
     kinds = [{Kind.of(line, line is gap[-1]): line for line in gap} for gap, _ in blocks]
-    usual = _kind_of_names(list(compress(kinds, restarts)))
-    are_labels = sum(usual in own for own in kinds) > HALF * sum(len(piles) for _, piles in blocks)
+    cards = [{card for line in piles for card in line.cards} & deck for _, piles in blocks]
+    usual = _kind_of_names(kinds, cards)
+    starts = _starts(cards, [usual in own for own in kinds])
     sorts: list[Sort] = []
-    for (gap, piles), own, restart in zip(blocks, kinds, restarts, strict=True):
-        if restart or (usual in own and not are_labels):
-            name = own and own[max(own, key=lambda kind: _likeness(kind, usual))]
+    for n, (gap, piles) in enumerate(blocks):
+        if n in starts:
+            name = kinds[n] and kinds[n][max(kinds[n], key=lambda kind: _likeness(kind, usual))]
             place = gap.index(name) if name else -1
             for sort in sorts[-1:]:
                 sort.lines += gap[:place]
@@ -234,7 +234,20 @@ def _find_sorts(lines: list[Line], deck: set[str]) -> list[Sort]:
     return [sort for sort in sorts if sort.name or len(sort.lines) > 1]  # not a list of the deck
 
 
-def _kind_of_names(gaps: list[dict[Kind, Line]]) -> Kind | None:
+def _starts(blocks: list[set[str]], named: list[bool]) -> set[int]:
+    """Those that are named, and those from which most of the cards come again."""
+    starts, placed = set[int](), set[str]()
+    for n, cards in enumerate(blocks):
+        is_new = named[n] or not placed
+        if not is_new and len(cards & placed) > HALF * len(cards):
+            ahead = takewhile(lambda k: not named[k], range(n + 1, min(n + SAMPLE, len(blocks))))
+            is_new = len(placed & cards.union(*(blocks[k] for k in ahead))) > HALF * len(placed)
+        placed = cards if is_new else placed | cards
+        starts |= {n} if is_new else set()
+    return starts
+
+
+def _kind_of_names(gaps: list[dict[Kind, Line]], blocks: list[set[str]]) -> Kind | None:
     """There is one before each sort, though the first may differ, and no two are the same."""
     found = defaultdict(list)
     for gap in gaps:
@@ -242,12 +255,19 @@ def _kind_of_names(gaps: list[dict[Kind, Line]]) -> Kind | None:
             found[kind].append(line)
 
     def promise(kind: Kind) -> tuple[object, ...]:
-        count = min(len(gaps) - 1, len({line.text for line in found[kind]}))
-        is_called = _is_a_name(kind.caption)
-        is_first = kind.place and not kind.place[1]
-        return count, is_called, found[kind][-1].is_set_off, ":" not in kind.caption, bool(is_first)
+        sorts = len(_starts(blocks, [kind in gap for gap in gaps]))
+        unnamed = max(1, sorts - len({line.text for line in found[kind]}))
+        is_first = bool(kind.place and not kind.place[1])
+        habits = (
+            _is_a_name(kind.caption),
+            found[kind][-1].is_set_off,
+            ":" not in kind.caption,
+            is_first,
+        )
+        return -sorts - unnamed / HALF, *habits
 
-    return max(found, key=promise, default=None)
+    commonest = sorted(found, key=lambda kind: -len(found[kind]))[: SAMPLE // 5]
+    return max(commonest, key=promise, default=None)
 
 
 def _likeness(kind: Kind, usual: Kind | None) -> tuple[bool, ...]:
@@ -255,16 +275,16 @@ def _likeness(kind: Kind, usual: Kind | None) -> tuple[bool, ...]:
     return kind == usual, not kind.is_a_sentence, ":" not in kind.caption, is_placed_so
 
 
-def _is_typed(sorts: list[Sort], deck: set[str]) -> bool:
+def _is_typed(sorts: list[Sort]) -> bool:
     """Bare lists are a table's, in which a pile's first cell may be its label."""
-    piles = [line for sort in sorts for line in sort.lines if deck.intersection(line.cards)]
+    piles = [line for sort in sorts for line in sort.lines if line.is_a_pile]
     marked = sum(bool(line.label or line.shape.strip() or "\n" in line.text) for line in piles)
     return marked > HALF * len(piles) and len(piles) > (1 + HALF) * len(sorts)
 
 
-def _take_labels(lines: list[Line], deck: set[str]) -> None:
+def _take_labels(lines: list[Line]) -> None:
     """A label may have a line of its own: below its pile after a caption, or above it."""
-    piles = {n for n, line in enumerate(lines) if deck.intersection(line.cards)}
+    piles = {n for n, line in enumerate(lines) if line.is_a_pile}
     bare = [n for n in piles if all(map(is_numbering, lines[n].label))]
     for step in (1, -1):
         beside = {
@@ -283,9 +303,7 @@ def _fit(sorts: list[Sort], deck: set[str]) -> float:
     """In letters: the deck's cards count once in each sort. Gaps and others count against."""
     fit = 0.0
     for sort in sorts:
-        cards = [
-            card for line in sort.lines if deck.intersection(line.cards) for card in line.cards
-        ]
+        cards = [card for line in sort.lines if line.is_a_pile for card in line.cards]
         right, typed, missing = (len("".join(x)) for x in (deck & {*cards}, cards, deck - {*cards}))
         fit += right - (typed - right) / HALF - FEW * missing
     return fit

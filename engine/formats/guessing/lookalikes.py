@@ -78,9 +78,10 @@ def check_names(draft: Draft) -> None:
 def check_sorts(draft: Draft) -> None:
     """Two sorts under one name would cancel each other, card by card."""
     sizes = np.bincount(draft.person)
-    for n in np.flatnonzero(sizes > (1 + HALF) * np.median(sizes[sizes > 0])):
+    for n in np.flatnonzero(sizes > (1 + HALF) * np.quantile(sizes[sizes > 0], FEW)):
         own = draft.person == n
-        if kinds(draft.card[own], draft.label[own]) > (1 + FEW) * kinds(draft.card[own]):
+        piles = (draft.label if draft.pile is None else draft.pile)[own]
+        if kinds(draft.card[own], piles) > (1 + FEW) * kinds(draft.card[own]):
             raise PilewiseError(
                 f"{draft.people[n]} has most cards twice, as if two sorts had one name. Give each "
                 "its own name, or its own round. To import it as it is, choose its layout."

@@ -90,6 +90,10 @@ def doubtful_cards(draft: Draft, lists_cards: bool) -> Array:
     """Which names may be no cards: those that few sorts have, and those that keep to themselves."""
     counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
     is_rare = (counts > 0) & (counts <= max(1, FEW * people))
+    if (
+        lists_cards and people > 2 and not is_one_deck(draft)
+    ):  # lists that were cut wrongly, perhaps
+        return (counts > 0) & (counts <= HALF * people)
     if people <= 2 or not is_one_deck(draft):
         return is_rare & (people > 2 and (counts == 1).mean() > FEW)
     if not lists_cards and draft.pile is None:
