@@ -11,7 +11,9 @@ _FRACTION = re.compile(r"-?\d*[.,]\d+(e[-+]?\d+)?%?|-?\d+%", re.IGNORECASE)
 _REMARKED = re.compile(r"(?<=\d)([*? ]+| ?\([^\W\d]{3}[^()]*\))$")
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _PILE_CODE = re.compile(r"(?:[^\W\d]{1,8}[ .#-]?)?([0-9]{1,6})(?:[.,]0+)?|([A-Za-z])")
-_NUMBERING = re.compile(r"[^\W\d]{0,10}[ .#°-]{0,2}(\d{1,3}[^\W\d]?|\b[A-Z]|\b[IVX]+)( ?\(.*\))?")
+_NUMBERING = re.compile(
+    r"[^\W\d]{0,10}[ .#°-]{0,2}(\d{1,3}[^\W\d]?|\b[A-Za-z]|\b[IVX]+)( ?\(.*\))?"
+)
 _SEVERAL = re.compile(r"(\w+)(?: ?[,;/&+|-] ?\w+| (?:and|or) \w+)+")
 _DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)(?: 00:00:00)?|(\d\d?)[/.](\d\d?)[/.]\d{4}")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
@@ -27,7 +29,16 @@ _UNSORTED = re.compile(
 )
 _ERROR = re.compile(r"#(div/0!|value!|ref!|name\?|num!|null!|nv)")  # a spreadsheet's
 _NO_NUMBER = {"na", "n/a", "n.a", "#n/a", "<na>", "nan", "null", "none", "missing", "?", "."}
-_NO_NUMBER |= {"n.d", "skipped", "don't know", "dk"}
+_NO_NUMBER |= {
+    "n.d",
+    "skipped",
+    "don't know",
+    "dk",
+    "no sabe",
+    "não sabe",
+    "ne sait pas",
+    "weiss nicht",
+}
 _SIGNS = {"-", "--", "–", "—", "-1", "-9", "-99", "-999"}
 
 

@@ -39,9 +39,15 @@ class Draft:
     def is_numbered(self, placements: Array) -> Array:
         """Whether their piles have a number, as a label or beside it."""
         labels = self.sheet.each(is_numbering, self.label[placements])
-        return (
-            labels if self.pile_numbers is None else labels | (self.pile_numbers[placements] != 0)
-        )
+        numbers = self.label if self.pile_numbers is None else self.pile_numbers
+        return labels | self.sheet.each(is_numbering, numbers[placements])
+
+    def grid(self, most: int) -> Array:
+        """The labels of the first sorts, with a row for each card."""
+        some = np.flatnonzero(self.person < most)
+        cells = np.zeros((len(self.cards), min(most, len(self.people))), np.int32)
+        cells[self.card[some], self.person[some]] = self.label[some]
+        return cells
 
     def findings_at(self, placements: Array, text: str) -> list[Finding]:
         """One for each of these placements, which names its participant."""

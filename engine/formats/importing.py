@@ -11,6 +11,7 @@ from engine.formats.assembly import assemble
 from engine.formats.attributes import from_sheets
 from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptions, answers
 from engine.formats.guessing.choice import Guess
+from engine.formats.guessing.lookalikes import check_names
 from engine.formats.guessing.sheets import choose_sheet
 from engine.formats.guessing.slips import without_rare_cards, without_slips
 from engine.formats.joining import ONE_EACH
@@ -101,6 +102,8 @@ def read_book(
             raise found.doubt
         draft, is_list = found.draft, not (plan.clean or plan.layout == "grid")
         draft = draft if found.is_own else without_slips(draft, options.slips, is_list)
+        if plan.holds == "card" and not options.layout:
+            check_names(draft)
         if is_list:
             draft = without_rare_cards(draft, options.rare_cards, plan.holds == "card")
         study = assemble(draft, options, readable(Path(name).stem), stage(progress, 0.7, 1))

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from statistics import median_low
 
 from engine.formats.cells import tidy
@@ -57,8 +58,10 @@ def _with_conjunction(texts: Sequence[str], pattern: str) -> str:
     words = Counter(word for cards in lists for word in set(_SHORT_WORD.findall(f" {cards[-1]}")))
     for word, count in words.most_common(1):
         elsewhere = sum(f" {word} " in cards[0] for cards in lists)
-        if count > MOST * len(lists) and elsewhere < HALF * count:
-            return rf"(?:{pattern})(?: {word} )?| {word} (?!.*(?:{pattern}| {word} ))"
+        joined = rf"(?:{pattern})(?: {word} )?| {word} (?!.*(?:{pattern}| {word} ))"
+        if count > 1 and elsewhere < HALF * count:
+            alone = {card for text in texts for card in cards_in(text, joined)}
+            return joined if len(alone) < len({*chain(*lists), *set(texts) & alone}) else pattern
     return pattern
 
 

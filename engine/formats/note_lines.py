@@ -14,7 +14,7 @@ _START = re.compile(
     r"(\s*)(?:((?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)])\s+|([-–•*·◦▪]\s|o\t|#+\s|・))?\s*"
 )
 _NAME_END = re.compile(r":\s*|\s[-–—=]\s")
-_BETWEEN_PILES = tuple(map(re.compile, (r"\s/\s", r"\|", ";", r"(?<=[)\]}])[,;]?")))
+_BETWEEN_PILES = tuple(map(re.compile, (r"\s/\s", r"\|", ";", ",", r"(?<=[)\]}])[,;]?")))
 _RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
 SENTENCE = 5  # words
 _SHORTEST_WRAP = 50  # letters
@@ -24,23 +24,27 @@ _SHORTEST_WRAP = 50  # letters
 class Line:
     row: int
     shape: str  # its indent, its kind of bullet, and a colon for a heading
-    number: str  # such as “2)”
+    number: str  # the 2 of “2)”
     text: str
     is_set_off: bool  # by an empty line above it
     label: list[str] = field(default_factory=list)  # what stands beside its cards
     cards: list[str] = field(default_factory=list)
+    is_usual: bool = False  # in the form of the others, with nothing but cards in its list
     is_a_pile: bool = False  # surely, as its cards are of the deck
 
 
 def lines_of(text: str) -> list[Line]:
     lines: list[Line] = []
     text = text.translate(_FULL_WIDTH) if "：" in text or "、" in text else text
-    for row, (above, typed) in enumerate(pairwise(["", *text.lstrip("\ufeff").splitlines()])):
+    is_set_off = True
+    for row, typed in enumerate(text.lstrip("\ufeff").splitlines()):
+        is_set_off |= not typed.strip()
         plain = _ORNAMENTS.sub("", typed).rstrip().rstrip(".。")
         if (start := _START.match(plain)) and (words := plain[start.end() :]):
             is_a_heading = words.endswith(":") or bool(_ORNAMENTS.search(typed.rstrip()[-4:]))
             shape = f"{start[1]}{'0' if start[2] else start[3] or ''}{':' if is_a_heading else ''}"
-            lines.append(Line(row, shape, start[2] or "", words, not above.strip()))
+            lines.append(Line(row, shape, (start[2] or "")[:-1], words, is_set_off))
+            is_set_off = False
     return lines
 
 
@@ -108,6 +112,7 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
         yield joined
     if any(_RANGE.search(line.text) for line in lines):
         yield [replace(line, text=_RANGE.sub(_spelled_out, line.text)) for line in lines]
-    for between in _BETWEEN_PILES:
+    names = {_NAME_END.split(line.text)[0] for line in lines}
+    for between in _BETWEEN_PILES if len(names) > MOST * len(lines) else ():
         if sum(bool(between.search(line.text)) for line in lines) > HALF * len(lines):
             yield _sort_to_a_line(lines, between)

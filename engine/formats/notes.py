@@ -62,6 +62,8 @@ def read_notes(texts: Mapping[str, str]) -> Sheet | None:
         deck = _find_piles(shaped)
         sorts = _by_file(shaped, first_rows) if len(texts) > 1 else _find_sorts(shaped, deck)
         sorts = [sort for sort in sorts if any(n.is_a_pile for n in sort.lines)]
+        for sort in sorts:
+            _drop_mentions(sort.lines, deck)
         _take_labels([line for sort in sorts for line in sort.lines])
         if len(sorts) > 1 and _is_typed(sorts):
             readings.append((_fit(sorts, deck), -len(readings), shaped, sorts))
@@ -141,8 +143,8 @@ def _find_piles(lines: list[Line]) -> set[str]:
     shapes = {line.shape for line in lines if line.is_a_pile and len(line.cards) > 1}
     longest = max((len(card.split()) for card in deck), default=0)
     for line in lines:
-        if len(line.cards) == 1 and not line.label:
-            is_a_remark = len(line.text.split()) >= max(SENTENCE, longest + 2)
+        if not line.label and (len(line.cards) == 1 or not line.is_a_pile):
+            is_a_remark = len(line.text.split()) >= max(SENTENCE, longest * len(line.cards) + 2)
             if is_a_remark or line.shape not in shapes:
                 line.cards, line.is_a_pile = [], False
     return deck
@@ -151,6 +153,8 @@ def _find_piles(lines: list[Line]) -> set[str]:
 def _take_cards(line: Line, cut: Cut, usual: Sides, between: str, deck: set[str]) -> None:
     """From the part that has the most, or else from where the list usually stands."""
     parts = {sides: cards_in(text, between) for sides, text in cut.items()}
+    for cards in parts.values():  # another typist may part them in another way
+        cards[:] = [part for card in cards for part in _parted(card, deck)]
     labels = []
     for cards in parts.values() if usual not in parts else ():
         if cards and cards[0] not in deck:  # as in “trees oak, ash” or “moss (alone)”
@@ -170,7 +174,13 @@ def _take_cards(line: Line, cut: Cut, usual: Sides, between: str, deck: set[str]
     is_a_name = _is_a_name(line.text) and cards[-1:] != [] and is_number(cards[-1])
     if not is_a_name:
         line.cards, line.label = cards, labels
+        line.is_usual = best == usual and deck.issuperset(cards)
         line.is_a_pile = found[best] > min(1, HALF * len(cards))
+
+
+def _parted(name: str, deck: set[str]) -> list[str]:
+    parts = [name] if name in deck else cards_in(name, "[,;/+|]")
+    return parts if parts and deck.issuperset(parts) else [name]
 
 
 def _is_a_name(text: str) -> bool:
@@ -231,7 +241,14 @@ def _find_sorts(lines: list[Line], deck: set[str]) -> list[Sort]:
             sorts[-1].lines += gap + piles
     for sort in sorts[-1:]:
         sort.lines += rest
-    return [sort for sort in sorts if sort.name or len(sort.lines) > 1]  # not a list of the deck
+    named = {id(own[usual]) for own in kinds if usual in own}
+    return [sort for sort in sorts if id(sort.name) in named or not _is_the_deck(sort)]
+
+
+def _is_the_deck(sort: Sort) -> bool:
+    """A list of the cards has them all in one line, or each in its own."""
+    sizes = [len(line.cards) for line in sort.lines if line.is_a_pile]
+    return len(sizes) < 2 or max(sizes) == 1
 
 
 def _starts(blocks: list[set[str]], named: list[bool]) -> set[int]:
@@ -282,21 +299,36 @@ def _is_typed(sorts: list[Sort]) -> bool:
     return marked > HALF * len(piles) and len(piles) > (1 + HALF) * len(sorts)
 
 
+def _drop_mentions(lines: list[Line], deck: set[str]) -> None:
+    """A remark, such as “unsure about oak, ash”, names cards that are in a pile already."""
+    counts = Counter(card for line in lines for card in line.cards)
+    for line in lines:
+        named = deck.intersection(line.cards)
+        if named and not line.is_usual and all(counts[card] > 1 for card in named):
+            counts.subtract(line.cards)
+            line.cards, line.is_a_pile = [], False
+
+
 def _take_labels(lines: list[Line]) -> None:
     """A label may have a line of its own: below its pile after a caption, or above it."""
     piles = {n for n, line in enumerate(lines) if line.is_a_pile}
-    bare = [n for n in piles if all(map(is_numbering, lines[n].label))]
-    for step in (1, -1):
-        beside = {
+    captions = Counter(text for n in piles for text in lines[n].label)
+    usual = {text for text, count in captions.items() if count > MOST * len(piles)}  # as “Cards:”
+    bare = [n for n in piles if all(text in usual or is_numbering(text) for text in lines[n].label)]
+
+    def beside(step: int) -> dict[int, Line]:
+        near = {
             n: lines[n + step] for n in bare if 0 <= n + step < len(lines) and n + step not in piles
         }
-        beside = {n: line for n, line in beside.items() if bool(line.label) == (step > 0)}
-        beside = {n: line for n, line in beside.items() if not any(map(is_numbering, line.label))}
-        if len(beside) > HALF * len(piles):
-            for n, line in beside.items():
-                lines[n].label.append((line.text.partition(":")[2] or line.text).strip('": '))
-                line.text, line.cards = "", []
-            return
+        near = {n: line for n, line in near.items() if not any(map(is_numbering, line.label))}
+        return {
+            n: line for n, line in near.items() if step < 0 or (line.label and not line.is_set_off)
+        }
+
+    if len(labels := max(beside(-1), beside(1), key=len)) > HALF * len(piles):
+        for n, line in labels.items():
+            lines[n].label.append((line.text.partition(":")[2] or line.text).strip('": '))
+            line.text, line.cards = "", []
 
 
 def _fit(sorts: list[Sort], deck: set[str]) -> float:

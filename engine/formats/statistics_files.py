@@ -34,11 +34,15 @@ def read_r(name: str, data: bytes) -> dict[str, Sheet]:
             kind = data.info.type.name
             if kind in ("CLO", "ENV", "BCODE", "LANG"):  # a workspace holds functions too
                 return None
+            about = (
+                super()._convert_next(data.attributes)
+                if data.attributes and kind in ("STR", "INT", "REAL")
+                else {}
+            )
+            if len(about.get("dim", (0, 0))) != 2:  # such as a table() of one column
+                return None
             value = super()._convert_next(data)
-            if kind != "STR" or not data.attributes:
-                return value
-            about = super()._convert_next(data.attributes)  # the library flattens a matrix of text
-            if len(about.get("dim", ())) != 2:
+            if kind != "STR" or "dim" not in about:  # the library flattens a matrix of text
                 return value
             return pandas.DataFrame(
                 value.reshape(about["dim"], order="F"), *about.get("dimnames", ())

@@ -14,6 +14,7 @@ from engine.formats.draft import Draft
 from engine.formats.guessing import lookalikes, surveys
 from engine.formats.guessing.blocks import find_blocks
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal, find_frames
+from engine.formats.guessing.ratings import doubt_about_piles
 from engine.formats.guessing.score import CLEAR, FAULT, HEADING, HINT, Signs, measure
 from engine.formats.guessing.strangers import without_strangers
 from engine.formats.headings import looks_like_people
@@ -71,9 +72,10 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     if sheet.remarks is not None:
         plan = pile_rows.plan_of_notes(table, sheet.remarks)
         draft = without_strangers(read(sheet, plan), lists_cards=True)
-        lookalikes.check_names(draft)
+        if options.layout:
+            return Guess(plan, draft)
         lookalikes.check_sorts(draft)
-        return Guess(plan, draft)
+        return Guess(plan, draft, doubt_about_piles(plan, draft, measure(draft, is_list=True)))
     if not sheet.titles and (plan := surveys.find_plan(table, options)):
         return Guess(plan, read(sheet, plan))
 
@@ -89,8 +91,6 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     if best and not insisted:
         lookalikes.check_blocks(best.plan, best.proposal, sheet)
         lookalikes.check_lists(best.draft)
-        if best.plan.holds == "card":
-            lookalikes.check_names(best.draft)
         _refuse(lookalikes.what_reading_is(best.frame, best.plan, best.draft, best.signs))
     is_poor = best and (best.signs.faults > HALF or best.score < -CLEAR)
     is_sure = best and best.proposal.sure and best.signs.no_sort + best.signs.rare <= 1
@@ -100,7 +100,10 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     if not insisted:
         lookalikes.check_sorts(best.draft)
     doubts = (doubt for rival in ranked[1:] if (doubt := _question(best, rival)))
-    return Guess(best.plan, best.draft, next(doubts, best.proposal.doubt))
+    doubt = next(doubts, best.proposal.doubt)
+    if best.plan.holds == "pile" and not (doubt or options.layout):
+        doubt = doubt_about_piles(best.plan, best.draft, best.signs)
+    return Guess(best.plan, best.draft, doubt)
 
 
 def _refuse(kind: str) -> None:
@@ -168,6 +171,8 @@ def _question(best: Candidate, rival: Candidate) -> Ambiguous | None:
         return None
     name = differences[0]
     values = ours[name], theirs[name]
+    if name in ("card", "pile") and best.plan.layout == "piles" and not best.plan.between_cards:
+        name, values = "pile_labels", (True, False)  # after each pile's number
     if name not in _QUESTIONS:
         columns = [(n, name, f"{name.capitalize()}s in {best.frame.title(n)}") for n in values]
         return best.frame.column_doubt("Its columns can be read in more than one way.", columns)

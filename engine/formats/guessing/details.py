@@ -58,8 +58,15 @@ def judge(
         if is_coded_detail(name) or name.casefold() == "max" if is_coded else listed:
             suspects.add(n)
         is_odd_card = cells > Cells.HIGHEST or apart[n]
-        is_unlike = cells == Cells.UNLIKE or apart[n]
-        by_cells = cells == Cells.UNLIKE or (cells and odd) or (are_cards and is_odd_card)
+        is_unlike = cells == Cells.UNLIKE or (
+            apart[n] and (cells or listed or not lines[n].any() or "0" in table.text(lines[n]))
+        )
+        by_cells = (
+            cells == Cells.UNLIKE
+            or (cells and odd)
+            or (are_cards and is_odd_card)
+            or (apart[n] and odd)
+        )
         by_name = n in suspects and (is_coded if are_cards else len(name) > 1)
         if cells == Cells.NO_PILES or (is_unlike and (listed or odd)) or (cells and n in suspects):
             verdicts[n] = DETAIL

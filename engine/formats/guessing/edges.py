@@ -22,6 +22,7 @@ from engine.model.piles import Array
 _AT_AN_END, _BESIDE_A_DETAIL, _BEYOND_A_DETAIL = -3.5, -1.0, 10.0
 _ODD_NAME = 3.0
 _ODD_NAME_OF_A_SORT = 6.0  # people are named alike more surely than cards are
+_SPARSE, _OWN_WORDS = 2.0, 2.0  # as a column of notes has
 _LIKE_A_CARD = -4.0  # the most that cells can say for a card
 _IN_ORDER = 2.0  # for each sort whose numbers count up without it, and not with it
 _FEWEST_SORTS = 7  # for cells to tell
@@ -32,6 +33,7 @@ _TRAITS = (
     lambda name: name[:1].isupper(),
     lambda name: name.isupper(),
     lambda name: name.endswith("?"),
+    lambda name: " " in name,
     lambda name: bool(re.search(r"\d", name)),
     lambda name: bool(re.search(r"[(_.]", name)),
     lambda name: re.sub(r"[^\W\d]+$", "", stem(name))[:12] if re.search(r"[\d_.\[]", name) else "",
@@ -55,11 +57,14 @@ def doubtful_ends(
     for inwards, step in ((data, 1), (data[::-1], -1)):
         is_beside = inwards[0] - step in details
         for place, n in enumerate(inwards[: min(_MOST_DETAILS, len(data) // 2)]):
-            if (is_series and stem(names[n]) == series) or is_literal(names[n]) or not names[n]:
+            if (is_series and stem(names[n]) == series) or is_literal(names[n]):
                 break
             odd = is_series or _is_odd(names[n], [names[k] for k in middle if k != n])
             odds = _BESIDE_A_DETAIL if is_beside else _AT_AN_END
             odds += odd * (_ODD_NAME if are_cards else _ODD_NAME_OF_A_SORT)
+            odds += _BEYOND_A_DETAIL * (not names[n] and all(names[k] for k in middle))
+            is_sparse = (lines[n] != 0).mean() < HALF * (sample[middle] != 0).mean()
+            odds += _SPARSE * is_sparse
             inner = range(n + step, inwards[min(place + ENOUGH, len(data) // 2)], step)
             odds += _BEYOND_A_DETAIL * (are_at_the_ends and any(k in details for k in inner))
             if are_cards:
@@ -68,7 +73,9 @@ def doubtful_ends(
                 if odds == _AT_AN_END and odds + unlike > 0:  # with little agreement, all seem so
                     unlike -= _most_unlike(table, sample, data, middle)
                 odds += max(_LIKE_A_CARD, unlike)
-            elif _is_in_runs(lines[n]):  # the cards may be listed by it
+            elif is_sparse and not np.isin(lines[n], table.distinct(lines[middle])).any():
+                odds += _OWN_WORDS
+            if not are_cards and _is_in_runs(lines[n]):  # the cards may be listed by it
                 odds += _ODD_NAME_OF_A_SORT * (
                     np.mean([*map(_is_in_runs, lines[middle])]) < FEW / 2
                 )
@@ -108,7 +115,8 @@ def _unlike_a_card(table: Sheet, line: Array, others: Array, is_first: bool) -> 
     with_it = others == line
     sizes = with_it.sum(axis=0) / np.count_nonzero(others, axis=0)
     if len(line) < _FEWEST_SORTS or table.share(is_number, line) < MOST:  # words tell by themselves
-        return _LIKE_A_CARD * np.mean(sizes > 0) if len(line) else _ODD_NAME
+        is_foreign = table.share(is_number, line) < MOST and not np.isin(line, others).any()
+        return _OWN_WORDS if is_foreign or not len(line) else _LIKE_A_CARD * np.mean(sizes > 0)
     numbers, theirs = (table.each(pile_number, cells, np.int32) for cells in (line, others))
     theirs[table.each(is_missing_code, others) & (theirs > len(others))] = 0
     highest = theirs.max(axis=0)

@@ -20,8 +20,8 @@ from engine.model.piles import Array
 MOST_TITLE_ROWS = 20
 ENOUGH = 5  # fewer cells than this may count up, or all differ, by chance
 _RULE = re.compile(r"[:| ]*-{3}[-=+:| ]*")  # as under the header of a Markdown table
-_PHASE = re.compile(r"(trial |block )?(phase|block|stage|part|task|type)( name| type)?")
-_PRACTICE = re.compile(r"(practice|training|example|warm ?up|übung)( \w+)?")
+_PHASE = re.compile(r"(trial |block )?(phase|block|stage|part|task|type)( name| type| ?code)?")
+_PRACTICE = re.compile(r"(practice|training|example|warm ?up|übung|fixation|instructions?)( \w+)?")
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Frame:
         cells = self.table.cells[:, columns]
         practice = self.table.each(lambda cell: bool(_PRACTICE.fullmatch(words_of(cell))), cells)
         rows = np.flatnonzero(practice.any(axis=1)).tolist()
-        is_some = 0 < len(rows) < HALF * self.table.height
+        is_some = 0 < len(rows) < MOST * self.table.height
         return replace(self, skipped=self.skipped.union(rows)) if is_some else self
 
     def plan(self, layout: str, holds: str, columns: list[Column], **rest: object) -> Plan:

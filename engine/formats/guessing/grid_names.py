@@ -23,7 +23,8 @@ def grid_headings(frame: Frame) -> list[str]:
     """R leaves out the heading above the rows' names."""
     headings, body = frame.headings, frame.body
     is_corner = words_of(headings[0]) == "id" or named_singly(headings[0])
-    is_short = headings[0] and not headings[-1] and not is_corner
+    has_two_ids = body.width > 2 and _is_names(body, 0) and _is_names(body, 1)
+    is_short = headings[0] and not headings[-1] and (has_two_ids or not is_corner)
     if not is_short:
         return headings
     last = body.cells[:SAMPLE, -1]

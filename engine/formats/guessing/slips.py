@@ -11,6 +11,7 @@ import numpy as np
 from engine.formats.cells import form_of, spelling
 from engine.formats.choices import Ambiguous, Finding, answers
 from engine.formats.draft import Draft
+from engine.formats.guessing.frame import ENOUGH
 from engine.formats.guessing.strangers import doubtful_cards
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, numbered
@@ -80,14 +81,17 @@ def _meant(names: list[str], index: Array, other: Array, most: float) -> Meant:
     found = []
     for n in suspects.tolist():
         fits = ~has[:, has[n]].any(axis=1) & (counts >= counts[n])
-        fits &= counts + counts[n] >= MOST * size  # together, they make a whole card
+        fits &= counts + counts[n] >= (MOST if counts[n] > 1 else HALF) * size  # a whole card
         fits[n:] &= counts[n:] > counts[n]  # of two that are as common, the first is right
         lacking = {spelling(names[k])[:SAMPLE]: k for k in np.flatnonzero(fits).tolist()}
         typed = spelling(names[n])[:SAMPLE]
         # A comma may be missing, or a remark may stand beside the name, as in “oak (unsure)”.
         longest_first = "|".join(map(re.escape, sorted(lacking, key=len, reverse=True)))
         within = re.findall(rf"(?<!\w)(?:{longest_first})(?!\w)", typed) if lacking else []
-        if like := within or get_close_matches(typed, lacking, 1):
+        # Another word for it, which several people have in its place, need not look like it.
+        exact = [name for name, k in lacking.items() if 1 < counts[n] == size - counts[k]]
+        like = within or get_close_matches(typed, lacking, 1)
+        if like := like or get_close_matches(typed, exact if size > ENOUGH else (), 1, cutoff=0):
             found.append((np.flatnonzero(index == n), [lacking[name] for name in like]))
     return found
 

@@ -13,6 +13,7 @@ from engine.formats.cells import form_of, is_number, pile_number, says_no_number
 from engine.formats.choices import Finding
 from engine.formats.draft import Draft
 from engine.formats.guessing.edges import doubtful_ends
+from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import holds_contacts, is_detail, is_private, words_of
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, kinds, numbered
@@ -96,11 +97,13 @@ def doubtful_cards(draft: Draft, lists_cards: bool) -> Array:
         return (counts > 0) & (counts <= HALF * people)
     if people <= 2 or not is_one_deck(draft):
         return is_rare & (people > 2 and (counts == 1).mean() > FEW)
+    if not lists_cards and people < ENOUGH and ((counts == people - 1).sum() > is_rare.sum()):
+        is_rare[:] = False  # a few sorts with many gaps leave some cards with one placement
     if not lists_cards and draft.pile is None:
         is_rare[list(_melted_facts(draft))] = True
     if lists_cards and draft.pile is not None:
         pile = numbered(draft.person, draft.pile)[0]
-        is_whole = counts > HALF * people
+        is_whole = counts >= min(MOST * people, people - 1)
         has_mates = np.bincount(draft.card, (np.bincount(pile, is_whole[draft.card]) > 0)[pile]) > 0
         is_rare |= (counts > 0) & ~has_mates
         is_apart = np.bincount(draft.card, np.bincount(pile)[pile] > 1) == 0
@@ -115,11 +118,14 @@ def doubtful_cards(draft: Draft, lists_cards: bool) -> Array:
 
 def _melted_facts(draft: Draft) -> Iterator[int]:
     """A list that was made from a grid has that grid's details."""
-    some = np.flatnonzero(draft.person < SAMPLE // 2)
-    lines = np.zeros((len(draft.cards), SAMPLE // 2), np.int32)
-    lines[draft.card[some], draft.person[some]] = draft.label[some]
+    lines = draft.grid(SAMPLE // 2)
     if (np.diff(draft.card[draft.person == draft.person[-1]]) > 0).all():
         yield from doubtful_ends(draft.sheet, lines, draft.cards, (), are_cards=True)
+    else:  # where the order varies, a total still comes last
+        last = draft.card[np.diff(draft.person, append=-1) != 0]
+        is_counted = len(last) == len(draft.people) > ENOUGH and kinds(last) == 1
+        if is_counted and draft.sheet.share(is_number, lines[last[0]]) > MOST:
+            yield last[0]
 
 
 def _is_at_an_end(draft: Draft, is_apart: Array) -> Array:
@@ -143,6 +149,7 @@ def _false_card_numbers(draft: Draft) -> list[int]:
     is_empty = np.bincount(draft.person, draft.label != 0) == 0  # as the “sort” of a subtotal is
     if is_empty.any():
         found += np.flatnonzero(np.bincount(draft.card, ~is_empty[draft.person]) == 0).tolist()
+    found += [n for n, name in enumerate(draft.cards) if _TALLY.fullmatch(words_of(name))]
     suspects = [n for n, name in enumerate(draft.cards) if _may_be_a_detail(name)]
     if not suspects:
         return found
@@ -153,9 +160,7 @@ def _false_card_numbers(draft: Draft) -> list[int]:
     for n in suspects if len(usual) else ():
         own = (draft.card == n) & (draft.label != 0)
         is_alone = own.any() and (mates[own] == 0).mean() >= MOST
-        if _TALLY.fullmatch(words_of(draft.cards[n])) or (
-            is_alone and _is_unlike(draft, n, own, usual)
-        ):
+        if is_alone and _is_unlike(draft, n, own, usual):
             found.append(n)
     return found
 

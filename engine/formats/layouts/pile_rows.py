@@ -133,7 +133,10 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
         if kinds(sort) > 1 and cells.any() and follows(cells, sort):
             roles[n] = frame.side_role(n, sort)
         else:
-            verdict = _holds_labels(frame, body, free, sort, is_first=not labels)
+            is_first = all(_is_numbering(body, k, free[-1]) for k in labels)
+            verdict = _is_numbering(body, n, free[1]) or _holds_labels(
+                frame, body, free, sort, is_first
+            )
             if verdict is False:
                 break
             in_doubt = verdict is None
@@ -147,12 +150,20 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
         yield _proposal(frame, body, roles, labels[:-1], [labels[-1], *free], sort)
 
 
+def _is_numbering(body: Sheet, n: int, later: int) -> bool:
+    """As “Pile 1” is, before cards or labels in words."""
+    own, other = (body.share(text.is_numbering, body.cells[:, k]) for k in (n, later))
+    return own == 1 and other < FEW and repeat_share(body.cells[:, n]) > HALF
+
+
 def _after_the_cards(frame: Frame) -> set[int]:
     """Such as “notes”, after “cards”, or after “card 1” and “card 2”."""
     headings = frame.headings
     stems = list(map(stem, headings))
     counts = Counter(name for name in stems if "0" in name)
     cards = [n for n, name in enumerate(stems) if counts[name] > 1 or role_of(name) == "card"]
+    if "" in headings[cards[-1] if cards else 1 :]:  # one heading stands for all the cards
+        cards = [n for n, heading in enumerate(headings) if not heading]
     return {n for n in range(cards[-1] + 1, len(headings)) if headings[n]} if cards else set()
 
 
@@ -214,6 +225,7 @@ def _proposal(
     piles = labels or [n for n, heading in enumerate(frame.headings) if role_of(heading) == "pile"]
     named = body.cells[:, piles].any(axis=1)
     are_placements = named.any() and repeat_share(sort[named], *body.cells[named][:, piles].T) > FEW
+    are_placements &= cards != [_column_of_lists(frame)] or not frame.headings[cards[0]]
     if len(cards) == 1 and not are_placements and (is_said or kinds(sort) > 1):
         between = find_separator(frame.body.sample(frame.body.cells[:, cards[0]]))
     if between == SPACES and named.any() and repeat_share(sort, *body.cells[:, piles].T) > FEW:

@@ -217,6 +217,7 @@ def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array
     if headed:
         return likely + headed[:1]
     likely = frame.words_first(likely or [n for n in free if not follows(body.cells[:, n], sort)])
+    likely.sort(key=lambda n: not varies(n) or (body.cells[:, n] != 0).mean() < FEW)
     first = body.cells[:, likely[0]] if likely else sort
     return likely[:1] + [n for n in likely[1:] if not _refines(sort, body.cells[:, n], first)]
 

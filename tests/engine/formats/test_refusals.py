@@ -101,7 +101,7 @@ def some_options(chance):
     options |= {name: chance.random() < 0.5 for name in ("header", "ids", "pile_labels")}
     options |= {"rows": chance.choice(["cards", "participants"]), "separator": "space"}
     chosen = dict(chance.sample(list(options.items()), chance.choice([0, 0, 1, 3])))
-    answers = {name: chance.choice([None, True, False]) for name in ("rare_cards", "slips")}
+    answers = {name: chance.choice([None, True, True, False]) for name in ("rare_cards", "slips")}
     return ImportOptions(**chosen, **answers)
 
 

@@ -120,7 +120,8 @@ class ImportDialog(dialogs.Dialog):
                 (without_mnemonic(answer.words), partial(self.settings.answer, answer))
                 for answer in error.answers[:_MOST_ANSWERS]
             ]
-            self.message.say(f"{error.question} Which is it?", "warning", *answers)
+            ending = " Which is it?" if len(answers) > 1 else ""
+            self.message.say(error.question + ending, "warning", *answers)
         elif error:
             self.message.say(str(error), "warning")
         elif reading:
