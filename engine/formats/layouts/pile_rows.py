@@ -192,6 +192,9 @@ def _holds_labels(
         return True
     clashes = np.isin(sort * size + first, sort[row] * size + later)[known]
     like_a_card = (np.isin(first, later)[known] & ~clashes) | ~rest[known].any(axis=1)
+    series = {stem(name) for name in body.text(body.distinct(body.cells[:SAMPLE, free]))}
+    if len(series) == 1 and series != {"0"} and not clashes.any():  # as photo1.jpg and photo2.jpg
+        return False
     same_form = text.form_of(body.texts[first[known][0]]) == text.form_of(body.texts[later[0]])
     # Where a few people agree, the same cards come first for them all, just as labels would.
     are_few = kinds(sort) < ENOUGH or len(first) < 3 * ENOUGH

@@ -4,13 +4,18 @@ from collections import Counter
 
 import pytest
 
-from tests.support.ordinary.files import verdict, write_sample
+from tests.support.ordinary.files import verdict, write_any, write_notes, write_sample
 
 
 def test_simulated_files_are_never_misread_and_seldom_asked_about(tmp_path):
-    verdicts = {seed: verdict(write_sample(seed, tmp_path))[0] for seed in range(800)}
+    verdicts = {seed: verdict(write_any(seed, tmp_path))[0] for seed in range(800)}
     assert [seed for seed, name in verdicts.items() if name in ("wrong", "refuses")] == []
     assert Counter(verdicts.values())["asks"] < 0.05 * len(verdicts)
+
+
+def test_simulated_notes_are_never_misread(tmp_path):
+    verdicts = Counter(verdict(write_notes(seed, tmp_path))[0] for seed in range(300))
+    assert (verdicts["wrong"], verdicts["right"] > 280) == (0, True)
 
 
 def test_a_small_lead_is_a_question(tmp_path):
@@ -38,7 +43,7 @@ GIVE_LITTLE_AWAY = {
     "labels of two words, and cards between spaces": [11010889, 11012375, 662, 22003640, 22016382],
     "counts of two or three categories": [523, 22003296, 22024143, 22027687, 22027838],
     "a pile named once": [22002082, 22008171],
-    "everyone agrees": [545, 11000022],
+    "everyone agrees": [545, 11000022, 302000201],
     "others": [770978, 770997, 774451, 22001426, 7000033, 7004852, 91002496],
 }
 

@@ -11,6 +11,7 @@ from engine.formats.importing import read_table
 from engine.formats.workbook import write_sheets
 from engine.model.errors import PilewiseError
 from tests.support.ordinary.layouts import LAYOUTS, NO_SORTS
+from tests.support.ordinary.notes import notes
 from tests.support.ordinary.sorts import Sorts, make_sorts
 from tests.support.tables import as_text, partitions
 
@@ -26,7 +27,12 @@ class Sample:
     habits: list[str]
 
 
-def write_sample(seed, folder):
+def write_any(seed, folder):
+    return (write_sample if seed % 10 else write_notes)(seed, folder)
+
+
+def _draws(seed):
+    """Chance, the habits that a file has, and a function that draws one."""
     chance, habits = random.Random(seed), []
 
     def habit(name, share=0.1):
@@ -34,6 +40,18 @@ def write_sample(seed, folder):
             habits.append(name)
         return has
 
+    return chance, habits, habit
+
+
+def write_notes(seed, folder):
+    chance, habits, habit = _draws(seed)
+    sorts, path = make_sorts(chance), folder / f"{seed}.txt"
+    path.write_text(notes(sorts, chance, habit), encoding="utf-8")
+    return Sample(path, sorts, "notes", habits)
+
+
+def write_sample(seed, folder):
+    chance, habits, habit = _draws(seed)
     sorts, layout = make_sorts(chance), chance.choice(LAYOUTS)
     table = layout(sorts, chance, habit)
     tables = table if isinstance(table, dict) else {"Sheet1": table}
