@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
-from engine.formats.shares import HALF, MOST
+from engine.formats.shares import FEW, HALF, MOST
 
 _FULL_WIDTH = str.maketrans({"：": ": ", "，": ", ", "、": ", ", "；": "; ", "（": " (", "）": ")"})
 _ORNAMENTS = re.compile(r"^[-=_~*\s]{3,}$|^[-=]{2,} | [-=]{2,}$|\*\*|[【】]")
-_START = re.compile(
-    r"(\s*)(?:((?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)])\s+|([-–•*·◦▪]\s|o\t|#+\s|・))?\s*"
-)
-_NAME_END = re.compile(r":\s*|\s[-–—=]\s")
+_NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)]|#\d{1,3}(?= +[^\W\d])"
+_START = re.compile(rf"(\s*)(?:({_NUMBER})\s+|([-–•*·◦▪]\s|o\t|#+\s|・))?\s*")
+_HEADING = re.compile(r":$|^\[[^,]*]$")
+_NAME_END = re.compile(r":\s*|\s[-–—=]\s|\t")
 _BETWEEN_PILES = tuple(map(re.compile, (r"\s/\s", r"\|", ";", ",", r"(?<=[)\]}])[,;]?")))
 _RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
 SENTENCE = 5  # words
@@ -41,11 +41,16 @@ def lines_of(text: str) -> list[Line]:
         is_set_off |= not typed.strip()
         plain = _ORNAMENTS.sub("", typed).rstrip().rstrip(".。")
         if (start := _START.match(plain)) and (words := plain[start.end() :]):
-            is_a_heading = words.endswith(":") or bool(_ORNAMENTS.search(typed.rstrip()[-4:]))
-            shape = f"{start[1]}{'0' if start[2] else start[3] or ''}{':' if is_a_heading else ''}"
-            lines.append(Line(row, shape, (start[2] or "")[:-1], words, is_set_off))
+            is_a_heading = _HEADING.search(words) or _ORNAMENTS.search(typed.rstrip()[-4:])
+            bullet = _kind_of(start[2]) if start[2] else start[3] or ""
+            shape = start[1] + bullet + (":" if is_a_heading else "")
+            lines.append(Line(row, shape, (start[2] or "").strip("#.)"), words, is_set_off))
             is_set_off = False
     return lines
+
+
+def _kind_of(number: str) -> str:
+    return "a" if number.islower() else "A" if number.isupper() else "0"
 
 
 def as_typed(lines: list[Line]) -> list[Line]:
@@ -70,9 +75,18 @@ def unwrapped(lines: list[Line]) -> list[Line]:
 
 def card_to_a_line(lines: list[Line]) -> list[Line]:
     """A run of the commonest kind of line is a pile. Its first line may be its label."""
+    captions = sum(": " in line.text for line in lines)
+    if captions > HALF * len(lines):
+        return lines
     usual = Counter(line.shape for line in lines).most_common(1)[0][0]
     runs: list[list[Line]] = []
-    for is_card, own in groupby(lines, lambda line: line.shape == usual):
+    for is_card, own in groupby(
+        lines,
+        lambda line: (
+            line.shape == usual
+            and not (captions < FEW * len(lines) and not usual and ": " in line.text)
+        ),
+    ):
         for n, line in enumerate(own):
             if n == 0 or line.is_set_off or not is_card:
                 runs.append([])
@@ -88,11 +102,17 @@ def card_to_a_line(lines: list[Line]) -> list[Line]:
     return [replace(part[0], text="\n".join(line.text for line in part)) for part in parts]
 
 
+def _named(line: Line) -> list[str]:
+    """Its name or its number, and what follows."""
+    parts = _NAME_END.split(line.text, 1)
+    return [line.number, line.text] if line.number and len(parts) == 1 else parts
+
+
 def _sort_to_a_line(lines: list[Line], between: re.Pattern[str]) -> list[Line]:
     """As in “Ada: oak, ash / moss”."""
     parted = []
     for line in lines:
-        name, *rest = _NAME_END.split(line.text, 1)
+        name, *rest = _named(line)
         parted.append(replace(line, text=name, is_set_off=True))
         piles = (pile.strip() for piles in rest for pile in between.split(piles))
         parted += [Line(line.row, "-", "", pile, False) for pile in piles if pile]
@@ -112,7 +132,7 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
         yield joined
     if any(_RANGE.search(line.text) for line in lines):
         yield [replace(line, text=_RANGE.sub(_spelled_out, line.text)) for line in lines]
-    names = {_NAME_END.split(line.text)[0] for line in lines}
+    names = {_named(line)[0] for line in lines}
     for between in _BETWEEN_PILES if len(names) > MOST * len(lines) else ():
         if sum(bool(between.search(line.text)) for line in lines) > HALF * len(lines):
             yield _sort_to_a_line(lines, between)

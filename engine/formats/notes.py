@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from engine.formats.cells import is_number, is_numbering
@@ -31,8 +31,8 @@ _MARKS = (
     r"[)\]}]",
     r'\s["“«](?=\w)',
 )
-_OF_A_TABLE = re.compile(r'(?<!^.)(?<![.)])\t|^[",;]|[,;]"|^[^:,]*\|[^,]*$')
-_OF_A_NOTE = re.compile(r":\s|=|\s[-–—>]+\s|→|^[-•*]\s|^\w+[.)]\s")
+_OF_A_TABLE = re.compile(r'(?<!^.)(?<![.)])\t(?![({])|^[",;]|[,;]"|^(?!\d+[.)] )[^:,]*\|[^,]*$')
+_OF_A_NOTE = re.compile(r":\s|=|\s[-–—>]+\s|→|^[-•*]\s|^\w+[.)]\s|\t[({]")
 _COUNT = re.compile(r"\d+ [^\W\d]+")  # as in “(9 cards)”
 _NAME = re.compile(r"name|nom(e|bre)?|naam", re.IGNORECASE)
 _CAPTION = re.compile(r"[^:]*:|\D*\d")
@@ -156,8 +156,10 @@ def _take_cards(line: Line, cut: Cut, usual: Sides, between: str, deck: set[str]
     for cards in parts.values():  # another typist may part them in another way
         cards[:] = [part for card in cards for part in _parted(card, deck)]
     labels = []
-    for cards in parts.values() if usual not in parts else ():
-        if cards and cards[0] not in deck:  # as in “trees oak, ash” or “moss (alone)”
+    for cards in parts.values():
+        if (
+            cards and cards[0] not in deck and (usual not in parts or ":" in cards[0])
+        ):  # as in “trees oak, ash” or “moss (alone)”
             starts = [word.start() for word in re.finditer(r"\b\w", cards[0][: 2 * SAMPLE])]
             tails = [cards[0][n:] for n in starts if len(cards) > 1 or ":" in cards[0][:n]]
             if name := next((x for x in (*tails, cards[0].partition(" (")[0]) if x in deck), ""):
@@ -272,7 +274,9 @@ def _kind_of_names(gaps: list[dict[Kind, Line]], blocks: list[set[str]]) -> Kind
             found[kind].append(line)
 
     def promise(kind: Kind) -> tuple[object, ...]:
-        sorts = len(_starts(blocks, [kind in gap for gap in gaps]))
+        starts = sorted(_starts(blocks, [kind in gap for gap in gaps]))
+        sorts = len(starts)
+        once = sum(len(set().union(*blocks[a:b])) for a, b in pairwise([*starts, len(blocks)]))
         unnamed = max(1, sorts - len({line.text for line in found[kind]}))
         is_first = bool(kind.place and not kind.place[1])
         habits = (
@@ -281,7 +285,7 @@ def _kind_of_names(gaps: list[dict[Kind, Line]], blocks: list[set[str]]) -> Kind
             ":" not in kind.caption,
             is_first,
         )
-        return -sorts - unnamed / HALF, *habits
+        return once - sorts - unnamed / HALF, *habits
 
     commonest = sorted(found, key=lambda kind: -len(found[kind]))[: SAMPLE // 5]
     return max(commonest, key=promise, default=None)
@@ -293,10 +297,15 @@ def _likeness(kind: Kind, usual: Kind | None) -> tuple[bool, ...]:
 
 
 def _is_typed(sorts: list[Sort]) -> bool:
-    """Bare lists are a table's, in which a pile's first cell may be its label."""
+    """Bare lists are a table's if each one's first name may be its label."""
     piles = [line for sort in sorts for line in sort.lines if line.is_a_pile]
+    later = {card for line in piles for card in line.cards[1:]}
+    are_cards = sum(line.cards[0] in later for line in piles) > MOST * len(piles)
     marked = sum(bool(line.label or line.shape.strip() or "\n" in line.text) for line in piles)
-    return marked > HALF * len(piles) and len(piles) > (1 + HALF) * len(sorts)
+    is_clear = marked > HALF * len(piles) or (
+        are_cards and any(", " in line.text for line in piles)
+    )
+    return is_clear and len(piles) > (1 + HALF) * len(sorts)
 
 
 def _drop_mentions(lines: list[Line], deck: set[str]) -> None:

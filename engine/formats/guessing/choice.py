@@ -75,7 +75,9 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
         if options.layout:
             return Guess(plan, draft)
         lookalikes.check_sorts(draft)
-        return Guess(plan, draft, doubt_about_piles(plan, draft, measure(draft, is_list=True)))
+        if (signs := measure(draft, is_list=True)).faults > HALF:
+            raise PilewiseError(f"It does not seem to be a sort: {_fault(signs)}. {_WANTED}")
+        return Guess(plan, draft, doubt_about_piles(plan, draft, signs))
     if not sheet.titles and (plan := surveys.find_plan(table, options)):
         return Guess(plan, read(sheet, plan))
 
@@ -96,11 +98,15 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     is_sure = best and best.proposal.sure and best.signs.no_sort + best.signs.rare <= 1
     if not best or (is_poor and not (insisted or is_sure)):
         _refuse(lookalikes.what_rest_is(frame))
-        raise PilewiseError(f"It does not seem to be a sort: {_fault(best)}. {_WANTED}")
+        raise PilewiseError(
+            f"It does not seem to be a sort: {_fault(best.signs if best else None)}. {_WANTED}"
+        )
     if not insisted:
         lookalikes.check_sorts(best.draft)
     doubts = (doubt for rival in ranked[1:] if (doubt := _question(best, rival)))
     doubt = next(doubts, best.proposal.doubt)
+    if best.plan.layout == "grid":
+        doubt = doubt or grid.doubt_about_ends(best.frame, best.plan)
     if best.plan.holds == "pile" and not (doubt or options.layout):
         doubt = doubt_about_piles(best.plan, best.draft, best.signs)
     return Guess(best.plan, best.draft, doubt)
@@ -111,13 +117,13 @@ def _refuse(kind: str) -> None:
         raise PilewiseError(f"It seems to be {kind}, not a sort. {_WANTED}")
 
 
-def _fault(best: Candidate | None) -> str:
-    if not best:
+def _fault(signs: Signs | None) -> str:
+    if not signs:
         return "no piles were found in it"
     faults = {
-        "cards come again and again in one participant's piles": best.signs.twice,
-        "each participant has one pile, or every card alone": best.signs.no_sort,
-        "the participants have few cards in common": best.signs.rare,
+        "cards come again and again in one participant's piles": signs.twice,
+        "each participant has one pile, or every card alone": signs.no_sort,
+        "the participants have few cards in common": signs.rare,
     }
     worst = max(faults, key=faults.__getitem__)
     return f"read in the likeliest way, {worst}" if faults[worst] > FEW else "no layout fits it"

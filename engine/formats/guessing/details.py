@@ -4,13 +4,12 @@ A line unlike the others in both its name and its cells is a detail. Unlike in i
 is a question. Unlike in its name only, it is data. Standing beside a detail is a way to be unlike.
 """
 
-from collections import Counter
 from enum import IntEnum
 
 import numpy as np
 
 from engine.formats.cells import form_of, is_literal, is_missing_code, pile_number
-from engine.formats.guessing.edges import doubtful_ends
+from engine.formats.guessing.edges import usual_series
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import is_coded_detail, is_detail, role_of
 from engine.formats.shares import FEW, HALF, MOST
@@ -37,8 +36,7 @@ def judge(
     """DETAIL or DOUBT for some lines. From `set_off` on, they stand beyond an empty one."""
     if len(lines) < 2 or not lines.shape[1]:
         return {}
-    series, count = Counter(map(stem, names[:set_off][:SAMPLE])).most_common(1)[0]
-    is_series = "0" in series and count > max(1, HALF * len(names[:set_off][:SAMPLE]))  # P1, P2
+    series = usual_series(names[:set_off][:SAMPLE])
     everyone, has_names, verdicts, suspects = range(len(lines)), any(names), {}, set()
     ends = sorted({*everyone[: SAMPLE // 3], *everyone[-SAMPLE // 3 :]})
     if are_cards:
@@ -50,9 +48,9 @@ def judge(
     apart = ~lines.any(axis=1) | (np.arange(len(lines)) >= (set_off or len(lines)))
     for n in {*ends, *np.flatnonzero(found | apart).tolist()}:
         name, cells = names[n], int(found[n])
-        if is_literal(name) or (is_series and stem(name) == series and cells < Cells.NO_PILES):
+        if is_literal(name) or (stem(name) == series and cells < Cells.NO_PILES):
             continue
-        listed, odd = _is_listed(name, are_cards), is_series or (has_names and not name)
+        listed, odd = _is_listed(name, are_cards), bool(series) or (has_names and not name)
         # A card called “Email” may be alone in everyone's last pile. “Sex” may be 1 and 2.
         is_coded = are_cards and listed and _are_codes(table, lines[n])
         if is_coded_detail(name) or name.casefold() == "max" if is_coded else listed:
@@ -74,7 +72,7 @@ def judge(
             verdicts[n] = DOUBT
     # “Group 9 description” is what “Group 1 description” is, however few people needed it.
     stems = {stem(names[n]) for n in verdicts if verdicts[n] == DETAIL}
-    stems -= {series} if is_series else set()
+    stems -= {series or ""}
     verdicts |= {n: DETAIL for n in ends if "0" in stem(names[n]) and stem(names[n]) in stems}
     # Details stand together, before the piles or after them. A section's title stands anywhere.
     data = [n for n in everyone if n not in verdicts] or [0]
@@ -83,8 +81,6 @@ def judge(
             del verdicts[n]
         elif n in suspects and DETAIL in (verdicts.get(n - 1), verdicts.get(n + 1)):
             verdicts[n] = DETAIL
-    if has_names:
-        verdicts |= dict.fromkeys(doubtful_ends(table, lines, names, verdicts, are_cards), DOUBT)
     return dict(sorted(verdicts.items()))
 
 

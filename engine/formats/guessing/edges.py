@@ -7,11 +7,12 @@ together at the ends, have names of another kind, and do not keep the company of
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 
-from engine.formats.cells import form_of, is_literal, is_missing_code, is_number, pile_number
+from engine.formats.cells import form_of, is_literal, is_missing_code, pile_number
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly
@@ -19,7 +20,7 @@ from engine.model.ids import stem
 from engine.model.piles import Array
 
 # In rough log odds that a line is a detail:
-_AT_AN_END, _BESIDE_A_DETAIL, _BEYOND_A_DETAIL = -3.5, -1.0, 10.0
+_AT_AN_END, _BESIDE_A_DETAIL, _SURELY = -4.0, -1.0, 10.0
 _ODD_NAME = 3.0
 _ODD_NAME_OF_A_SORT = 6.0  # people are named alike more surely than cards are
 _SPARSE, _OWN_WORDS = 2.0, 2.0  # as a column of notes has
@@ -40,49 +41,81 @@ _TRAITS = (
 )
 
 
-def doubtful_ends(
-    table: Sheet, lines: Array, names: list[str], details: Collection[int], are_cards: bool
-) -> Iterator[int]:
-    """The lines, besides these details, that may be details too."""
-    data = [n for n in range(len(lines)) if n not in details]
-    if len(data) < 3:
-        return
-    sample = evenly(lines.T, SAMPLE // 2).T
-    middle = evenly(np.array(data[len(data) // 4 : len(data) - len(data) // 4]), SAMPLE // 3)
-    series, count = Counter(stem(names[n]) for n in evenly(np.array(data), SAMPLE)).most_common(1)[
-        0
-    ]
-    is_series = "0" in series and count > max(1, HALF * min(len(data), SAMPLE))
-    are_at_the_ends = not any(middle[0] < k < middle[-1] for k in details)
-    for inwards, step in ((data, 1), (data[::-1], -1)):
-        is_beside = inwards[0] - step in details
-        for place, n in enumerate(inwards[: min(_MOST_DETAILS, len(data) // 2)]):
-            if (is_series and stem(names[n]) == series) or is_literal(names[n]):
-                break
-            odd = is_series or _is_odd(names[n], [names[k] for k in middle if k != n])
-            odds = _BESIDE_A_DETAIL if is_beside else _AT_AN_END
-            odds += odd * (_ODD_NAME if are_cards else _ODD_NAME_OF_A_SORT)
-            odds += _BEYOND_A_DETAIL * (not names[n] and all(names[k] for k in middle))
-            is_sparse = (lines[n] != 0).mean() < HALF * (sample[middle] != 0).mean()
-            odds += _SPARSE * is_sparse
-            inner = range(n + step, inwards[min(place + ENOUGH, len(data) // 2)], step)
-            odds += _BEYOND_A_DETAIL * (are_at_the_ends and any(k in details for k in inner))
-            if are_cards:
-                rest = sample[np.array(sorted(inwards[place + 1 :]))]
-                unlike = _unlike_a_card(table, sample[n], rest, step > 0)
-                if odds == _AT_AN_END and odds + unlike > 0:  # with little agreement, all seem so
-                    unlike -= _most_unlike(table, sample, data, middle)
-                odds += max(_LIKE_A_CARD, unlike)
-            elif is_sparse and not np.isin(lines[n], table.distinct(lines[middle])).any():
-                odds += _OWN_WORDS
-            if not are_cards and _is_in_runs(lines[n]):  # the cards may be listed by it
-                odds += _ODD_NAME_OF_A_SORT * (
-                    np.mean([*map(_is_in_runs, lines[middle])]) < FEW / 2
+@dataclass(frozen=True)
+class Lines:
+    """A grid's cards, or its sorts, each with its name and its cells."""
+
+    table: Sheet
+    cells: Array
+    names: list[str]
+    are_cards: bool
+    details: Collection[int] = ()
+
+    @cached_property
+    def data(self) -> list[int]:
+        return [n for n in range(len(self.names)) if n not in self.details]
+
+    @cached_property
+    def middle(self) -> Array:
+        """Some that are surely data."""
+        margin = len(self.data) // 4
+        return evenly(np.array(self.data[margin : len(self.data) - margin]), SAMPLE // 3)
+
+    def doubtful_ends(self, sure: Collection[int] = ()) -> Iterator[int]:
+        """Those that may be details too, from each end up to the first that is not."""
+        data, details = self.data, self.details
+        some = [self.names[n] for n in evenly(np.array(data, int), SAMPLE)]
+        series = usual_series(some)
+        for inwards, step in (
+            ((data, 1), (data[::-1], -1)) if len(data) > 2 and self.cells.shape[1] > 2 else ()
+        ):
+            odds = _BESIDE_A_DETAIL if inwards[0] - step in details else _AT_AN_END
+            for place, n in enumerate(inwards[: min(_MOST_DETAILS, len(data) // 2)]):
+                name, inner = self.names[n], sorted(inwards[place + 1 :])
+                if n in sure or is_literal(name) or stem(name) == series:
+                    break
+                is_odd = bool(series) or _is_odd(
+                    name, [self.names[k] for k in self.middle if k != n]
                 )
-            if odds <= 0:
-                break
-            is_beside = True
-            yield n
+                odds += is_odd * (_ODD_NAME if self.are_cards else _ODD_NAME_OF_A_SORT)
+                odds += _SURELY * (
+                    self._is_cut_off(n, inwards[min(place + ENOUGH, len(data) // 2)])
+                    or (is_odd and not name)
+                )
+                if odds + self._by_cells(n, inner, is_bare=odds == _AT_AN_END) <= 0:
+                    break
+                yield n
+                odds = _BESIDE_A_DETAIL
+
+    def _is_cut_off(self, n: int, inner: int) -> bool:
+        """By a detail between the two, in a table whose middle has none."""
+        spans = (self.middle[0], self.middle[-1]), sorted((n, inner))
+        amid, between = (any(low < k < high for k in self.details) for low, high in spans)
+        return between and not amid
+
+    def _by_cells(self, n: int, inner: list[int], is_bare: bool) -> float:
+        line, usual = self.cells[n], self.cells[self.middle]
+        is_sparse = (line != 0).mean() < HALF * (usual != 0).mean()
+        if not self.are_cards:
+            is_key = _is_in_runs(line) and sum(map(_is_in_runs, usual)) < FEW / 2 * len(usual)
+            is_key = is_key or _is_the_consensus(
+                line, self.cells[evenly(np.array(inner), SAMPLE // 3)]
+            )
+            are_notes = is_sparse and not np.isin(line[line != 0], usual).any()
+            return _SURELY * (is_key or are_notes) + _SPARSE * is_sparse
+        unlike = _unlike_a_card(self.table, line, self.cells[inner], n < inner[0])
+        if is_bare and unlike > -_AT_AN_END:  # where people agree little, all cards seem so
+            others = (self.cells[[j for j in inner if j != k]] for k in self.middle)
+            unlike -= max(
+                0, *map(partial(_unlike_a_card, self.table, is_first=False), usual, others)
+            )
+        return max(_LIKE_A_CARD, unlike) + (_SPARSE + _SPARSE * (unlike > 0)) * is_sparse
+
+
+def usual_series(names: list[str]) -> str | None:
+    """The stem that most have, as P1 and P2 do."""
+    series, count = Counter(map(stem, names)).most_common(1)[0] if names else ("", 0)
+    return series if "0" in series and count > max(1, HALF * len(names)) else None
 
 
 def _is_odd(name: str, others: list[str]) -> bool:
@@ -99,9 +132,12 @@ def _is_in_runs(line: Array) -> bool:
     return values == runs < HALF * len(line) and len(line) > 2 * ENOUGH
 
 
-def _most_unlike(table: Sheet, lines: Array, data: list[int], middle: Array) -> float:
-    others = (lines[[k for k in data if k != n]] for n in middle)
-    return max(0, *map(partial(_unlike_a_card, table, is_first=False), lines[middle], others))
+def _is_the_consensus(line: Array, others: Array) -> bool:
+    """Whether it has each card's commonest label, as no sort has."""
+    votes = (np.vstack([line, others])[:, None] == others).sum(axis=1)
+    own, *theirs = (votes == votes[1:].max(axis=0)).mean(axis=1)
+    is_enough = min(len(others), len(line) // 2) >= ENOUGH
+    return bool(is_enough and own > max(1 - FEW / 2, max(theirs) + FEW / 4))
 
 
 def _unlike_a_card(table: Sheet, line: Array, others: Array, is_first: bool) -> float:
@@ -114,11 +150,16 @@ def _unlike_a_card(table: Sheet, line: Array, others: Array, is_first: bool) -> 
     line, others = line[known & others.any(axis=0)], others[:, known & others.any(axis=0)]
     with_it = others == line
     sizes = with_it.sum(axis=0) / np.count_nonzero(others, axis=0)
-    if len(line) < _FEWEST_SORTS or table.share(is_number, line) < MOST:  # words tell by themselves
-        is_foreign = table.share(is_number, line) < MOST and not np.isin(line, others).any()
+    are_words = table.share(lambda cell: pile_number(cell) >= 0, line) < MOST
+    if len(line) < _FEWEST_SORTS or are_words:  # words tell by themselves
+        is_foreign = are_words and not np.isin(line, others).any()
         return _OWN_WORDS if is_foreign or not len(line) else _LIKE_A_CARD * np.mean(sizes > 0)
     numbers, theirs = (table.each(pile_number, cells, np.int32) for cells in (line, others))
     theirs[table.each(is_missing_code, others) & (theirs > len(others))] = 0
+    whole = np.vstack([numbers, theirs] if is_first else [theirs, numbers])
+    without, within = _count_up(theirs), _count_up(whole)
+    if is_first and within.mean() > FEW and (within & ~without).any():
+        return _LIKE_A_CARD  # the first pile is the first card's
     highest = theirs.max(axis=0)
     is_next = (numbers > 0) & (numbers <= highest + 1)
     new = np.where(is_next, 1, FEW / np.maximum(numbers, ENOUGH)) * (sizes == 0)
@@ -131,11 +172,7 @@ def _unlike_a_card(table: Sheet, line: Array, others: Array, is_first: bool) -> 
 
     earlier, values = np.tril(line[:, None] == line, -1).sum(axis=1), np.ptp([*numbers, 1]) + 1
     as_a_fact = np.log((earlier + 2) / (np.arange(len(line)) + 2 * values)).sum()
-    whole = np.vstack([numbers, theirs] if is_first else [theirs, numbers])
-    without, within = (_count_up(cells).sum() for cells in (theirs, whole))
-    if within > MOST * len(line) and is_first:
-        return _LIKE_A_CARD
-    order = _IN_ORDER * (without - within) * (without > MOST * len(line))
+    order = _IN_ORDER * (without & ~within).sum() * (without.mean() > MOST)
     return float(as_a_fact - as_a_card + order)
 
 

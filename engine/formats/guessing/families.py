@@ -31,8 +31,7 @@ def outside_the_sort(names: list[str]) -> set[int]:
     measured = {n for word in measures for n in families[word].values()}
     for word, own in families.items():
         is_a_form = names[min(own.values())].endswith("]") and len(own) > HALF * len(names)
-        is_called = word == "sort" or role_of(word) == "pile"
-        if is_a_form or (is_called and len(own) > HALF * (len(names) - len(measured))):
+        if is_a_form or (_says_piles(word) and len(own) > HALF * (len(names) - len(measured))):
             return set(range(len(names))) - set(own.values())
     return measured if len(measured) < MOST * len(names) else set()
 
@@ -41,3 +40,13 @@ def phases(names: list[str]) -> list[str]:
     """Such as pre and post, where each card has a column for each."""
     found = {word: own for word, own in _families(names).items() if _PHASES.fullmatch(word)}
     return list(found) if len(found) > 1 and len(set(map(frozenset, found.values()))) == 1 else []
+
+
+def named_as_piles(names: list[str]) -> set[int]:
+    """Not where the word only starts a longer path, as in sort.player.payoff."""
+    families = (own for word, own in _families(names).items() if _says_piles(word))
+    return {n for own in families for card, n in own.items() if "." not in card}
+
+
+def _says_piles(word: str) -> bool:
+    return word == "sort" or role_of(word) == "pile"

@@ -24,7 +24,7 @@ def grid_headings(frame: Frame) -> list[str]:
     headings, body = frame.headings, frame.body
     is_corner = words_of(headings[0]) == "id" or named_singly(headings[0])
     has_two_ids = body.width > 2 and _is_names(body, 0) and _is_names(body, 1)
-    is_short = headings[0] and not headings[-1] and (has_two_ids or not is_corner)
+    is_short = all(headings[:-1]) and not headings[-1] and (has_two_ids or not is_corner)
     if not is_short:
         return headings
     last = body.cells[:SAMPLE, -1]

@@ -67,6 +67,10 @@ def check_names(draft: Draft) -> None:
     halves += [name for name in draft.people if re.search(r"\w[;|\t]\w", name)]
     # Such as “oak (trees)” and “trees: oak”, where “oak” is a card too, and never beside it.
     stuck = [name for name in draft.cards if deck.intersection(_STUCK.split(name)) - {name}]
+    labels = draft.sheet.text(draft.sheet.distinct(draft.label))
+    # Or “#1 oak” is a label, and oak is missing.
+    cut_off = [text for text in labels[:SAMPLE] if text.partition(" ")[2] in deck]
+    stuck += cut_off if len(cut_off) > HALF * len(labels[:SAMPLE]) else []
     is_whole = len(draft.card) > MOST * len(deck) * len(draft.people)
     if len(halves) > 1 or (len(stuck) > FEW * len(deck) and not is_whole):
         raise PilewiseError(

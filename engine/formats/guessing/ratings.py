@@ -1,5 +1,7 @@
 """Grades, results and ratings have the shape of a closed sort. Some signs tell them apart."""
 
+import re
+
 import numpy as np
 
 from engine.formats.cells import form_of, pile_number
@@ -13,6 +15,7 @@ from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, evenly, lines_with
 from engine.model.piles import Array
 
+_ITEM = re.compile(r"item[ _.]?\d+", re.IGNORECASE)
 _MOST_STEPS = 11  # of a scale
 _NO_AGREEMENT = 0.02
 
@@ -41,6 +44,9 @@ def doubt_about_piles(plan: Plan, draft: Draft, signs: Signs) -> Ambiguous | Non
         and signs.in_order < FEW
         and plan.holds == "pile"
         and _is_a_scale(numbers, cells != 0),
+        "it looks like the answers to a test": is_closed
+        and draft.sheet.share(lambda cell: form_of(cell) == "letter", cells) > MOST
+        and all(map(_ITEM.fullmatch, draft.cards)),
     }
     for sign in filter(signs_of_ratings.get, signs_of_ratings):
         question = f"It could hold ratings or results, and no sorts: {sign}."

@@ -12,7 +12,7 @@ import numpy as np
 from engine.formats.cells import form_of, is_number, pile_number, says_no_number, says_unsorted
 from engine.formats.choices import Finding
 from engine.formats.draft import Draft
-from engine.formats.guessing.edges import doubtful_ends
+from engine.formats.guessing.edges import Lines
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import holds_contacts, is_detail, is_private, words_of
 from engine.formats.shares import FEW, HALF, MOST
@@ -119,11 +119,13 @@ def doubtful_cards(draft: Draft, lists_cards: bool) -> Array:
 def _melted_facts(draft: Draft) -> Iterator[int]:
     """A list that was made from a grid has that grid's details."""
     lines = draft.grid(SAMPLE // 2)
-    if (np.diff(draft.card[draft.person == draft.person[-1]]) > 0).all():
-        yield from doubtful_ends(draft.sheet, lines, draft.cards, (), are_cards=True)
+    if min(lines.shape) <= ENOUGH or (draft.person == draft.person[-1]).sum() < 2:
+        return
+    if (np.diff(draft.card[draft.person == draft.person[-1]]) > 0).mean() >= MOST:
+        yield from Lines(draft.sheet, lines, draft.cards, are_cards=True).doubtful_ends()
     else:  # where the order varies, a total still comes last
         last = draft.card[np.diff(draft.person, append=-1) != 0]
-        is_counted = len(last) == len(draft.people) > ENOUGH and kinds(last) == 1
+        is_counted = len(last) == len(draft.people) and kinds(last) == 1
         if is_counted and draft.sheet.share(is_number, lines[last[0]]) > MOST:
             yield last[0]
 

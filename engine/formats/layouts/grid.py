@@ -9,7 +9,8 @@ from engine.formats import cells as text
 from engine.formats.arrangement import Arrangement
 from engine.formats.choices import ORIENTATIONS, Ambiguous, Answer, Finding, answers
 from engine.formats.guessing.details import DETAIL, DOUBT, judge
-from engine.formats.guessing.families import outside_the_sort
+from engine.formats.guessing.edges import Lines
+from engine.formats.guessing.families import named_as_piles, outside_the_sort
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.grid_names import grid_headings, id_columns
 from engine.formats.guessing.score import FAULT, HEADING, HINT
@@ -20,7 +21,7 @@ from engine.formats.headings import (
 )
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF
-from engine.formats.sheet import Sheet, repeat_share
+from engine.formats.sheet import SAMPLE, Sheet, evenly, repeat_share
 from engine.model.piles import Piles
 from engine.model.study import MAX_CARDS
 from engine.model.text import listed, quoted
@@ -201,6 +202,46 @@ def _settle(
         )
         doubts += [_doubt(option, {int(places[n]): names[n] for n in lines})] if lines else []
     return doubts[0] if doubts else None
+
+
+def doubt_about_ends(frame: Frame, plan: Plan) -> Ambiguous | None:
+    """Asked of the best plan alone, as it takes time and tells nothing about the others."""
+    body, by_card = frame.body, plan.rows == "cards"
+    ids = plan.having("card", "participant")[:1]
+    columns = [n for n in range(body.width) if n not in ids]
+    held = [k for k, n in enumerate(columns) if plan.columns[n].role == "pile"]
+    details = np.flatnonzero(np.isin(body.rows, frame.table.rows[list(dict(plan.details))]))
+    data = evenly(np.delete(np.arange(body.height), details), SAMPLE if by_card else SAMPLE // 2)
+    along = evenly(np.array(columns)[held], SAMPLE // 2 if by_card else SAMPLE)
+    of_columns = Lines(
+        body,
+        body.cells[data][:, columns].T,
+        [plan.columns[n].heading for n in columns],
+        not by_card,
+        set(range(len(columns))) - set(held),
+    )
+    of_rows = Lines(
+        body,
+        body.cells[:, along],
+        body.text(body.cells[:, ids[0]]) if ids else [],
+        by_card,
+        set(details.tolist()),
+    )
+    asked = {k for k, n in enumerate(columns) if n in frame.asked}
+    asked |= set() if by_card else named_as_piles(of_columns.names)
+    said = {int(number) - 1 for number, _ in frame.options.row}
+    for option, lines, places, sure in (
+        (
+            "column",
+            of_columns,
+            body.columns[columns],
+            asked,
+        ),
+        ("row", of_rows, body.rows, np.flatnonzero(np.isin(body.rows, list(said))).tolist()),
+    ):
+        if any(lines.names) and (found := list(lines.doubtful_ends(sure))):
+            return _doubt(option, {int(places[n]): lines.names[n] for n in found})
+    return None
 
 
 def _doubt(option: str, names: dict[int, str]) -> Ambiguous:

@@ -137,6 +137,7 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
             verdict = _is_numbering(body, n, free[1]) or _holds_labels(
                 frame, body, free, sort, is_first
             )
+            verdict = frame.options.pile_labels if verdict is None else verdict
             if verdict is False:
                 break
             in_doubt = verdict is None

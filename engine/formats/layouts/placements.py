@@ -96,8 +96,8 @@ def _keys(frame: Frame, named: Roles) -> list[tuple[int, int, list[int]]]:
         return repeat_share(sort, cells[card]) < FEW and beyond_chance(sort, cells[card]) > ENOUGH
 
     found = [(who, card, rounds) for who, card in pairs if crossed(who, card, rounds)]
-    if not found and len(rounds) == 1 and "participant" not in named:  # one person a session
-        found = [(rounds[0], card, []) for card in cards if crossed(rounds[0], card, [])]
+    if len(rounds) == 1 and "participant" not in named:  # one person a session
+        found += [(rounds[0], card, []) for card in cards if crossed(rounds[0], card, [])]
     left = [] if rounds else [pair for pair in pairs if (*pair, []) not in found]
     # Each card may come once in each of a few rounds.
     for _, n in sorted((kinds(cells[n]), n) for n in free if left and kinds(cells[n]) <= ENOUGH):
@@ -217,7 +217,7 @@ def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array
     if headed:
         return likely + headed[:1]
     likely = frame.words_first(likely or [n for n in free if not follows(body.cells[:, n], sort)])
-    likely.sort(key=lambda n: not varies(n) or (body.cells[:, n] != 0).mean() < FEW)
+    likely.sort(key=lambda n: not varies(n) or (body.cells[:, n] != 0).mean() < HALF)
     first = body.cells[:, likely[0]] if likely else sort
     return likely[:1] + [n for n in likely[1:] if not _refines(sort, body.cells[:, n], first)]
 
