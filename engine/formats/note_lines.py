@@ -66,6 +66,7 @@ def unwrapped(lines: list[Line]) -> list[Line]:
         is_bare = not (
             line.is_set_off or line.shape.strip() or re.search(r":\s|=|>|→|\s[-–—]\s", line.text)
         )
+        is_full &= bool(re.search("[,;+/]", joined[-1].text))
         if is_bare and (is_full or above.text.endswith((",", ";", "+", "/"))):
             joined[-1].text += f" {line.text}"
         else:

@@ -202,3 +202,102 @@ def test_a_named_pile_among_numbered_ones_keeps_its_cards():
             "Staff: pay, leave",
         ]
     assert len(read("\n".join(lines), rare_cards=True, as_pile=("Staff",)).study.cards) == 7
+
+
+def in_style(line, mark=", "):
+    return "\n\n".join(
+        "\n".join(
+            [
+                who,
+                *(
+                    line.format(n, label, mark.join(cards))
+                    for n, (label, cards) in enumerate(piles.items(), 1)
+                ),
+            ]
+        )
+        for who, piles in SORTS.items()
+    )
+
+
+HABITS = {
+    "cards in brackets": in_style("- {1} ({2})"),
+    "a hash before each number": in_style("#{0} {2}"),
+    "a title above each list": in_style("Title: {1}\nCards: {2}"),
+    "a conjunction in Spanish": notes("and").replace(" and ", " y "),
+    "a remark that names cards": notes(Bea="> Hesitated over moss, rose"),
+    "a list of the deck above": "Cards used: oak, ash, silver birch, moss, rose\n\n" + notes(),
+    "a list that runs on": notes().replace("rest: silver birch, ", "rest: silver birch,\n  "),
+    "letters below numbers": in_style("{0}.\t{1}\na.\t{2}", "\nb.\t"),
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_the_deck_shows_where_the_piles_are(habit):
+    study = read(HABITS[habit]).study
+    assert (partitions(study), list(study.participant)) == (WANTED, list(SORTS))
+
+
+AGAIN = notes().replace("Ada", "Dov").replace("Bea", "Eli").replace("Cem", "Fay")
+
+
+@pytest.mark.parametrize("change", [("rest:", "rest;"), ("wood: oak, ash, ", "wood = oak; ash; ")])
+def test_one_line_may_be_typed_in_another_way(change):
+    assert partitions(read(f"{notes()}\n{AGAIN.replace(*change)}").study) == WANTED * 2
+
+
+def test_ranges_and_a_key_below_them():
+    key = "".join(f"{n} = {card}\n" for n, card in enumerate("abcdefg", 1))
+    sorts = [("1-3", "4-7"), ("1, 2, 7", "3-6"), ("1-4, 6", "5, 7")]
+    text = "".join(f"P{n}\nsoft: {a}\nhard: {b}\n\n" for n, (a, b) in enumerate(sorts))
+    study = read(f"{text}Card list\n{key}", layout="piles").study
+    assert partitions(study)[2] == {frozenset("12346"), frozenset("57")}
+    assert len(study.rows) == 3
+
+
+def test_a_word_among_numbered_piles_may_mean_unrecorded():
+    text = in_style("Pile {0}: {2}").replace("Pile 3: rose", "Vet ikke: rose", 1)
+    with pytest.raises(PilewiseError, match="“Vet ikke” stands among pile numbers") as doubt:
+        read(text)
+    assert read(text, **vars(doubt.value.answers[0].applied())).counts.endswith(" 1 unrecorded")
+
+
+def test_skipped_lines_are_named_by_their_place_in_the_file():
+    text = notes(Ada="Took about ten minutes and found it easy")
+    assert [finding.row for finding in read(text).findings] == [4]
+
+
+def test_a_fact_that_is_the_same_for_everyone_is_a_question():
+    text = "\n".join(
+        block.replace("\n", "\nSted: Voss\n", 1) for block in in_style("{1}: {2}").split("\n\n")
+    )
+    with pytest.raises(PilewiseError, match="themselves: “Voss”"):
+        read(text)
+    assert partitions(read(text, rare_cards=False).study) == WANTED
+
+
+def test_two_sorts_under_one_name_are_refused():
+    rows = [[who, label, *cards] for who, piles in SORTS.items() for label, cards in piles.items()]
+    rows += [[f"{who} {n}", *rest] for n in range(3) for who, *rest in rows]
+    with pytest.raises(PilewiseError, match="Ada has most cards twice"):
+        read([["Participant", "Pile", "Cards"], *rows, *(["Ada", *row[1:]] for row in rows[3:6])])
+
+
+@pytest.mark.parametrize("mark", [" ", "-", "+"])
+def test_the_column_of_lists_is_found_beside_one_of_descriptions(mark):
+    codes = {"oak": "118", "ash": "342", "silver birch": "736", "moss": "590", "rose": "865"}
+    rows = [
+        [who, n, mark.join(map(codes.get, cards)), ("dry, oaky", "thin")[n % 2]]
+        for who, piles in SORTS.items()
+        for n, cards in enumerate(piles.values(), 1)
+    ]
+    study = read([["Dommer", "Nr", "Prøver", "Ord"], *rows]).study
+    assert partitions(study) == [
+        {frozenset(map(codes.get, pile)) for pile in sort} for sort in WANTED
+    ]
+
+
+def test_a_dash_in_an_unused_cell_is_no_card():
+    rows = [[who, *map(", ".join, piles.values()), "-"] for who, piles in SORTS.items()]
+    rows[0][1], rows[0][4] = "oak", "ash, silver birch"
+    study = read([["Participant", "Pile A", "Pile B", "Pile C", "Pile D"], *rows]).study
+    assert (len(study.cards), len(partitions(study)[0])) == (5, 4)

@@ -66,3 +66,17 @@ def test_a_name_beside_the_card_that_it_resembles_is_no_slip():
 def test_like_labels_that_pilewise_wrote_read_back():
     study = read(with_cell(GRID, 3, 2, "tress"), slips=False).study
     assert partitions(read(clean_rows(study, Piles.of(study))).study) == partitions(study)
+
+
+def test_a_missing_comma_makes_two_cards():
+    rows = [[who, label, ", ".join(cards)] for who, label, *cards in PILES]
+    rows[4][2] = rows[4][2].replace("ash, pine", "ash pine")
+    with pytest.raises(Ambiguous, match="“ash pine” for “ash” and “pine”"):
+        read(rows)
+    assert partitions(read(rows, slips=True).study) == EXPECTED
+
+
+def test_another_word_that_several_people_have_in_a_cards_place():
+    again = [[f"{who}2", "larch" if card == "fir" else card, pile] for who, card, pile in LONG[:16]]
+    with pytest.raises(Ambiguous, match="“larch” for “fir”"):
+        read([*LONG, *again])
