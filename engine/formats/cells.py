@@ -12,7 +12,7 @@ _REMARKED = re.compile(r"(?<=\d)([*? ]+| ?\([^\W\d]{3}[^()]*\))$")
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _PILE_CODE = re.compile(r"(?:[^\W\d]{1,8}[ .#-]?)?([0-9]{1,6})(?:[.,]0+)?|([A-Za-z])")
 _NUMBERING = re.compile(
-    r"[^\W\d]{0,10}[ .#°-]{0,2}(\d{1,3}[^\W\d]?|\b[A-Za-z]|\b[IVX]+)( ?\(.*\)|(?<=\d) \w+)?"
+    r"[^\W\d]{0,10}[ .#°-]{0,2}(\d{1,3}[^\W\d]?|\b[A-Z]|^[a-z]|\b[IVX]+)( ?\(.*\)|(?<=\d) \w+)?"
 )
 _SEVERAL = re.compile(r"(\w+)(?: ?[,;/&+|-] ?\w+| (?:and|or) \w+)+")
 _DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)(?: 00:00:00)?|(\d\d?)[/.](\d\d?)[/.]\d{4}")

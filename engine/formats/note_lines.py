@@ -120,6 +120,15 @@ def _sort_to_a_line(lines: list[Line], between: re.Pattern[str]) -> list[Line]:
     return parted
 
 
+def _with_names_above(lines: list[Line]) -> list[Line]:
+    """As in “P1 pile 1: oak, ash”, where each line starts with its participant."""
+    parted = []
+    for name, own in groupby(lines, lambda line: line.text.split()[0]):
+        piles = [replace(line, text=line.text.partition(" ")[2] or name) for line in own]
+        parted += [Line(piles[0].row, "", "", name, is_set_off=True), *piles]
+    return parted
+
+
 def _spelled_out(span: re.Match[str]) -> str:
     return ", ".join(map(str, range(int(span[1]), int(span[2]) + 1))) or span[0]
 
@@ -133,6 +142,9 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
         yield joined
     if any(_RANGE.search(line.text) for line in lines):
         yield [replace(line, text=_RANGE.sub(_spelled_out, line.text)) for line in lines]
+    starts = [word for word, _ in groupby(line.text.split()[0] for line in lines)]
+    if len(starts) == len(set(starts)) < HALF * len(lines):
+        yield _with_names_above(lines)
     names = {_named(line)[0] for line in lines}
     for between in _BETWEEN_PILES if len(names) > MOST * len(lines) else ():
         if sum(bool(between.search(line.text)) for line in lines) > HALF * len(lines):

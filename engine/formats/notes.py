@@ -154,7 +154,11 @@ def _take_cards(line: Line, cut: Cut, usual: Sides, between: str, deck: set[str]
     """From the part that has the most, or else from where the list usually stands."""
     parts = {sides: cards_in(text, between) for sides, text in cut.items()}
     for cards in parts.values():  # another typist may part them in another way
-        cards[:] = [part for card in cards for part in _parted(card, deck)]
+        cards[:] = [
+            part
+            for card in cards
+            for part in _parted(card, deck, len(cards) == 1 and usual not in parts)
+        ]
     labels = []
     for cards in parts.values():
         if (
@@ -180,9 +184,9 @@ def _take_cards(line: Line, cut: Cut, usual: Sides, between: str, deck: set[str]
         line.is_a_pile = found[best] > min(1, HALF * len(cards))
 
 
-def _parted(name: str, deck: set[str]) -> list[str]:
+def _parted(name: str, deck: set[str], has_a_label: bool) -> list[str]:
     parts = [name] if name in deck else cards_in(name, "[,;/+|]")
-    return parts if parts and deck.issuperset(parts) else [name]
+    return parts if deck.intersection(parts) and deck.issuperset(parts[has_a_label:]) else [name]
 
 
 def _is_a_name(text: str) -> bool:

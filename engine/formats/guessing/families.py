@@ -30,8 +30,12 @@ def outside_the_sort(names: list[str]) -> set[int]:
     measures = [word for word in families if word in _MEASURES or is_rating(word)]
     measured = {n for word in measures for n in families[word].values()}
     for word, own in families.items():
+        twins = (
+            other for other in families.values() if other is not own and other.keys() == own.keys()
+        )
+        beside = measured.union(*(other.values() for other in twins))
         is_a_form = names[min(own.values())].endswith("]") and len(own) > HALF * len(names)
-        if is_a_form or (_says_piles(word) and len(own) > HALF * (len(names) - len(measured))):
+        if is_a_form or (_says_piles(word) and len(own) > HALF * (len(names) - len(beside))):
             return set(range(len(names))) - set(own.values())
     return measured if len(measured) < MOST * len(names) else set()
 

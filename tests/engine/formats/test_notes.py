@@ -227,6 +227,11 @@ HABITS = {
     "a remark that names cards": notes(Bea="> Hesitated over moss, rose"),
     "a list of the deck above": "Cards used: oak, ash, silver birch, moss, rose\n\n" + notes(),
     "a list that runs on": notes().replace("rest: silver birch, ", "rest: silver birch,\n  "),
+    "a name on each line": "\n".join(
+        f"{who} pile {n}: {', '.join(cards)}"
+        for who, piles in SORTS.items()
+        for n, cards in enumerate(piles.values(), 1)
+    ),
     "letters below numbers": in_style("{0}.\t{1}\na.\t{2}", "\nb.\t"),
 }
 

@@ -74,6 +74,10 @@ FILES = {
         [f"{card}_{word}" for card in DECK for word in ("pile", "rt")],
         lambda own, k: [cell for n in own for cell in (n, 700 + 91 * n + k)],
     ),
+    "comments": grid(
+        [f"{card}_{word}" for card in DECK for word in ("pile", "why")],
+        lambda own, k: [cell for n in own for cell in (n, 1 + (n + k) % 3)],
+    ),
     "ratings": grid(
         [f"{w}_{card}" for w in ("sort", "liking") for card in DECK], lambda own, k: own + own[::-1]
     ),
