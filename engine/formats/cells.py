@@ -22,7 +22,7 @@ _YES, _NO = {"1", "x", "true", "yes", "✓"}, {"0", "false", "no"}
 _CONTROLS = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f\x85\u2028\u2029\ufffe\uffff]")
 _UNSORTED = re.compile(
     r"(un|not |non )(sorted|categori[sz]ed|assigned|grouped|placed|recorded)( cards?| items?)?"
-    r"|not set|left out|set aside|did not know|no (l[ao] )?conoce"
+    r"|not set|left (out|over)|set aside|did not know|no (l[ao] )?conoce"
     r"|(un|nicht )(sortiert|zugeordnet|kategorisiert)|non (class|tri|assegn|group)\w+"
     r"|(sin|sem|no|não) (clas+ifica|asigna|agrupa)\w+|niet (ingedeeld|gesorteerd)|未分[类類组組]"
     r"|не (отсортирован|распредел[её]н)\w*"

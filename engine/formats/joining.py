@@ -55,9 +55,14 @@ def _form(table: Sheet) -> Sheet:
         {role_of(cell)[:4] for cell in table.row(n)}
         for n in range(min(MOST_TITLE_ROWS, table.height))
     )
-    wanted = {"pile"} if table.width == 2 else {"card", "pile"}
+    least = 1 if table.width == 2 else 2
     top = next(
-        (n for n, roles in enumerate(heads) if roles >= wanted and "" not in table.row(n)[:2]), None
+        (
+            n
+            for n, roles in enumerate(heads)
+            if len(roles & {"card", "pile"}) >= least and "" not in table.row(n)[:2]
+        ),
+        None,
     )
     if top is None:
         return table
@@ -67,9 +72,9 @@ def _form(table: Sheet) -> Sheet:
             break
         end = n if table.rows[n] - table.rows[n - 1] > 1 else end
     # Each file may word its header in its own way.
-    other = "card" if table.width == 2 else None
-    header = [
-        role if (role := role_of(cell)) in ("card", "pile") else other or cell
-        for cell in table.row(top)
-    ]
+    header = [role if (role := role_of(c)) in ("card", "pile") else c for c in table.row(top)]
+    if table.width == 2:
+        header = (
+            ["card", "pile"] if header[0] == "card" or header[1] == "pile" else ["pile", "card"]
+        )
     return Sheet.of([header, *map(table.row, range(top + 1, end))]).compact()

@@ -180,6 +180,8 @@ def _cards(
     name, number = given["card"], given.get("card number")
     if number is not None:
         name = np.where(name, name, number)
+    if "participant" not in given:
+        raise PilewiseError("No column of it is left to name the participants.")
     index, first = identify(body, name, given["participant"], findings)
     if number is not None and not follows(number, index):
         sort = numbered(given["participant"], given.get("round", given.get("variant", name * 0)))[0]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import median
+from statistics import median, mode
 
 import numpy as np
 
@@ -191,16 +191,19 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
     for gap in gaps[gaps > max(top, table.height - MOST_TITLE_ROWS)].tolist():
         is_new = not np.isin(table.cells[gap:, 0], table.distinct(table.cells[:gap, 0])).any()
         is_short = table.filled[gap:].max() <= 2 < table.filled[top:gap].min() - 1
-        # A section's rows are as full as the others, and have the same piles.
+        # A section's rows are as full as the others, and their piles have the same form.
         below = table.cells[gap:, 1:][table.filled[gap:] > HALF * table.filled[top:gap].max()]
-        is_data = below.any() and np.isin(below, table.cells[top:gap, 1:]).mean() > HALF
-        is_new &= not is_data
+        is_new &= _usual_form(table, below) != _usual_form(table, table.cells[top + 1 : gap, 1:])
         if is_new and table.height - gap < gap - top and (is_short or is_remark(table, gap)):
             return top, gap
     # Right below the table, a lone text may be a card that nobody placed, but not a sentence.
     text = table.row(-1)[0]
     is_note = text.startswith(COMMENT_MARKS) or len(text.split()) >= ENOUGH
     return top, table.height - (is_note and top < last and is_remark(table, -1))
+
+
+def _usual_form(table: Sheet, cells: Array) -> str:
+    return mode(map(form_of, table.sample(cells) or [""]))
 
 
 def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
@@ -244,8 +247,9 @@ def _heads_each_block(table: Sheet) -> bool | None:
     starts = np.diff(table.cells[:, 0], prepend=-1) != 0
     first, rest = table.cells[starts, 1:], table.cells[~starts, 1:]
     same = (first == first[0]).all(axis=1).mean()
-    comes_again = np.isin(first[0][first[0] != 0], rest).mean() >= HALF
-    if same <= HALF or comes_again or table.filled[0] < table.filled.max():
+    comes_again = np.isin(first[0][first[0] != 0], rest).sum() >= HALF * (table.filled[0] - 1)
+    heads_numbers = table.share(is_number, rest[:, 0]) > MOST > table.share(is_number, first[:, 0])
+    if same <= HALF or comes_again or (table.filled[0] < table.filled.max() and not heads_numbers):
         return False
     if pile_number(table.texts[first[0, 0]]) == 1 and not table.share(is_number, first[0, 1:]):
         return False  # everyone's first pile is the same

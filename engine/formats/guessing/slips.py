@@ -14,7 +14,7 @@ from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.guessing.strangers import doubtful_cards
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, numbered
+from engine.formats.sheet import SAMPLE, kinds, numbered
 from engine.model.piles import Array
 from engine.model.text import listed, quoted
 
@@ -31,7 +31,8 @@ def without_slips(draft: Draft, are_slips: bool | None, is_list: bool) -> Draft:
     names = {"card": draft.cards, "person": draft.people, "label": draft.sheet.texts}
     meant = {"label": _meant_labels(draft)}
     if is_list:
-        meant["card"] = _meant(draft.cards, draft.card, draft.person, HALF)
+        cards = _meant(draft.cards, draft.card, draft.person, HALF)
+        meant["card"] = [(own, right) for own, right in cards if not _is_a_fact(draft, right[0])]
         meant["person"] = _meant(draft.people, draft.person, draft.card, FEW)
     pairs, findings = [], []
     for part, found in meant.items():
@@ -50,6 +51,13 @@ def without_slips(draft: Draft, are_slips: bool | None, is_list: bool) -> Draft:
     for part, found in meant.items():
         draft = _corrected(draft, part, found)
     return draft.only(np.arange(len(draft.card))) if is_list else draft
+
+
+def _is_a_fact(draft: Draft, card: int) -> bool:
+    """As “female” is, which some have beside one caption, and no card beside it."""
+    own = draft.card == card
+    others = np.bincount(draft.card[np.isin(draft.label, draft.label[own])])
+    return kinds(draft.label[own]) == 1 and bool(others.max() < MOST * len(draft.people))
 
 
 def _corrected(draft: Draft, part: str, found: Meant) -> Draft:

@@ -97,6 +97,8 @@ def doubtful_cards(draft: Draft, lists_cards: bool) -> Array:
         return (counts > 0) & (counts <= HALF * people)
     if people <= 2 or not is_one_deck(draft):
         return is_rare & (people > 2 and (counts == 1).mean() > FEW)
+    if people >= ENOUGH and (counts[counts > HALF * people] == people).mean() > MOST:
+        is_rare = (counts > 0) & (counts <= HALF * people)  # where hardly a card is missing
     if not lists_cards and people < ENOUGH and ((counts == people - 1).sum() > is_rare.sum()):
         is_rare[:] = False  # a few sorts with many gaps leave some cards with one placement
     if not lists_cards and draft.pile is None:

@@ -129,3 +129,22 @@ def test_na_is_not_the_piles_n_and_a():
     rows = table("Participant", PEOPLE, CARDS, sorts() + 1)
     rows[2][3] = "N/A"
     assert not any(finding.twice for finding in read(rows).findings)
+
+
+def test_sections_with_labels_of_their_own_are_all_read():
+    order = np.argsort(KINDS, kind="stable")
+    header, *rows = table("Card", CARDS, PEOPLE, WORDS[np.tile(KINDS[order], (16, 1)).T])
+    parts = (row for n in range(4) for row in [[f"Part {n}"], *rows[3 * n : 3 * n + 3], []])
+    with pytest.raises(Ambiguous, match="“Part 3”") as doubt:
+        read(whole := [header, *parts])
+    assert list(read(whole, **vars(doubt.value.answers[1].applied())).study.card) == CARDS
+
+
+def test_a_name_that_half_have_is_a_question_where_no_card_is_missing():
+    rows = [
+        [who, card, pile]
+        for who, own in zip(PEOPLE, sorts() + 1, strict=True)
+        for card, pile in zip(CARDS, own, strict=True)
+    ]
+    with pytest.raises(Ambiguous, match="“Notes”"):
+        read([*rows, *([who, "Notes", 1] for who in PEOPLE[:6])])
