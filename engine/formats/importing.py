@@ -12,8 +12,9 @@ from engine.formats.attributes import from_sheets
 from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptions, answers
 from engine.formats.guessing.choice import Guess
 from engine.formats.guessing.lookalikes import check_names
+from engine.formats.guessing.rare_cards import without_rare_cards
 from engine.formats.guessing.sheets import choose_sheet
-from engine.formats.guessing.slips import without_rare_cards, without_slips
+from engine.formats.guessing.slips import without_slips
 from engine.formats.joining import ONE_EACH
 from engine.formats.layouts import LAYOUTS
 from engine.formats.plan import Plan

@@ -20,7 +20,7 @@ from engine.formats.anthropac import read_anthropac
 from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
 from engine.formats.joining import ONE_EACH, joined
-from engine.formats.notes import read_notes
+from engine.formats.notes.reading import read_notes
 from engine.formats.sheet import Sheet
 from engine.formats.statistics_files import read_r, read_spss
 from engine.formats.workbook_sheets import open_workbook

@@ -14,6 +14,7 @@ from engine.formats.draft import Draft
 from engine.formats.guessing import lookalikes, surveys
 from engine.formats.guessing.blocks import find_blocks
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal, find_frames
+from engine.formats.guessing.grid_doubts import doubt_about_ends
 from engine.formats.guessing.ratings import doubt_about_piles
 from engine.formats.guessing.score import CLEAR, FAULT, HEADING, HINT, Signs, measure
 from engine.formats.guessing.strangers import without_strangers
@@ -70,14 +71,7 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     if not options.reshapes and (plan := grid.own_plan(table) or placements.own_plan(table)):
         return Guess(plan, read(sheet, plan), is_own=True)
     if sheet.remarks is not None:
-        plan = pile_rows.plan_of_notes(table, sheet.remarks)
-        draft = without_strangers(read(sheet, plan), lists_cards=True)
-        if options.layout:
-            return Guess(plan, draft)
-        lookalikes.check_sorts(draft)
-        if (signs := measure(draft, is_list=True)).faults > HALF:
-            raise PilewiseError(f"It does not seem to be a sort: {_fault(signs)}. {_WANTED}")
-        return Guess(plan, draft, doubt_about_piles(plan, draft, signs))
+        return _of_notes(sheet, pile_rows.plan_of_notes(table, sheet.remarks), options)
     if not sheet.titles and (plan := surveys.find_plan(table, options)):
         return Guess(plan, read(sheet, plan))
 
@@ -98,23 +92,35 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     is_sure = best and best.proposal.sure and best.signs.no_sort + best.signs.rare <= 1
     if not best or (is_poor and not (insisted or is_sure)):
         _refuse(lookalikes.what_rest_is(frame))
-        raise PilewiseError(
-            f"It does not seem to be a sort: {_fault(best.signs if best else None)}. {_WANTED}"
-        )
+        raise _no_sort(best.signs if best else None)
     if not insisted:
         lookalikes.check_sorts(best.draft)
     doubts = (doubt for rival in ranked[1:] if (doubt := _question(best, rival)))
     doubt = next(doubts, best.proposal.doubt)
     if best.plan.layout == "grid":
-        doubt = doubt or grid.doubt_about_ends(best.frame, best.plan)
+        doubt = doubt or doubt_about_ends(best.frame, best.plan)
     if best.plan.holds == "pile" and not (doubt or options.layout):
         doubt = doubt_about_piles(best.plan, best.draft, best.signs)
     return Guess(best.plan, best.draft, doubt)
 
 
+def _of_notes(sheet: Sheet, plan: Plan, options: ImportOptions) -> Guess:
+    draft = without_strangers(read(sheet, plan), lists_cards=True)
+    if options.layout:
+        return Guess(plan, draft)
+    lookalikes.check_sorts(draft)
+    if (signs := measure(draft, is_list=True)).faults > HALF:
+        raise _no_sort(signs)
+    return Guess(plan, draft, doubt_about_piles(plan, draft, signs))
+
+
 def _refuse(kind: str) -> None:
     if kind:
         raise PilewiseError(f"It seems to be {kind}, not a sort. {_WANTED}")
+
+
+def _no_sort(signs: Signs | None) -> PilewiseError:
+    return PilewiseError(f"It does not seem to be a sort: {_fault(signs)}. {_WANTED}")
 
 
 def _fault(signs: Signs | None) -> str:
@@ -179,6 +185,8 @@ def _question(best: Candidate, rival: Candidate) -> Ambiguous | None:
     values = ours[name], theirs[name]
     if name in ("card", "pile") and best.plan.layout == "piles" and not best.plan.between_cards:
         name, values = "pile_labels", (True, False)  # after each pile's number
+    if name in _QUESTIONS and getattr(best.frame.options, name) is not None:
+        return None  # it has been answered
     if name not in _QUESTIONS:
         columns = [(n, name, f"{name.capitalize()}s in {best.frame.title(n)}") for n in values]
         return best.frame.column_doubt("Its columns can be read in more than one way.", columns)

@@ -66,9 +66,8 @@ class Lines:
         data, details = self.data, self.details
         some = [self.names[n] for n in evenly(np.array(data, int), SAMPLE)]
         series = usual_series(some)
-        for inwards, step in (
-            ((data, 1), (data[::-1], -1)) if len(data) > 2 and self.cells.shape[1] > 2 else ()
-        ):
+        can_tell = any(some) and min(len(data), self.cells.shape[1]) > 2
+        for inwards, step in ((data, 1), (data[::-1], -1)) if can_tell else ():
             odds = _BESIDE_A_DETAIL if inwards[0] - step in details else _AT_AN_END
             for place, n in enumerate(inwards[: min(_MOST_DETAILS, len(data) // 2)]):
                 name, inner = self.names[n], sorted(inwards[place + 1 :])

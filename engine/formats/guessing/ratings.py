@@ -23,35 +23,30 @@ _NO_AGREEMENT = 0.02
 def doubt_about_piles(plan: Plan, draft: Draft, signs: Signs) -> Ambiguous | None:
     """Unless the table says that it holds piles."""
     heading = plan.columns[plan.having(plan.holds)[0]].heading
-    cells = evenly(draft.grid(SAMPLE // 2), SAMPLE)
-    cells = cells * draft.sheet.each(lambda cell: bool(form_of(cell)), cells)
-    values, numbers = draft.sheet.distinct(cells), draft.sheet.each(pile_number, cells, int)
-    are_few = min(cells.shape) <= ENOUGH and plan.holds == "pile"
-    if plan.clean or role_of(heading) == "pile" or are_few or not 1 < len(values) <= _MOST_STEPS:
+    if plan.clean or role_of(heading) == "pile" or not (sign := _sign(plan, draft, signs)):
         return None
-    are_words = (numbers < 0).mean() > HALF
+    question = f"It could hold ratings or results, and no sorts: {sign}."
+    return Ambiguous(question, [Answer("They are piles", "layout", plan.layout)])
+
+
+def _sign(plan: Plan, draft: Draft, signs: Signs) -> str:
+    sheet, cells = draft.sheet, evenly(draft.grid(SAMPLE // 2), SAMPLE)
+    cells = cells * sheet.each(lambda cell: bool(form_of(cell)), cells)
+    values, numbers = sheet.distinct(cells), sheet.each(pile_number, cells, int)
+    is_a_table = plan.holds == "pile"
+    if not 1 < len(values) <= _MOST_STEPS or (is_a_table and min(cells.shape) <= ENOUGH):
+        return ""
     is_closed = lines_with(cells.T)[values].min() > HALF * cells.shape[1]
-    signs_of_ratings = {
-        "people agree no more than by chance": are_words
-        and is_closed
-        and signs.agreement < _NO_AGREEMENT,
-        "it has only two answers": are_words
-        and len(values) == 2
-        and plan.layout == "placements"
-        and bool(heading),
-        "its cells look like steps of a scale": not are_words
-        and len(values) > 3
-        and signs.in_order < FEW
-        and plan.holds == "pile"
-        and _is_a_scale(numbers, cells != 0),
-        "it looks like the answers to a test": is_closed
-        and draft.sheet.share(lambda cell: form_of(cell) == "letter", cells) > MOST
-        and all(map(_ITEM.fullmatch, draft.cards)),
-    }
-    for sign in filter(signs_of_ratings.get, signs_of_ratings):
-        question = f"It could hold ratings or results, and no sorts: {sign}."
-        return Ambiguous(question, [Answer("They are piles", "layout", plan.layout)])
-    return None
+    if (numbers < 0).mean() > HALF:
+        if len(values) == 2 and plan.layout == "placements" and plan.header is not None:
+            return "it has only two answers"
+        is_chance = is_closed and signs.agreement < _NO_AGREEMENT
+        return "people agree no more than by chance" if is_chance else ""
+    if is_a_table and len(values) > 3 and signs.in_order < FEW and _is_a_scale(numbers, cells != 0):
+        return "its cells look like steps of a scale"
+    are_letters = is_closed and sheet.share(str.isalpha, cells) > MOST
+    is_a_test = are_letters and all(map(_ITEM.fullmatch, draft.cards))
+    return "it looks like the answers to a test" if is_a_test else ""
 
 
 def _is_a_scale(numbers: Array, known: Array) -> bool:

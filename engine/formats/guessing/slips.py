@@ -1,7 +1,4 @@
-"""Names that may be typing mistakes, and names that may be no cards at all.
-
-Where the deck is whatever a list mentions, either would join it. Only the user can tell.
-"""
+"""Names of cards, participants and piles that may be typing mistakes. Only the user can tell."""
 
 import re
 from difflib import get_close_matches
@@ -12,16 +9,15 @@ from engine.formats.cells import form_of, spelling
 from engine.formats.choices import Ambiguous, Finding, answers
 from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH
-from engine.formats.guessing.strangers import doubtful_cards
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, kinds, numbered
 from engine.model.piles import Array
 from engine.model.text import listed, quoted
 
 SLIPS = {True: "Typing mistakes", False: "Different names"}
-RARE_CARDS = {True: "They are cards", False: "Leave them out"}
 _MOST_SUSPECTS = 500  # more are no slips
 _SHORTEST_LABEL = 4  # “red” and “bed” are as likely two labels
+_TELLS_APART = re.compile(r"\d+|\b[ivx]+\b|(?<![\w'’])\w\b|[+-]+$")
 Meant = list[tuple[Array, list[int]]]  # some placements, and the names that they should have
 
 
@@ -80,9 +76,8 @@ def _meant(names: list[str], index: Array, other: Array, most: float) -> Meant:
     """
     counts, size = np.bincount(index), np.count_nonzero(np.bincount(other))
     suspects = np.flatnonzero((counts > 0) & (counts <= max(1, most * size)))
-    if not 0 < len(suspects) <= _MOST_SUSPECTS or counts[counts > HALF * size].sum() < HALF * len(
-        index
-    ):
+    is_whole = counts[counts > HALF * size].sum() >= HALF * len(index)
+    if not (is_whole and 0 < len(suspects) <= _MOST_SUSPECTS):
         return []
     has = np.zeros((len(counts), other.max() + 1), bool)
     has[index, other] = True
@@ -112,57 +107,25 @@ def _meant_labels(draft: Draft) -> Meant:
     sizes, cells, owner = np.bincount(pile), draft.label[first], draft.person[first]
     uses, words = np.bincount(draft.label), draft.sheet.each(_is_a_word, cells)
     suspects = words & (sizes <= 2) & (np.bincount(cells)[cells] <= max(2, FEW * len(draft.people)))
-    found = []
+    found, texts = [], draft.sheet.texts
     for n in np.flatnonzero(suspects)[:_MOST_SUSPECTS].tolist():
-        others = cells[words & (owner == owner[n]) & (uses[cells] >= uses[cells[n]])].tolist()
-        for cell in others:
-            is_rarer = (uses[cells[n]], cell) < (uses[cell], cells[n])
-            if is_rarer and _is_a_letter_away(
-                *map(spelling, draft.sheet.text(np.array([cells[n], cell])))
-            ):
+        own = int(cells[n])
+        for cell in cells[words & (owner == owner[n])].tolist():
+            is_rarer = (uses[own], cell) < (uses[cell], own)
+            if is_rarer and _is_a_letter_away(spelling(texts[own]), spelling(texts[cell])):
                 found.append((np.flatnonzero(pile == n), [cell]))
                 break
     return found
 
 
 def _is_a_word(cell: str) -> bool:
-    return (
-        len(cell.replace(" ", "")) >= _SHORTEST_LABEL + (not cell.isascii())
-        and form_of(cell) == "word"
-    )
+    letters = len(cell.replace(" ", "")) - (not cell.isascii())  # a Chinese one says more
+    return letters >= _SHORTEST_LABEL and form_of(cell) == "word"
 
 
 def _is_a_letter_away(one: str, other: str) -> bool:
     """“Sweet 2” and “sweet b” are deliberate."""
-    if (
-        one == other
-        or abs(len(one) - len(other)) > 1
-        or (one[0] != other[0] and one[-1] != other[-1])
-    ):
+    if one == other or abs(len(one) - len(other)) > 1 or len(one) > SAMPLE:
         return False
-    marks = [re.findall(r"\d+|\b[ivx]+\b|(?<![\w'’])\w\b|[+-]+$", text) for text in (one, other)]
-    shorter = [
-        {text, *(text[:n] + text[n + 1 :] for n in range(len(text)))}
-        for text in (one[:SAMPLE], other[:SAMPLE])
-    ]
-    return marks[0] == marks[1] and not shorter[0].isdisjoint(shorter[1])
-
-
-def without_rare_cards(draft: Draft, are_cards: bool | None, lists_cards: bool) -> Draft:
-    is_rare = doubtful_cards(draft, lists_cards)
-    if not (rare := np.flatnonzero(is_rare).tolist()):
-        return draft
-    outcome = {None: "", True: ", which is kept as a card", False: ", which is left out"}[are_cards]
-    findings = [
-        finding
-        for n in rare[:SAMPLE]
-        for finding in draft.findings_at(draft.card == n, f"{quoted(draft.cards[n])}{outcome}")
-    ]
-    if are_cards is None:
-        names = listed([quoted(draft.cards[n]) for n in rare])
-        question = (
-            f"Some names are rare, or keep to themselves: {names}. They could be cards, or remarks."
-        )
-        raise Ambiguous(question, answers("rare_cards", RARE_CARDS), findings)
-    draft.findings += findings
-    return draft if are_cards else draft.only(np.flatnonzero(~is_rare[draft.card]))
+    ours, theirs = ({x[:n] + x[n + 1 :] for n in range(len(x) + 1)} for x in (one, other))
+    return not ours.isdisjoint(theirs) and _TELLS_APART.findall(one) == _TELLS_APART.findall(other)

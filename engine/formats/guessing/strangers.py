@@ -12,8 +12,6 @@ import numpy as np
 from engine.formats.cells import form_of, is_number, pile_number, says_no_number, says_unsorted
 from engine.formats.choices import Finding
 from engine.formats.draft import Draft
-from engine.formats.guessing.edges import Lines
-from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import holds_contacts, is_detail, is_private, words_of
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, kinds, numbered
@@ -29,19 +27,18 @@ _TALLY = re.compile(r"(number|no|n|total) (of )?(piles|groups|categories|cards)"
 def without_strangers(draft: Draft, lists_cards: bool) -> Draft:
     """`lists_cards` if a line is a pile, and not a card."""
     found = dict(_false_piles(draft) if lists_cards else _false_cards(draft))
-    if not found or not len(
-        kept := np.delete(np.arange(len(draft.card)), np.concatenate([*found.values()]))
-    ):
+    if not found:
         return draft
+    kept = np.delete(np.arange(len(draft.card)), np.concatenate([*found.values()]))
     skipped = Finding(f"Skipped, as no part of the sorts: {listed([name[:40] for name in found])}.")
-    return replace(draft.only(kept), findings=[*draft.findings, skipped])
+    return replace(draft.only(kept), findings=[*draft.findings, skipped]) if len(kept) else draft
 
 
-def _may_be_a_detail(name: str) -> bool:
+def may_be_a_detail(name: str) -> bool:
     return is_detail(name) or is_private(name, ())
 
 
-def _closed_lines(draft: Draft) -> Iterator[tuple[str, Array, bool]]:
+def closed_lines(draft: Draft) -> Iterator[tuple[str, Array, bool]]:
     """The labels whose cards no other label has. For each, its placements, and if it looks odd."""
     pairs = numbered(draft.card, draft.label)[1]
     wanders = np.bincount(draft.card[pairs]) > 1
@@ -62,11 +59,11 @@ def is_one_deck(draft: Draft) -> bool:
 
 def _false_piles(draft: Draft) -> Iterator[tuple[str, Array]]:
     """Lines such as “Age: 39”, each with its placements."""
-    for text, own, is_odd in _closed_lines(draft):
+    for text, own, is_odd in closed_lines(draft):
         users, counts = kinds(draft.person[own]), np.bincount(draft.card[own])
         varies = counts.max() < users and counts[counts > 0].mean() < (1 - FEW) * MOST * users
         is_a_remark = _REMARK.fullmatch(words_of(text)) and users < len(draft.people)
-        is_a_fact = is_odd and len(own) == users and _may_be_a_detail(text)
+        is_a_fact = is_odd and len(own) == users and may_be_a_detail(text)
         if varies or is_a_remark or is_a_fact or _TALLY.fullmatch(words_of(text)):
             yield text, own
     if all(map(is_number, draft.cards)):  # an age or a tally then passes for a card that came twice
@@ -87,76 +84,19 @@ def _is_filler(draft: Draft, own: Array) -> bool:
     return not is_once_each and (np.bincount(pile)[pile[own]] == 1).all()
 
 
-def doubtful_cards(draft: Draft, lists_cards: bool) -> Array:
-    """Which names may be no cards: those that few sorts have, and those that keep to themselves."""
-    counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
-    is_rare = (counts > 0) & (counts <= max(1, FEW * people))
-    if (
-        lists_cards and people > 2 and not is_one_deck(draft)
-    ):  # lists that were cut wrongly, perhaps
-        return (counts > 0) & (counts <= HALF * people)
-    if people <= 2 or not is_one_deck(draft):
-        return is_rare & (people > 2 and (counts == 1).mean() > FEW)
-    if people >= ENOUGH and (counts[counts > HALF * people] == people).mean() > MOST:
-        is_rare = (counts > 0) & (counts <= HALF * people)  # where hardly a card is missing
-    if not lists_cards and people < ENOUGH and ((counts == people - 1).sum() > is_rare.sum()):
-        is_rare[:] = False  # a few sorts with many gaps leave some cards with one placement
-    if not lists_cards and draft.pile is None:
-        is_rare[list(_melted_facts(draft))] = True
-    if lists_cards and draft.pile is not None:
-        pile = numbered(draft.person, draft.pile)[0]
-        is_whole = counts >= min(MOST * people, people - 1)
-        has_mates = np.bincount(draft.card, (np.bincount(pile, is_whole[draft.card]) > 0)[pile]) > 0
-        is_rare |= (counts > 0) & ~has_mates
-        is_apart = np.bincount(draft.card, np.bincount(pile)[pile] > 1) == 0
-        for text, own, is_odd in _closed_lines(draft):
-            users = kinds(draft.person[own])
-            is_apart[draft.card[own]] = True
-            is_named = len(own) == users and _may_be_a_detail(text)
-            is_rare[draft.card[own]] |= is_odd or is_named or users < MOST * people
-        is_rare |= _is_at_an_end(draft, is_apart)
-    return is_rare
-
-
-def _melted_facts(draft: Draft) -> Iterator[int]:
-    """A list that was made from a grid has that grid's details."""
-    lines = draft.grid(SAMPLE // 2)
-    if min(lines.shape) <= ENOUGH or (draft.person == draft.person[-1]).sum() < 2:
-        return
-    if (np.diff(draft.card[draft.person == draft.person[-1]]) > 0).mean() >= MOST:
-        yield from Lines(draft.sheet, lines, draft.cards, are_cards=True).doubtful_ends()
-    else:  # where the order varies, a total still comes last
-        last = draft.card[np.diff(draft.person, append=-1) != 0]
-        is_counted = len(last) == len(draft.people) and kinds(last) == 1
-        if is_counted and draft.sheet.share(is_number, lines[last[0]]) > MOST:
-            yield last[0]
-
-
-def _is_at_an_end(draft: Draft, is_apart: Array) -> Array:
-    """Which cards that never mix stand before all the others in each sort, or after them."""
-    mixed = np.flatnonzero(~is_apart[draft.card])
-    if len(mixed) < HALF * len(draft.card):
-        return np.zeros(len(is_apart), bool)
-    following = np.searchsorted(mixed, np.arange(len(draft.card)))
-    owners = np.concatenate([[-1], draft.person[mixed], [-1]])
-    before, after = (np.bincount(draft.card, owners[following + n] == draft.person) for n in (0, 1))
-    return is_apart & ((before == 0) | (after == 0))
-
-
 def _false_cards(draft: Draft) -> Iterator[tuple[str, Array]]:
-    return ((draft.cards[n], np.flatnonzero(draft.card == n)) for n in _false_card_numbers(draft))
-
-
-def _false_card_numbers(draft: Draft) -> list[int]:
     pages = [n for n, name in enumerate(draft.cards) if _MARKUP.fullmatch(name)]
     found = pages if len(pages) < HALF * len(draft.cards) else []  # an experiment's instructions
     is_empty = np.bincount(draft.person, draft.label != 0) == 0  # as the “sort” of a subtotal is
     if is_empty.any():
         found += np.flatnonzero(np.bincount(draft.card, ~is_empty[draft.person]) == 0).tolist()
     found += [n for n, name in enumerate(draft.cards) if _TALLY.fullmatch(words_of(name))]
-    suspects = [n for n, name in enumerate(draft.cards) if _may_be_a_detail(name)]
-    if not suspects:
-        return found
+    suspects = [n for n, name in enumerate(draft.cards) if may_be_a_detail(name)]
+    found += _facts_among(draft, suspects) if suspects else []
+    return ((draft.cards[n], np.flatnonzero(draft.card == n)) for n in found)
+
+
+def _facts_among(draft: Draft, suspects: list[int]) -> Iterator[int]:
     real = ~np.isin(draft.card, suspects)
     pile = numbered(draft.person, draft.label)[0]
     mates = np.bincount(pile, real)[pile]
@@ -165,8 +105,7 @@ def _false_card_numbers(draft: Draft) -> list[int]:
         own = (draft.card == n) & (draft.label != 0)
         is_alone = own.any() and (mates[own] == 0).mean() >= MOST
         if is_alone and _is_unlike(draft, n, own, usual):
-            found.append(n)
-    return found
+            yield n
 
 
 def _is_unlike(draft: Draft, card: int, own: Array, usual: Array) -> bool:

@@ -1,17 +1,17 @@
 """A card per row and a participant per column, or the other way round."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from engine.formats import cells as text
 from engine.formats.arrangement import Arrangement
-from engine.formats.choices import ORIENTATIONS, Ambiguous, Answer, Finding, answers
+from engine.formats.choices import ORIENTATIONS, Ambiguous, answers
 from engine.formats.guessing.details import DETAIL, DOUBT, judge
-from engine.formats.guessing.edges import Lines
-from engine.formats.guessing.families import named_as_piles, outside_the_sort
+from engine.formats.guessing.families import outside_the_sort
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
+from engine.formats.guessing.grid_doubts import doubt_about
 from engine.formats.guessing.grid_names import grid_headings, id_columns
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import (
@@ -21,10 +21,9 @@ from engine.formats.headings import (
 )
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF
-from engine.formats.sheet import SAMPLE, Sheet, evenly, repeat_share
+from engine.formats.sheet import Sheet, repeat_share
 from engine.model.piles import Piles
 from engine.model.study import MAX_CARDS
-from engine.model.text import listed, quoted
 
 TITLE = "A grid"
 ROLES = ("card", "participant", "pile", "round", "status", "attribute", "ignore")
@@ -200,82 +199,8 @@ def _settle(
         lines = sorted(
             (n for n in verdicts if verdicts[n] == DOUBT), key=lambda n: min(n, len(names) - n)
         )
-        doubts += [_doubt(option, {int(places[n]): names[n] for n in lines})] if lines else []
+        doubts += [doubt_about(option, {int(places[n]): names[n] for n in lines})] if lines else []
     return doubts[0] if doubts else None
-
-
-def doubt_about_ends(frame: Frame, plan: Plan) -> Ambiguous | None:
-    """Asked of the best plan alone, as it takes time and tells nothing about the others."""
-    body, by_card = frame.body, plan.rows == "cards"
-    ids = plan.having("card", "participant")[:1]
-    columns = [n for n in range(body.width) if n not in ids]
-    held = [k for k, n in enumerate(columns) if plan.columns[n].role == "pile"]
-    details = np.flatnonzero(np.isin(body.rows, frame.table.rows[list(dict(plan.details))]))
-    data = evenly(np.delete(np.arange(body.height), details), SAMPLE if by_card else SAMPLE // 2)
-    along = evenly(np.array(columns)[held], SAMPLE // 2 if by_card else SAMPLE)
-    of_columns = Lines(
-        body,
-        body.cells[data][:, columns].T,
-        [plan.columns[n].heading for n in columns],
-        not by_card,
-        set(range(len(columns))) - set(held),
-    )
-    of_rows = Lines(
-        body,
-        body.cells[:, along],
-        body.text(body.cells[:, ids[0]]) if ids else [],
-        by_card,
-        set(details.tolist()),
-    )
-    asked = {k for k, n in enumerate(columns) if n in frame.asked}
-    asked |= set() if by_card else named_as_piles(of_columns.names)
-    said = {int(number) - 1 for number, _ in frame.options.row}
-    for option, lines, places, sure in (
-        (
-            "column",
-            of_columns,
-            body.columns[columns],
-            asked,
-        ),
-        ("row", of_rows, body.rows, np.flatnonzero(np.isin(body.rows, list(said))).tolist()),
-    ):
-        if any(lines.names) and (found := list(lines.doubtful_ends(sure))):
-            return _doubt(option, {int(places[n]): lines.names[n] for n in found})
-    return None
-
-
-def _doubt(option: str, names: dict[int, str]) -> Ambiguous:
-    """About these rows or columns, which count from 0."""
-
-    def answer(words: str, role: str, places: Iterable[int]) -> Answer:
-        return Answer(words, option, tuple((str(place + 1), role) for place in sorted(places)))
-
-    first, *others = names
-    titles = {n: quoted(name, 30) if name else f"{option} {n + 1}" for n, name in names.items()}
-    where = [
-        Finding(f"{titles[n]} may be a detail.", *((n, None) if option == "row" else (None, n)))
-        for n in sorted(names)
-    ]
-    if others:
-        lines = f"{option.capitalize()}s {listed([titles[n] for n in sorted(names)])} are"
-        offered = [
-            answer("They hold piles", "pile", names),
-            answer("They are details", "attribute", names),
-        ]
-        offered.append(
-            answer(f"{titles[first]} is a detail; ask about the rest", "attribute", [first])
-        )
-        offered.append(answer(f"{titles[first]} holds piles; ask about the rest", "pile", [first]))
-    else:
-        lines = (
-            f"{option.capitalize()} {first + 1}{f', {titles[first]},' if names[first] else ''} is"
-        )
-        offered = [
-            answer("It holds piles", "pile", names),
-            answer("It is a detail", "attribute", names),
-        ]
-    question = f"{lines} unlike the others, as a detail would be, such as age, a total or a title."
-    return Ambiguous(question, offered, where)
 
 
 def _find_round(frame: Frame, ids: int, of_columns: dict[int, str]) -> Ambiguous | None:

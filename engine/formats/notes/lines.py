@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
+from engine.formats.headings import named_singly
 from engine.formats.shares import FEW, HALF, MOST
 
 _FULL_WIDTH = str.maketrans({"：": ": ", "，": ", ", "、": ", ", "；": "; ", "（": " (", "）": ")"})
@@ -15,6 +16,8 @@ _START = re.compile(rf"(\s*)(?:({_NUMBER})\s+|([-–•*·◦▪]\s|o\t|#+\s|・
 _HEADING = re.compile(r":$|^\[[^,]*]$")
 _NAME_END = re.compile(r":\s*|\s[-–—=]\s|\t")
 _BETWEEN_PILES = tuple(map(re.compile, (r"\s/\s", r"\|", ";", ",", r"(?<=[)\]}])[,;]?")))
+_NAME = re.compile(r"name|nom(e|bre)?|naam", re.IGNORECASE)
+_MARK = re.compile(r":\s|=|>|→|\s[-–—]\s")
 _RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
 SENTENCE = 5  # words
 _SHORTEST_WRAP = 50  # letters
@@ -49,23 +52,27 @@ def lines_of(text: str) -> list[Line]:
     return lines
 
 
+def is_a_name(text: str) -> bool:
+    """By its first word, as in “Judge 3” or “Name: Ada”."""
+    word = text.replace(":", " ").partition(" ")[0]
+    return named_singly(word) == "participant" or bool(_NAME.fullmatch(word))
+
+
 def _kind_of(number: str) -> str:
     return "a" if number.islower() else "A" if number.isupper() else "0"
 
 
-def as_typed(lines: list[Line]) -> list[Line]:
+def _as_typed(lines: list[Line]) -> list[Line]:
     return list(map(replace, lines))
 
 
-def unwrapped(lines: list[Line]) -> list[Line]:
+def _unwrapped(lines: list[Line]) -> list[Line]:
     """A long list runs on in the next line."""
-    width, joined = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), as_typed(lines[:1])
+    width, joined = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), _as_typed(lines[:1])
     for above, line in pairwise(lines):
         is_full = len(above.text) + len(line.text.split()[0]) > MOST * width
         is_full &= len(re.split("[,;+/]", line.text)[0].split()) < SENTENCE
-        is_bare = not (
-            line.is_set_off or line.shape.strip() or re.search(r":\s|=|>|→|\s[-–—]\s", line.text)
-        )
+        is_bare = not (line.is_set_off or line.shape.strip() or _MARK.search(line.text))
         is_full &= bool(re.search("[,;+/]", joined[-1].text))
         if is_bare and (is_full or above.text.endswith((",", ";", "+", "/"))):
             joined[-1].text += f" {line.text}"
@@ -74,19 +81,16 @@ def unwrapped(lines: list[Line]) -> list[Line]:
     return joined
 
 
-def card_to_a_line(lines: list[Line]) -> list[Line]:
+def _card_to_a_line(lines: list[Line]) -> list[Line]:
     """A run of the commonest kind of line is a pile. Its first line may be its label."""
     captions = sum(": " in line.text for line in lines)
     if captions > HALF * len(lines):
         return lines
     usual = Counter(line.shape for line in lines).most_common(1)[0][0]
+    has_facts = captions < FEW * len(lines) and not usual  # such as “Date: 3 May”
     runs: list[list[Line]] = []
     for is_card, own in groupby(
-        lines,
-        lambda line: (
-            line.shape == usual
-            and not (captions < FEW * len(lines) and not usual and ": " in line.text)
-        ),
+        lines, lambda n: n.shape == usual and not (has_facts and ": " in n.text)
     ):
         for n, line in enumerate(own):
             if n == 0 or line.is_set_off or not is_card:
@@ -135,10 +139,10 @@ def _spelled_out(span: re.Match[str]) -> str:
 
 def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     """Of two that fit equally well, the first counts."""
-    if len(joined := unwrapped(lines)) < len(lines):
+    if len(joined := _unwrapped(lines)) < len(lines):
         yield joined
-    yield as_typed(lines)
-    if len(joined := card_to_a_line(lines)) < len(lines):
+    yield _as_typed(lines)
+    if len(joined := _card_to_a_line(lines)) < len(lines):
         yield joined
     if any(_RANGE.search(line.text) for line in lines):
         yield [replace(line, text=_RANGE.sub(_spelled_out, line.text)) for line in lines]
