@@ -32,7 +32,7 @@ class Arrangement:
             return sheet.compact()
         table = Arrangement().of(sheet)
         if self.typed:
-            table = _with_labels_parted(table)
+            table = _with_labels_parted(table).compact()
         if self.nested:
             table = _with_piles_parted(table)
         if self.blocks:

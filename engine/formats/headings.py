@@ -108,6 +108,11 @@ def named_by(heading: str) -> str:
     return role if role in ("card", "participant") and not vague else ""
 
 
+def is_no_participant(file_or_sheet: str) -> bool:
+    is_an_aid = words_of(file_or_sheet) in ("example", "template", "instructions", "readme", "deck")
+    return is_an_aid or named_by(file_or_sheet) == "card"
+
+
 def named_singly(heading: str) -> str:
     """The same, without plurals: “Users” and “Products” may also be cards."""
     return "" if re.search(r"[^u]s$", words_of(heading)) else named_by(heading)

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from engine.formats.arrangement import LABEL_END
+from engine.formats.cells import is_numbering
 from engine.formats.guessing.frame import MOST_TITLE_ROWS, between_remarks
-from engine.formats.headings import is_detail, named_by, role_of
+from engine.formats.headings import is_detail, is_no_participant, role_of
 from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import Sheet
 
@@ -15,7 +15,7 @@ ONE_EACH = "One for each participant"
 
 
 def joined(parts: Mapping[str, Sheet]) -> Sheet:
-    """Parts that share next to nothing with the others, or only list the deck, stay out."""
+    """A list of the deck, an example, and parts that share next to nothing, stay out."""
     tables = {
         name: _form(table) for name, part in parts.items() if (table := part.compact()).height
     }
@@ -28,41 +28,29 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
     spans = {name: range(*between_remarks(table)) for name, table in tables.items()}
     # What one file alone takes for a title may be a pile of one card.
     data = {cell for name, table in tables.items() for n in spans[name] for cell in table.row(n)}
-    deck = {LABEL_END.split(cell)[-1].strip() for cell in data} - {""}
     rows: list[list[str]] = []
     titles = []
     for name, table in tables.items():
-        is_deck = named_by(name) == "card" or (table.width == 1 and not narrow)
+        is_deck = is_no_participant(name) or (table.width == 1 and not narrow)
         if not is_deck and len(words[name] & common) >= FEW * len(common):
             titles.append(len(rows))
             own = map(table.row, range(table.height))
-            rows += [
-                [name],
-                *(row for row in own if data.issuperset(row) or _is_a_pile(row, deck)),
-                [],
-            ]
+            rows += [[name], *filter(data.issuperset, own), []]
     return replace(Sheet.of(rows), titles=tuple(titles), fields=None)
 
 
-def _is_a_pile(row: list[str], deck: set[str]) -> bool:
-    """As “odd - moss” is, though no other file has that very line."""
-    return LABEL_END.split(row[0])[-1].strip() in deck
+def _is_a_header(table: Sheet, row: int) -> bool:
+    """Of two columns one may have an unknown heading, but a card may be called “Products”."""
+    roles = {role_of(cell)[:4] for cell in table.row(row)} & {"card", "pile"}
+    is_first = table.width == table.filled[row] == 2 and (table.filled[:row] < 2).all()
+    is_new = is_first and (table.uses[table.cells[row]] == 1).all()
+    return len(roles) == 2 or bool(roles and is_new and not any(map(is_numbering, table.row(row))))
 
 
 def _form(table: Sheet) -> Sheet:
     """Without a person's details: above the header, or after an empty line at the end."""
-    heads = (
-        {role_of(cell)[:4] for cell in table.row(n)}
-        for n in range(min(MOST_TITLE_ROWS, table.height))
-    )
-    least = 1 if table.width == 2 else 2
     top = next(
-        (
-            n
-            for n, roles in enumerate(heads)
-            if len(roles & {"card", "pile"}) >= least and "" not in table.row(n)[:2]
-        ),
-        None,
+        (n for n in range(min(MOST_TITLE_ROWS, table.height)) if _is_a_header(table, n)), None
     )
     if top is None:
         return table

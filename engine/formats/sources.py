@@ -21,6 +21,7 @@ from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
 from engine.formats.joining import ONE_EACH, joined
 from engine.formats.notes.reading import read_notes
+from engine.formats.shares import HALF
 from engine.formats.sheet import Sheet
 from engine.formats.statistics_files import read_r, read_spss
 from engine.formats.workbook_sheets import open_workbook
@@ -114,7 +115,9 @@ def tables_in(folder: Path) -> list[Path]:
         files = [file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES]
     except OSError as error:
         raise PilewiseError(f"Cannot open {folder}: {error.strerror}.") from error
-    return [file for file in files if not file.name.startswith((".", "~$"))]
+    files = [file for file in files if not file.name.startswith((".", "~$"))]
+    others = [file for file in files if file.suffix.lower() != ".md"]
+    return others if len(others) >= HALF * len(files) else files  # not a README among tables
 
 
 def open_files(

@@ -18,7 +18,6 @@ from engine.formats.guessing.grid_doubts import doubt_about_ends
 from engine.formats.guessing.ratings import doubt_about_piles
 from engine.formats.guessing.score import CLEAR, FAULT, HEADING, HINT, Signs, measure
 from engine.formats.guessing.strangers import without_strangers
-from engine.formats.headings import looks_like_people
 from engine.formats.layouts import LAYOUTS, grid, pile_rows, placements
 from engine.formats.plan import Plan
 from engine.formats.reader import read
@@ -139,8 +138,7 @@ def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]
     table = Arrangement().of(sheet)
     blocks = find_blocks(table) if options.blocks is not False else ()
     stacks = [blocks] if blocks else []
-    are_people = not options.reshapes and looks_like_people([block.name for block in blocks]) == 1
-    if not (sheet.titles or (blocks and (options.blocks or are_people))):
+    if not (sheet.titles or (blocks and options.blocks)):
         stacks.append(())
     some = table.cells[:SAMPLE, :SAMPLE]
     labelled = table.each(LABEL_END.search, some).sum(axis=1)
@@ -219,13 +217,7 @@ def _is_close(best: Candidate, rival: Candidate, differences: list[str]) -> bool
     # Turned the wrong way round, a few piles still look like sorts.
     is_turned = differences[0] in ("rows", "participant") or differences[:2] == ["turned", "header"]
     is_against_the_names = rival.signs.names > best.signs.names + HALF
-    if (
-        is_turned
-        and is_against_the_names
-        and min(map(len, (best.draft.cards, best.draft.people))) <= ENOUGH
-    ):
-        return True
-    return lead < (2 * CLEAR if is_turned else CLEAR)
+    return lead < CLEAR * (1 + is_turned) * (1 + (is_turned and is_against_the_names))
 
 
 def _piles(candidate: Candidate) -> list[list[str]]:

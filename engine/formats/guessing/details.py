@@ -81,6 +81,8 @@ def judge(
             del verdicts[n]
         elif n in suspects and DETAIL in (verdicts.get(n - 1), verdicts.get(n + 1)):
             verdicts[n] = DETAIL
+    if not are_cards and names.count("") <= HALF * len(names):  # it may describe the one before
+        verdicts = {n: DOUBT for n in everyone if not names[n]} | verdicts
     return dict(sorted(verdicts.items()))
 
 

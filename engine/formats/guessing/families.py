@@ -34,8 +34,7 @@ def outside_the_sort(names: list[str]) -> set[int]:
             other for other in families.values() if other is not own and other.keys() == own.keys()
         )
         beside = measured.union(*(other.values() for other in twins))
-        is_a_form = names[min(own.values())].endswith("]") and len(own) > HALF * len(names)
-        if is_a_form or (_says_piles(word) and len(own) > HALF * (len(names) - len(beside))):
+        if _says_piles(word) and len(own) > HALF * (len(names) - len(beside)):
             return set(range(len(names))) - set(own.values())
     return measured if len(measured) < MOST * len(names) else set()
 

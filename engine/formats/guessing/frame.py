@@ -192,7 +192,7 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
         is_new = not np.isin(table.cells[gap:, 0], table.distinct(table.cells[:gap, 0])).any()
         is_short = table.filled[gap:].max() <= 2 < table.filled[top:gap].min() - 1
         # A section's rows are as full as the others, and their piles have the same form.
-        below = table.cells[gap:, 1:][table.filled[gap:] > HALF * table.filled[top:gap].max()]
+        below = table.cells[gap:, 1:][table.filled[gap:] > MOST * table.filled[top:gap].max()]
         is_new &= _usual_form(table, below) != _usual_form(table, table.cells[top + 1 : gap, 1:])
         if is_new and table.height - gap < gap - top and (is_short or is_remark(table, gap)):
             return top, gap
@@ -227,8 +227,7 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
     if is_continued:
         return top, False
     is_vague = words_of(first[0]) in ("", "id") or role_of(first[0]) == "pile"
-    is_headed = verdict is None and any(map(named_singly, first))
-    if (is_vague and _distinct_share(cells[0]) == 1) or is_headed or _is_corner(table, cells):
+    if (is_vague and _distinct_share(cells[0]) == 1) or _is_corner(table, cells):
         return top, True
     # Each list of cards in a cell may be new, though its cards are not.
     below = set(re.findall(r"\w+", " ".join(table.text(table.distinct(cells[1:SAMPLE, :SAMPLE])))))

@@ -48,7 +48,8 @@ def doubt_about(option: str, names: dict[int, str]) -> Ambiguous:
     where = [Finding(f"{titles[n]} may be a detail.", *cells[n]) for n in titles]
     first, *others = names
     if others:
-        lines = f"{option.capitalize()}s {listed([*titles.values()])} are"
+        short = [title.removeprefix(f"{option} ") for title in titles.values()]
+        lines = f"{option.capitalize()}s {listed(short)} are"
         offered = [
             answer("They hold piles", "pile", names),
             answer("They are details", "attribute", names),

@@ -139,8 +139,6 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
         return "a summary of who put each card in each category"
     if plan.holds != "pile":
         return ""
-    if plan.rows == "cards" and _share(is_coded_detail, draft.people) > HALF:
-        return "a table of attributes"
     is_ragged = plan.header is None and plan.rows == "cards" and signs.unrecorded > FEW / 2
     if is_ragged and _share(lambda name: ": " in name, draft.cards) > MOST:
         return "a free list for each participant"

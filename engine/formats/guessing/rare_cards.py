@@ -66,7 +66,9 @@ def _aloof(draft: Draft) -> Array:
         is_apart[draft.card[own]] = True
         is_named = len(own) == users and may_be_a_detail(text)
         is_aloof[draft.card[own]] |= is_odd or is_named or users < MOST * people
-    return is_aloof | _is_at_an_end(draft, is_apart)
+    apart = np.flatnonzero(is_apart[draft.card])
+    is_apart[draft.card[apart[draft.is_numbered(apart)]]] = False
+    return is_aloof | _is_at_an_end(draft, is_apart & draft.label.any())
 
 
 def _melted_facts(draft: Draft) -> Iterator[int]:

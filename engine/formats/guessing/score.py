@@ -4,11 +4,12 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from engine.formats.cells import form_of, is_number, pile_number
+from engine.formats.cells import form_of, pile_number
 from engine.formats.draft import Draft
 from engine.formats.headings import MOMENT, looks_like_people
 from engine.formats.shares import HALF
 from engine.formats.sheet import SAMPLE, evenly, lines_with, repeat_share, sizes_of_piles
+from engine.model.ids import stem
 from engine.model.piles import Array
 
 CLEAR = 3.0  # a smaller lead decides nothing
@@ -122,8 +123,9 @@ def _mean(values: Array, where: Array) -> float:
 
 def _like_people(names: list[str]) -> float:
     """People are numbered a little more often than cards are."""
-    numbered = all(map(is_number, names[: SAMPLE // 3]))
-    return looks_like_people(names) or HALF**2 * numbered
+    stems = set(map(stem, names[: SAMPLE // 3]))
+    numbered = HALF**2 if stems == {"0"} else 1 / 3 if len(stems) == 1 < len(names) else 0
+    return looks_like_people(names) or numbered
 
 
 def _numbering(numbers: Array, filled: Array) -> tuple[float, float]:

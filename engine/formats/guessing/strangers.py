@@ -62,7 +62,10 @@ def _false_piles(draft: Draft) -> Iterator[tuple[str, Array]]:
     for text, own, is_odd in closed_lines(draft):
         users, counts = kinds(draft.person[own]), np.bincount(draft.card[own])
         varies = counts.max() < users and counts[counts > 0].mean() < (1 - FEW) * MOST * users
-        is_a_remark = _REMARK.fullmatch(words_of(text)) and users < len(draft.people)
+        is_personal = is_private(text, ()) and users == 1
+        is_a_remark = (is_personal or _REMARK.fullmatch(words_of(text))) and users < len(
+            draft.people
+        )
         is_a_fact = is_odd and len(own) == users and may_be_a_detail(text)
         if varies or is_a_remark or is_a_fact or _TALLY.fullmatch(words_of(text)):
             yield text, own

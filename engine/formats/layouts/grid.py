@@ -20,7 +20,7 @@ from engine.formats.headings import (
     named_by,
 )
 from engine.formats.plan import Column, Plan
-from engine.formats.shares import FEW, HALF
+from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import Sheet, repeat_share
 from engine.model.piles import Piles
 from engine.model.study import MAX_CARDS
@@ -129,6 +129,8 @@ def _weighed(
     agrees = f"{named_by(corner)}s" == plan.rows
     # Cards need names more than people do.
     support = HEADING * agrees + HEADING * any(cards) + HINT * any(people) - HINT
+    if not any(cards + people):  # any ragged text would pass for one
+        support -= 2 * FAULT * max(0, MOST - body.filled.mean() / body.width)
     if any(names):
         support -= 2 * FAULT * max(0, names.count("") / len(names) - FEW)
 

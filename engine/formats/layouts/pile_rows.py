@@ -84,12 +84,15 @@ def _column_of_lists(frame: Frame) -> int | None:
     """The one that holds a deck, if each pile is in a cell."""
     if asked := [n for n, role in frame.asked.items() if role == "card"]:
         return asked[0] if len(asked) == 1 and frame.options.layout == "piles" else None
-    sizes: dict[int | None, int] = {None: 0}
+    sizes: dict[int | None, float] = {None: 0}
     for n, cells in enumerate(frame.body.cells.T if frame.body.width < SAMPLE // 2 else ()):
         if between := find_separator(texts := frame.body.sample(cells)):
             lists = [cards_in(text, between) for text in texts]
-            is_mixed = len(set(texts)) > HALF * len({card for cards in lists for card in cards})
-            sizes[n] = (placements_in(lists) - len(texts)) * is_mixed
+            # The two halves of a card such as “TV/radio” never part.
+            uses = Counter(card for cards in set(map(tuple, lists)) for card in cards)
+            parts = {card for cards in lists if len(cards) > 1 for card in cards}
+            is_mixed = sum(uses[card] > 1 for card in parts) > HALF * len(parts)
+            sizes[n] = (placements_in(lists) - HALF * len(texts)) * is_mixed
     return max(sizes, key=sizes.__getitem__)
 
 

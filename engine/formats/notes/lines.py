@@ -15,11 +15,12 @@ _NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)]|#\d{1,3}(?= +[^\W\d])"
 _START = re.compile(rf"(\s*)(?:({_NUMBER})\s+|([-–•*·◦▪]\s|o\t|#+\s|・))?\s*")
 _HEADING = re.compile(r":$|^\[[^,]*]$")
 _NAME_END = re.compile(r":\s*|\s[-–—=]\s|\t")
-_BETWEEN_PILES = tuple(map(re.compile, (r"\s/\s", r"\|", ";", ",", r"(?<=[)\]}])[,;]?")))
-_NAME = re.compile(r"name|nom(e|bre)?|naam", re.IGNORECASE)
+_BETWEEN_PILES = tuple(map(re.compile, (r"\s/\s", r"\|", ";", r"(?<=[)\]}])[,;]?", ",")))
+_NAME = re.compile(r"id|name|nom(e|bre)?|naam", re.IGNORECASE)
 _MARK = re.compile(r":\s|=|>|→|\s[-–—]\s")
 _RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
 SENTENCE = 5  # words
+_MOST_IN_RANGES = 200_000
 _SHORTEST_WRAP = 50  # letters
 
 
@@ -42,7 +43,7 @@ def lines_of(text: str) -> list[Line]:
     is_set_off = True
     for row, typed in enumerate(text.lstrip("\ufeff").splitlines()):
         is_set_off |= not typed.strip()
-        plain = _ORNAMENTS.sub("", typed).rstrip().rstrip(".。")
+        plain = _ORNAMENTS.sub("", re.sub(" {20,}", " " * 20, typed)).rstrip().rstrip(".。")
         if (start := _START.match(plain)) and (words := plain[start.end() :]):
             is_a_heading = _HEADING.search(words) or _ORNAMENTS.search(typed.rstrip()[-4:])
             bullet = _kind_of(start[2]) if start[2] else start[3] or ""
@@ -74,7 +75,7 @@ def _unwrapped(lines: list[Line]) -> list[Line]:
         is_full &= len(re.split("[,;+/]", line.text)[0].split()) < SENTENCE
         is_bare = not (line.is_set_off or line.shape.strip() or _MARK.search(line.text))
         is_full &= bool(re.search("[,;+/]", joined[-1].text))
-        if is_bare and (is_full or above.text.endswith((",", ";", "+", "/"))):
+        if is_bare and (is_full or above.text.endswith((",", ";", " +", " /"))):
             joined[-1].text += f" {line.text}"
         else:
             joined.append(replace(line))
@@ -133,6 +134,13 @@ def _with_names_above(lines: list[Line]) -> list[Line]:
     return parted
 
 
+def _has_ranges(lines: list[Line]) -> bool:
+    """Ranges of numbered cards overlap from sort to sort. Cards such as age groups do not."""
+    spans = [(int(a), int(b)) for line in lines for a, b in _RANGE.findall(line.text)]
+    overlap = any(below[0] < above[1] for above, below in pairwise(sorted(set(spans))))
+    return overlap and sum(abs(b - a) for a, b in spans) < _MOST_IN_RANGES
+
+
 def _spelled_out(span: re.Match[str]) -> str:
     return ", ".join(map(str, range(int(span[1]), int(span[2]) + 1))) or span[0]
 
@@ -144,7 +152,7 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     yield _as_typed(lines)
     if len(joined := _card_to_a_line(lines)) < len(lines):
         yield joined
-    if any(_RANGE.search(line.text) for line in lines):
+    if _has_ranges(lines):
         yield [replace(line, text=_RANGE.sub(_spelled_out, line.text)) for line in lines]
     starts = [word for word, _ in groupby(line.text.split()[0] for line in lines)]
     if len(starts) == len(set(starts)) < HALF * len(lines):
@@ -153,3 +161,5 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     for between in _BETWEEN_PILES if len(names) > MOST * len(lines) else ():
         if sum(bool(between.search(line.text)) for line in lines) > HALF * len(lines):
             yield _sort_to_a_line(lines, between)
+            if between in _BETWEEN_PILES[:2]:  # the others then part the cards
+                return

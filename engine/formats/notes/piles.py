@@ -10,15 +10,8 @@ from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE
 
 # What may stand between a list and its label.
-_MARKS = (
-    ":",
-    r"\s*=>?\s|(?<=\w)=",
-    r"\s[-–—]+\s",
-    r"-+>|→",
-    r"[(\[{]",
-    r"[)\]}]",
-    r'\s["“«](?=\w)',
-)
+_BRACKETS = (r"[(\[{]", r"[)\]}]")
+_MARKS = (":", r"\s*=>?\s|(?<=\w)=", r"\s[-–—]+\s", r"-+>|→", *_BRACKETS, r'\s["“«](?=\w)')
 Sides = tuple[int | None, int | None]  # the marks before and after a part of a line
 Cut = dict[Sides, str]
 
@@ -26,15 +19,21 @@ Cut = dict[Sides, str]
 def _marks_in(lines: list[Line]) -> re.Pattern[str]:
     """Those that many lines have, other than within the names of cards."""
     texts, used = [line.text for line in lines[: SAMPLE**2]], []
-    inner = {name.strip() for text in texts for name in re.split("[,;\n]", text)[1:-1]}
-    bare = {name.strip() for text in texts for name in re.split("[,;:\n]", text)}
+    lists = [[name.strip() for name in re.split("[,;\n]", text)] for text in texts]
+    inner = {name for names in lists for name in names[1:-1]}
+    last = {names[-1] for names in lists if len(names) > 1}
+    bare = {part.strip() for names in lists for name in names for part in name.split(":")} - {""}
+
+    def is_in_names(mark: str, names: set[str]) -> bool:
+        """What stands on either side of it is then no card by itself."""
+        cut = [parts for name in names if len(parts := re.split(mark, name)) > 1]
+        return sum(bare.isdisjoint(map(str.strip, parts)) for parts in cut) > HALF * len(cut)
+
+    has_suffixes = is_in_names(_BRACKETS[0], inner | last)  # as “mouse (pet)” has
     for mark in _MARKS:
-        cut = [
-            list(map(str.strip, parts)) for name in inner if len(parts := re.split(mark, name)) > 1
-        ]
-        is_in_names = sum(map((bare - {""}).isdisjoint, cut)) > HALF * len(cut)
         is_usual = sum(bool(re.search(mark, text)) for text in texts) > FEW * len(texts)
-        used.append(f"({mark})" if is_usual and not is_in_names else "((?!))")
+        is_named = has_suffixes if mark in _BRACKETS else is_in_names(mark, inner)
+        used.append(f"({mark})" if is_usual and not is_named else "((?!))")
     return re.compile("|".join(used))
 
 
@@ -73,11 +72,14 @@ def find_piles(lines: list[Line]) -> set[str]:
     # A lone name must stand as the piles do, or it may be a label, a title or a remark.
     shapes = {line.shape for line in lines if line.is_a_pile and len(line.cards) > 1}
     longest = max((len(card.split()) for card in deck), default=0)
+    alone = Counter(line.cards[0] for line in lines if len(line.cards) == 1)
     for line in lines:
-        if not line.label and (len(line.cards) == 1 or not line.is_a_pile):
-            is_a_remark = len(line.text.split()) >= max(SENTENCE, longest * len(line.cards) + 2)
-            if is_a_remark or line.shape not in shapes:
+        if line.cards and not line.label and (len(line.cards) == 1 or not line.is_a_pile):
+            is_long = len(line.text.split()) >= max(SENTENCE, longest * len(line.cards) + 2)
+            if (is_long and alone[line.cards[0]] <= least) or line.shape not in shapes:
                 line.cards, line.is_a_pile = [], False
+        if len(line.cards) > SAMPLE and not line.is_a_pile:
+            line.cards = []
     return deck
 
 
@@ -143,6 +145,7 @@ def take_labels(lines: list[Line]) -> None:
 
     if len(labels := max(beside(-1), beside(1), key=len)) > HALF * len(piles):
         for n, line in labels.items():
+            lines[n].label = [text for text in lines[n].label if text not in usual]
             lines[n].label.append((line.text.partition(":")[2] or line.text).strip('": '))
             line.text, line.cards = "", []
 

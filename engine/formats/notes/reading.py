@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from engine.formats.cells import is_numbering
+from engine.formats.lists import cards_in
 from engine.formats.notes.lines import Line, lines_of, shapings
 from engine.formats.notes.piles import drop_mentions, find_piles, take_labels
 from engine.formats.notes.sorts import Sort, by_file, find_sorts
@@ -17,13 +18,19 @@ from engine.model.text import apart
 _OF_A_TABLE = re.compile(r'(?<!^.)(?<![.)])\t(?![({])|^[",;]|[,;]"|^(?!\d+[.)] )[^:,]*\|[^,]*$')
 _OF_A_NOTE = re.compile(r":\s|=|\s[-–—>]+\s|→|^[-•*]\s|^\w+[.)]\s|\t[({]")
 _COUNT = re.compile(r"\d+ [^\W\d]+")  # as in “(9 cards)”
+_SAMPLE_LETTERS = 60_000
 _MOST_LINES = 200_000
 
 
 def read_notes(texts: Mapping[str, str]) -> Sheet | None:
     """Of one text with no name, or of a text for each participant. None if they are no notes."""
-    start = "\n".join(text[: SAMPLE**3 // 2] for text in texts.values())
-    if _is_a_table(start) or sum(text.count("\n") for text in texts.values()) > _MOST_LINES:
+    if any(_is_a_table(text[:_SAMPLE_LETTERS]) for text in texts.values()):
+        return None
+    if sum(text.count("\n") for text in texts.values()) > _MOST_LINES:
+        return None
+    if len(text := texts.get("", "")) > _SAMPLE_LETTERS and not read_notes(
+        {"": text[:_SAMPLE_LETTERS]}
+    ):
         return None
     lines, first_rows, row = [], {}, 0
     for name, text in texts.items():
@@ -45,13 +52,14 @@ def read_notes(texts: Mapping[str, str]) -> Sheet | None:
 
 
 def _is_a_table(text: str) -> bool:
-    """Most lines have its tabs or its quotes, or equally many separators with no space after."""
+    """Most lines have its tabs or its quotes, or equally many separators and no marks of notes."""
     lines = [line.strip() for line in text.splitlines()[: SAMPLE * 2] if line.strip()]
     widths = Counter(
         (mark, len(row))
         for mark in ",;"
         for line in lines
-        if len(row := next(csv.reader([line.replace(f"{mark} ", " ")], delimiter=mark))) > 1
+        if not _OF_A_NOTE.search(line) or f"{mark} " not in line or '"' in line
+        if len(row := next(csv.reader([line], delimiter=mark))) > 1
     )
     is_regular = max(widths.values(), default=0) > MOST * len(lines)
     tight = [line for line in lines if re.search(r"[,;]\S", line)]
@@ -75,10 +83,17 @@ def _is_typed(sorts: list[Sort]) -> bool:
 
 def _fit(sorts: list[Sort], deck: set[str]) -> float:
     """In letters: the deck's cards count once in each sort. Gaps and others count against."""
+    alone = Counter(line.cards[0] for sort in sorts for line in sort.lines if len(line.cards) == 1)
+    deck = deck | {card for card in alone if alone[card] > max(1, HALF * len(sorts))}
     fit = 0.0
     for sort in sorts:
-        cards = [card for line in sort.lines if line.is_a_pile for card in line.cards]
+        piles = [line for line in sort.lines if line.is_a_pile or deck.issuperset(line.cards)]
+        cards = [card for line in piles for card in line.cards]
         right, typed, missing = (len("".join(x)) for x in (deck & {*cards}, cards, deck - {*cards}))
+        labels = (text for line in piles for text in line.label)
+        typed += sum(
+            len(name) for text in labels for name in cards_in(text, ",")[1:] if name in deck
+        )
         fit += right - (typed - right) / HALF - FEW * missing
     return fit
 
@@ -98,7 +113,8 @@ def _sheet(lines: list[Line], sorts: list[Sort]) -> Sheet:
             words = [
                 text for text in line.label if text not in numbers and not _COUNT.fullmatch(text)
             ]
-            label = (words or line.label or [""])[-1]
+            first, *more = words or line.label[-1:] or [""]
+            label = " ".join([first, *(f"({text})" for text in more)])
             rows.append([owners[id(line)], max(numbers), label, *line.cards])
         elif line.text and id(line) not in named:
             remarks.add(len(rows))
@@ -108,5 +124,7 @@ def _sheet(lines: list[Line], sorts: list[Sort]) -> Sheet:
 
 def _name(text: str) -> str:
     """Less a caption, and facts such as “(F, 62)”."""
-    name = text.rstrip(": ").rpartition(": ")[2]
+    caption, _, name = text.rstrip(": ").rpartition(": ")
+    if re.search(r"\d", caption) and not re.search(r"\d", name):  # as in “P1: Ada Byron”
+        return caption
     return re.sub(r"\s*\([^()]*,[^()]*\)$", "", name)

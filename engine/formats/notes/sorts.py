@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from engine.formats.headings import is_no_participant
 from engine.formats.notes.lines import SENTENCE, Line, is_a_name
 from engine.formats.shares import HALF
 from engine.formats.sheet import SAMPLE
 from engine.model.ids import stem
 
+_ID = re.compile(r"id:|[^\W\d]{1,4}[ _-]?0|(participant|subject)\b")
 _CAPTION = re.compile(r"[^:]*:|\D*\d")
 
 
@@ -26,7 +28,10 @@ def by_file(lines: list[Line], first_rows: dict[int, str]) -> list[Sort]:
     sorts = [Sort(Line(row, "", "", first_rows[row], is_set_off=True), []) for row in rows]
     for line in lines:
         sorts[bisect(rows, line.row) - 1].lines.append(line)
-    return [sort for sort in sorts if sum(bool(line.cards) for line in sort.lines) > 1]
+    sorts = [
+        s for s, row in zip(sorts, rows, strict=True) if not is_no_participant(first_rows[row])
+    ]
+    return sorts
 
 
 class Kind(NamedTuple):
@@ -89,8 +94,10 @@ def _starts(blocks: list[set[str]], named: list[bool]) -> set[int]:
         if not is_new and len(cards & placed) > HALF * len(cards):
             ahead = takewhile(lambda k: not named[k], range(n + 1, min(n + SAMPLE, len(blocks))))
             is_new = len(placed & cards.union(*(blocks[k] for k in ahead))) > HALF * len(placed)
-        placed = cards if is_new else placed | cards
-        starts |= {n} if is_new else set()
+        if is_new:
+            starts.add(n)
+            placed = set()
+        placed |= cards
     return starts
 
 
@@ -107,7 +114,13 @@ def _kind_of_names(gaps: list[dict[Kind, Line]], blocks: list[set[str]]) -> Kind
         once = sum(len(set().union(*blocks[a:b])) for a, b in pairwise([*starts, len(blocks)]))
         unnamed = max(1, sorts - len({line.text for line in found[kind]}))
         is_first = bool(kind.place and not kind.place[1])
-        habits = is_a_name(kind.caption), found[kind][-1].is_set_off, ":" not in kind.caption
+        is_an_id = bool(_ID.match(kind.caption))  # which is better than a real name
+        habits = (
+            is_an_id,
+            is_a_name(kind.caption),
+            found[kind][-1].is_set_off,
+            ":" not in kind.caption,
+        )
         return once - sorts - unnamed / HALF, *habits, is_first
 
     commonest = sorted(found, key=lambda kind: -len(found[kind]))[: SAMPLE // 5]

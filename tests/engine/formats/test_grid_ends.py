@@ -148,3 +148,11 @@ def test_a_name_that_half_have_is_a_question_where_no_card_is_missing():
     ]
     with pytest.raises(Ambiguous, match="“Notes”"):
         read([*rows, *([who, "Notes", 1] for who in PEOPLE[:6])])
+
+
+def test_rows_without_a_name_may_describe_those_above():
+    header, *rows = table("Participant", PEOPLE, CARDS, WORDS[sorts()])
+    described = (line for row in rows for line in (row, ["", *(f"so {cell}" for cell in row[1:])]))
+    with pytest.raises(Ambiguous, match="Rows 3, 5") as doubt:
+        read(whole := [header, *described], rows="participants")
+    assert len(read(whole, **vars(doubt.value.answers[1].applied())).study.rows) == 16
