@@ -11,7 +11,7 @@ from engine.formats.shares import FEW, HALF, MOST
 
 SPACES = r"\s+"
 _NUMBERS = re.compile(r"[\d\s,;|/+.-]+")
-_BETWEEN_NAMES = (r"[\r\n]+", r"\|", ";", "[,、，]", r"\+", "/", ",| and ", SPACES, "-")
+_BETWEEN_NAMES = (r"[\r\n]+", r"\|", ";", "[,、，]", r"\+", "/", SPACES, "-")
 _SHORT_WORD = re.compile(r"(?<= )[^\W\d]{1,3}(?= )|(?<= )&(?= )")
 
 
@@ -63,6 +63,13 @@ def _with_conjunction(texts: Sequence[str], pattern: str) -> str:
             alone = {card for text in texts for card in cards_in(text, joined)}
             return joined if len(alone) < len({*chain(*lists), *set(texts) & alone}) else pattern
     return pattern
+
+
+def recombine(lists: Sequence[Sequence[str]]) -> bool:
+    """Whether their names meet in several ways, as the halves of “TV/radio” do not."""
+    uses = Counter(card for cards in set(map(tuple, lists)) for card in cards)
+    parts = {card for cards in lists if len(cards) > 1 for card in cards}
+    return sum(uses[card] > 1 for card in parts) > HALF * len(parts)
 
 
 def usual_count(counts: Counter[str]) -> int:

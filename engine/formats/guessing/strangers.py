@@ -123,4 +123,8 @@ def _is_unlike(draft: Draft, card: int, own: Array, usual: Array) -> bool:
     if form != "word":
         piles = kinds(draft.person, draft.label) / len(draft.people)
         return bool(np.median(list(map(pile_number, texts))) > max(highest, piles + 1) + 1)
-    return bool(_OF_A_PERSON.fullmatch(words_of(name)))
+    others = numbered(draft.person, draft.label)[0]
+    return (
+        bool(_OF_A_PERSON.fullmatch(words_of(name)))
+        and (np.bincount(others)[others[own]] == 1).all()
+    )

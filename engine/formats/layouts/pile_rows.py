@@ -11,7 +11,7 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import is_detail, named_by, role_of
-from engine.formats.lists import SPACES, cards_in, find_separator, placements_in
+from engine.formats.lists import SPACES, cards_in, find_separator, placements_in, recombine
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import (
@@ -88,11 +88,7 @@ def _column_of_lists(frame: Frame) -> int | None:
     for n, cells in enumerate(frame.body.cells.T if frame.body.width < SAMPLE // 2 else ()):
         if between := find_separator(texts := frame.body.sample(cells)):
             lists = [cards_in(text, between) for text in texts]
-            # The two halves of a card such as “TV/radio” never part.
-            uses = Counter(card for cards in set(map(tuple, lists)) for card in cards)
-            parts = {card for cards in lists if len(cards) > 1 for card in cards}
-            is_mixed = sum(uses[card] > 1 for card in parts) > HALF * len(parts)
-            sizes[n] = (placements_in(lists) - HALF * len(texts)) * is_mixed
+            sizes[n] = (placements_in(lists) - HALF * len(texts)) * recombine(lists)
     return max(sizes, key=sizes.__getitem__)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from engine.formats.headings import named_singly
+from engine.formats.lists import cards_in, recombine
 from engine.formats.shares import FEW, HALF, MOST
 
 _FULL_WIDTH = str.maketrans({"：": ": ", "，": ", ", "、": ", ", "；": "; ", "（": " (", "）": ")"})
@@ -24,7 +25,7 @@ _MOST_IN_RANGES = 200_000
 _SHORTEST_WRAP = 50  # letters
 
 
-@dataclass
+@dataclass(eq=False)
 class Line:
     row: int
     shape: str  # its indent, its kind of bullet, and a colon for a heading
@@ -85,7 +86,7 @@ def _unwrapped(lines: list[Line]) -> list[Line]:
 def _card_to_a_line(lines: list[Line]) -> list[Line]:
     """A run of the commonest kind of line is a pile. Its first line may be its label."""
     captions = sum(": " in line.text for line in lines)
-    if captions > HALF * len(lines):
+    if captions > HALF * len(lines) or recombine([cards_in(line.text, "[,;]") for line in lines]):
         return lines
     usual = Counter(line.shape for line in lines).most_common(1)[0][0]
     has_facts = captions < FEW * len(lines) and not usual  # such as “Date: 3 May”
@@ -134,6 +135,20 @@ def _with_names_above(lines: list[Line]) -> list[Line]:
     return parted
 
 
+def _pile_beside_each_card(lines: list[Line]) -> list[Line]:
+    """As in “oak: trees”. The cards of one label are gathered in the line of the first."""
+    gathered, piles = list[Line](), dict[str, Line]()
+    for line in lines:
+        card, *label = _NAME_END.split(line.text, 1)
+        piles = piles if any(label) and not line.is_set_off else {}
+        if any(label) and label[0] in piles:
+            piles[label[0]].text += f"\n{card}"
+        else:
+            gathered.append(replace(line, text=f"{label[0]}: {card}" if any(label) else line.text))
+            piles |= dict.fromkeys(label, gathered[-1])
+    return gathered
+
+
 def _has_ranges(lines: list[Line]) -> bool:
     """Ranges of numbered cards overlap from sort to sort. Cards such as age groups do not."""
     spans = [(int(a), int(b)) for line in lines for a, b in _RANGE.findall(line.text)]
@@ -152,6 +167,8 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     yield _as_typed(lines)
     if len(joined := _card_to_a_line(lines)) < len(lines):
         yield joined
+    if len(joined := _pile_beside_each_card(lines)) < MOST * len(lines):
+        yield joined
     if _has_ranges(lines):
         yield [replace(line, text=_RANGE.sub(_spelled_out, line.text)) for line in lines]
     starts = [word for word, _ in groupby(line.text.split()[0] for line in lines)]
@@ -159,7 +176,7 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
         yield _with_names_above(lines)
     names = {_named(line)[0] for line in lines}
     for between in _BETWEEN_PILES if len(names) > MOST * len(lines) else ():
-        if sum(bool(between.search(line.text)) for line in lines) > HALF * len(lines):
+        if sum(bool(between.search(line.text)) for line in lines) >= MOST * (len(lines) - 1):
             yield _sort_to_a_line(lines, between)
             if between in _BETWEEN_PILES[:2]:  # the others then part the cards
                 return

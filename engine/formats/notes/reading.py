@@ -101,22 +101,20 @@ def _fit(sorts: list[Sort], deck: set[str]) -> float:
 def _sheet(lines: list[Line], sorts: list[Sort]) -> Sheet:
     """Its rows are the participant, the pile's number and label, and its cards."""
     names = apart(_name(s.name.text) if s.name else f"P{n}" for n, s in enumerate(sorts, 1))
-    owners = {
-        id(line): name for name, sort in zip(names, sorts, strict=True) for line in sort.lines
-    }
-    named = {id(sort.name) for sort in sorts}
+    owners = {line: name for name, sort in zip(names, sorts, strict=True) for line in sort.lines}
+    named = {sort.name for sort in sorts}
     rows, remarks = list[list[str]](), set()
     for line in lines:
         rows += [[]] * (line.row - len(rows))  # so that a row's number is its line's
-        if line.cards and id(line) in owners:
+        if line.cards and line in owners:
             numbers = [line.number, *(text for text in line.label if is_numbering(text))]
             words = [
                 text for text in line.label if text not in numbers and not _COUNT.fullmatch(text)
             ]
             first, *more = words or line.label[-1:] or [""]
             label = " ".join([first, *(f"({text})" for text in more)])
-            rows.append([owners[id(line)], max(numbers), label, *line.cards])
-        elif line.text and id(line) not in named:
+            rows.append([owners[line], max(numbers), label, *line.cards])
+        elif line.text and line not in named:
             remarks.add(len(rows))
             rows.append([line.text])
     return replace(Sheet.of(rows), fields=None, remarks=frozenset(remarks))

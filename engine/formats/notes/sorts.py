@@ -60,7 +60,7 @@ def find_sorts(lines: list[Line], deck: set[str]) -> list[Sort]:
             blocks.append(([], []))
         blocks[-1][line.is_a_pile].append(line)
     rest = [] if blocks[-1][1] else blocks.pop()[0]
-    kinds = [{Kind.of(line, line is gap[-1]): line for line in gap} for gap, _ in blocks]
+    kinds = [{Kind.of(line, line is gap[-1]): line for line in _may_name(gap)} for gap, _ in blocks]
     cards = [{card for line in piles for card in line.cards} & deck for _, piles in blocks]
     usual = _kind_of_names(kinds, cards)
     starts = _starts(cards, [usual in own for own in kinds])
@@ -76,8 +76,17 @@ def find_sorts(lines: list[Line], deck: set[str]) -> list[Sort]:
             sorts[-1].lines += gap + piles
     for sort in sorts[-1:]:
         sort.lines += rest
-    named = {id(own[usual]) for own in kinds if usual in own}
-    return [sort for sort in sorts if id(sort.name) in named or not _is_the_deck(sort)]
+    named = {own[usual] for own in kinds if usual in own}
+    return [sort for sort in sorts if sort.name in named or not _is_the_deck(sort)]
+
+
+def _may_name(gap: list[Line]) -> list[Line]:
+    """Not a line in the form of a pile, such as that of a lone card, if another one will do."""
+    plain = {
+        line for line in gap if line.is_set_off or not (line.cards and (line.label or line.shape))
+    }
+    has_a_name = any(len(line.text.split()) < SENTENCE for line in plain)
+    return [line for line in gap if line in plain or is_a_name(line.text)] if has_a_name else gap
 
 
 def _is_the_deck(sort: Sort) -> bool:

@@ -232,6 +232,11 @@ HABITS = {
         for who, piles in SORTS.items()
         for n, cards in enumerate(piles.values(), 1)
     ),
+    "a pile beside each card": "\n".join(
+        f"{who}\n"
+        + "".join(f"{card}: {label} ones\n" for label, cards in piles.items() for card in cards)
+        for who, piles in SORTS.items()
+    ),
     "letters below numbers": in_style("{0}.\t{1}\na.\t{2}", "\nb.\t"),
 }
 
@@ -306,3 +311,68 @@ def test_a_dash_in_an_unused_cell_is_no_card():
     rows[0][1], rows[0][4] = "oak", "ash, silver birch"
     study = read([["Participant", "Pile A", "Pile B", "Pile C", "Pile D"], *rows]).study
     assert (len(study.cards), len(partitions(study)[0])) == (5, 4)
+
+
+AS_TYPED = {
+    "a card that is always alone": [
+        "oak, ash, elm|rose, lily|yew",
+        "oak, elm|rose, ash, lily|yew",
+        "ash, oak|elm, lily, rose|yew",
+    ],
+    "cards that end in brackets": [
+        "dog, cat, mouse (pet)|key, mouse (PC)|oak, ash",
+        "cat, dog, mouse (pet)|key, mouse (PC)|oak, ash",
+        "dog, mouse (pet)|cat, key, mouse (PC)|oak, ash",
+    ],
+    "cards that are ranges": [
+        "0-5, 6-12|13-17, 18-30",
+        "0-5, 6-12, 13-17|18-30",
+        "6-12, 0-5|18-30, 13-17",
+    ],
+    "a card that ends in a plus": ["Go, C, R|Lua, C++", "Go, R, Lua|C, C++", "R, C|Go, Lua, C++"],
+}
+
+
+@pytest.mark.parametrize("style", ["{who}\n{piles}", "{who}: {line}"])
+@pytest.mark.parametrize("kind", AS_TYPED)
+def test_cards_stay_as_they_were_typed(kind, style):
+    sorts = [sort.split("|") for sort in AS_TYPED[kind]]
+    parts = (
+        style.format(
+            who=who,
+            line=" / ".join(own),
+            piles="\n".join(f"Pile {n}: {pile}" for n, pile in enumerate(own, 1)),
+        )
+        for who, own in zip(SORTS, sorts, strict=True)
+    )
+    study = read("\n".join(parts)).study
+    assert partitions(study) == [{frozenset(pile.split(", ")) for pile in own} for own in sorts]
+    assert list(study.participant) == list(SORTS)
+
+
+@pytest.mark.parametrize(
+    "heading", ["P{n}\nName: {who} Byron", "ID: P{n}\nName: {who} Byron", "P{n}: {who} Byron"]
+)
+def test_an_id_is_kept_and_the_name_beside_it_is_not(heading):
+    text = notes()
+    for n, who in enumerate(SORTS, 1):
+        text = text.replace(who, heading.format(n=n, who=who))
+    study = read(text).study
+    assert (list(study.participant), "Byron" in repr(study)) == (["P1", "P2", "P3"], False)
+
+
+def test_a_folder_may_hold_a_list_of_the_deck_and_a_readme(tmp_path):
+    for who, piles in SORTS.items():
+        (tmp_path / f"{who}.txt").write_text(
+            "\n".join(PILES["colon"](1, *pile) for pile in piles.items())
+        )
+    (tmp_path / "cards.txt").write_text("oak\nash\nsilver birch\nmoss\nrose")
+    (tmp_path / "README.md").write_text("# Sorts of the spring")
+    assert partitions(read_table(tmp_path).study) == WANTED
+
+
+def test_a_card_called_products_is_no_header(tmp_path):
+    for who, piles in SORTS.items():
+        rows = (f"{card},{label}" for label, cards in piles.items() for card in cards)
+        (tmp_path / f"{who}.csv").write_text("\n".join(rows).replace("ash", "Products"))
+    assert len(read_table(tmp_path).study.cards) == 5
