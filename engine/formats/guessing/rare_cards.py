@@ -12,6 +12,7 @@ from engine.formats.guessing.frame import ENOUGH
 from engine.formats.guessing.strangers import closed_lines, is_one_deck, may_be_a_detail
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, kinds, numbered
+from engine.model.ids import stem
 from engine.model.piles import Array
 from engine.model.text import listed, quoted
 
@@ -44,11 +45,12 @@ def without_rare_cards(draft: Draft, are_cards: bool | None, lists_cards: bool) 
 def _rare(draft: Draft, lists_cards: bool) -> Array:
     counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
     most = max(1, FEW * people)
+    is_fixed = not lists_cards or len(set(map(stem, draft.cards))) == 1  # and holds no remark
     if not is_one_deck(draft):  # sub-decks, or lists that were cut wrongly
         most = HALF * people if lists_cards else most * ((counts == 1).mean() > FEW)
     elif people >= ENOUGH and (counts[counts > HALF * people] == people).mean() > MOST:
         most = HALF * people  # hardly a card is missing
-    elif not lists_cards and people < ENOUGH and (counts == people - 1).sum() > (counts == 1).sum():
+    elif people < ENOUGH and (counts == people - 1).sum() > (counts == 1).sum() and is_fixed:
         most = 0  # a few sorts with many gaps leave some cards with one placement
     return (counts > 0) & (counts <= most) & (people > 2)
 

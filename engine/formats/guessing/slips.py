@@ -81,7 +81,7 @@ def _meant(names: list[str], index: Array, other: Array, most: float) -> Meant:
         return []
     has = np.zeros((len(counts), other.max() + 1), bool)
     has[index, other] = True
-    found = []
+    found, is_gappy = [], size < ENOUGH and (counts == size - 1).sum() > len(suspects) + 1
     for n in suspects.tolist():
         fits = ~has[:, has[n]].any(axis=1) & (counts >= counts[n])
         fits &= counts + counts[n] >= (MOST if counts[n] > 1 else HALF) * size  # a whole card
@@ -93,7 +93,9 @@ def _meant(names: list[str], index: Array, other: Array, most: float) -> Meant:
         within = re.findall(rf"(?<!\w)(?:{longest_first})(?!\w)", typed) if lacking else []
         # Another word for it, which several people have in its place, need not look like it.
         exact = [name for name, k in lacking.items() if 1 < counts[n] == size - counts[k]]
-        like = within or get_close_matches(typed, lacking, 1)
+        # Among a few sorts with many gaps, some card is missing wherever a rare one stands.
+        near = [name for name in lacking if not is_gappy or _is_a_letter_away(typed, name)]
+        like = within or get_close_matches(typed, near, 1)
         if like := like or get_close_matches(typed, exact if size > ENOUGH else (), 1, cutoff=0):
             found.append((np.flatnonzero(index == n), [lacking[name] for name in like]))
     return found

@@ -73,7 +73,9 @@ def _false_piles(draft: Draft) -> Iterator[tuple[str, Array]]:
         slot = numbered(draft.person, draft.card)[0]
         is_spare = (np.bincount(slot)[slot] > 1) | (np.bincount(draft.card) == 1)[draft.card]
         uses, spare = np.bincount(draft.label), np.bincount(draft.label, is_spare)
-        for cell in np.flatnonzero((uses == spare) & (uses > max(2, HALF * len(draft.people)))):
+        for cell in np.flatnonzero(
+            (spare > MOST * uses) & (uses > max(2, HALF * len(draft.people)))
+        ):
             if uses[cell] <= len(draft.people) and is_spare.mean() < HALF:
                 yield draft.sheet.texts[cell], np.flatnonzero(draft.label == cell)
     for n, name in enumerate(draft.cards):  # “-” stands for no card

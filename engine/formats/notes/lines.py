@@ -167,7 +167,8 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     yield _as_typed(lines)
     if len(joined := _card_to_a_line(lines)) < len(lines):
         yield joined
-    if len(joined := _pile_beside_each_card(lines)) < MOST * len(lines):
+    has_lists = sum(bool(re.search("[,;+/]", line.text)) for line in lines) > FEW / 2 * len(lines)
+    if not has_lists and len(joined := _pile_beside_each_card(lines)) < MOST * len(lines):
         yield joined
     if _has_ranges(lines):
         yield [replace(line, text=_RANGE.sub(_spelled_out, line.text)) for line in lines]
