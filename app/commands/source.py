@@ -125,7 +125,8 @@ def read_file(path: Path, arguments: Namespace) -> tuple[Study, list[Change]]:
         reading = read_table(path, options)
     except Ambiguous as doubt:
         note(*map(str, doubt.findings))
-        raise PilewiseError(f"{doubt} Add {' or '.join(map(_flags, doubt.answers))}.") from doubt
+        flags = [_flags(answer) for answer in doubt.answers if answer.option != "one_by_one"]
+        raise PilewiseError(f"{doubt} Add {' or '.join(flags)}.") from doubt
     note(*reading.notes)
     if options.twice == "unrecorded" and any(finding.twice for finding in reading.findings):
         note("To place the cards that are in two piles, add --twice first or --twice last.")

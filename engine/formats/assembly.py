@@ -34,18 +34,15 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
     kept, reasons = _once_each(draft, found, kept, options, cards, names)
     pile = found.pile[kept].astype(np.min_scalar_type(len(found.labels)))  # small sorts fastest
     in_order = draft.card.take(kept[np.argsort(pile, kind="stable")])
-    deck_ids = np.array(cards, object)
+    placed = tuple(np.array(cards, object).take(in_order).tolist())
+    progress(0.6)
     ends = np.cumsum(np.bincount(pile, minlength=len(found.labels))).tolist()
     piles: list[list[Pile]] = [[] for _ in names]
-    for n, (owner, start, end) in enumerate(
-        zip(found.owner.tolist(), [0, *ends], ends, strict=False)
-    ):
-        if n % 1000 == 0:
-            progress(0.5 + 0.5 * n / len(ends))
+    spans = zip(found.owner.tolist(), found.labels, [0, *ends], ends, strict=False)
+    for owner, label, start, end in spans:
         if end > start:
-            piles[owner].append(
-                Pile(tuple(deck_ids[in_order[start:end]].tolist()), found.labels[n])
-            )
+            piles[owner].append(Pile(placed[start:end], label))
+    progress(0.9)
 
     abandoned = set() if options.keep_abandoned else draft.abandoned
     empty = {n for n in range(len(names)) if not piles[n] and n not in reasons} - abandoned

@@ -51,6 +51,7 @@ class ImportOptions:
     blocks: bool | None = None  # whether each participant has a block of rows
     rare_cards: bool | None = None  # whether names that few sorts mention are cards
     slips: bool | None = None  # whether names that are nearly another are typing mistakes
+    one_by_one: bool = False  # ask about each doubtful row or column by itself
     question: str | None = None  # of a survey, such as Q3
     encoding: str | None = None
     separator: str | None = None  # a key of SEPARATORS

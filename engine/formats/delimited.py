@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,12 +13,13 @@ import numpy as np
 
 from engine.formats.cells import COMMENT_MARKS
 from engine.formats.shares import FEW
-from engine.formats.sheet import SAMPLE, Sheet
+from engine.formats.sheet import SAMPLE, Sheet, check_cells
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 _BYTES_PER_STEP = 100_000
+_WORTH_LOADING_PANDAS = 5_000_000  # bytes
 _MOST_AT_ONCE = 20_000_000  # bytes that are read with no chance to cancel
 _SAMPLE_LETTERS = 200_000
 
@@ -32,7 +34,7 @@ def read_delimited(text: str, separator: str | None, progress: Progress) -> tupl
     if mark == " " and not separator and _is_aligned(text):
         text, mark = re.sub(r"(?<=\S) {2,}(?=\S)", "\t", text), "\t"
     data = text.encode(errors="replace")
-    sheet = _long_list(data, mark) or _cells(data, mark, progress)
+    sheet = _without_quotes(data, mark) or _cells(data, mark, progress)
     sheet = replace(sheet, quotes_text=text.startswith('"') and '"NA"' not in text)
     return sheet, next(name for name in SEPARATORS if SEPARATORS[name] == mark)
 
@@ -75,33 +77,30 @@ def _fit(counts: list[int]) -> tuple[float, bool]:
     return present.total() / max(1, len(counts)), len(present) == 1
 
 
-def _long_list(data: bytes, mark: str) -> Sheet | None:
-    """pandas reads a long, narrow and regular table twice as fast; None for any other."""
-    width = data.partition(b"\n")[0].count(mark.encode()) + 1
-    if not (_BYTES_PER_STEP < len(data) < _MOST_AT_ONCE and 1 < width < SAMPLE // 3):
-        return None
-    if b'"' in data or b"\0" in data or mark == " ":
+def _without_quotes(data: bytes, mark: str) -> Sheet | None:
+    """Given a cell to a line, pandas numbers them twice as fast; None if it cannot."""
+    least = _BYTES_PER_STEP if "pandas" in sys.modules else _WORTH_LOADING_PANDAS
+    if not least < len(data) < _MOST_AT_ONCE or mark == " " or b'"' in data or b"\0" in data:
         return None
     import pandas
 
-    try:
-        table = pandas.read_csv(
-            io.BytesIO(data),
-            sep=mark,
-            header=None,
-            dtype=object,
-            na_filter=False,
-            skip_blank_lines=False,
-            low_memory=False,
-        )
-    except ValueError:  # a row is too long
-        return None
-    if np.count_nonzero(np.frombuffer(data, np.uint8) == ord(mark)) != len(table) * (width - 1):
-        return None
-    indexes, values = zip(*(pandas.factorize(table[n].to_numpy()) for n in table), strict=True)
-    names = Sheet.of(values)
-    cells = np.array([own.take(index) for own, index in zip(names.cells, indexes, strict=True)]).T
-    return Sheet(cells, names.texts, np.arange(len(cells)), np.arange(cells.shape[1]))
+    lines, byte = data.splitlines(), ord(mark)
+    fields = np.array([line.count(byte) for line in lines]) + 1
+    check_cells(len(fields), fields.max())
+    column = io.BytesIO(
+        b"\n".join([b"cell", *lines, b""]).translate(bytes.maketrans(mark.encode(), b"\n"))
+    )
+    table = pandas.read_csv(
+        column,
+        sep=mark,
+        dtype="category",
+        na_filter=False,
+        skip_blank_lines=False,
+        low_memory=False,
+    )
+    found = table["cell"].cat
+    names = Sheet.of([found.categories.tolist()])
+    return Sheet.of_rows(names.cells[0].take(found.codes.to_numpy()), fields, names.texts)
 
 
 def _cells(data: bytes, mark: str, progress: Progress) -> Sheet:

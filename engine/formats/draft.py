@@ -35,6 +35,12 @@ class Draft:
     card_attributes: Attributes = field(default_factory=dict)
     person_attributes: Attributes = field(default_factory=dict)
     merged_labels: dict[str, str] = field(default_factory=dict)
+    columns: dict[str, int] = field(default_factory=dict)  # the file's, for "card" and "person"
+
+    def place_of(self, part: str, n: int) -> tuple[int | None, int | None]:
+        """Of a placement's card, person or label, which may each have a column."""
+        row, column = self.place(n)
+        return row, self.columns.get(part, column)
 
     def is_numbered(self, placements: Array) -> Array:
         """Whether their piles have a number, as a label or beside it."""
@@ -49,10 +55,10 @@ class Draft:
         cells[self.card[some], self.person[some]] = self.label[some]
         return cells
 
-    def findings_at(self, placements: Array, text: str) -> list[Finding]:
+    def findings_at(self, placements: Array, text: str, part: str = "label") -> list[Finding]:
         """One for each of these placements, which names its participant."""
         return [
-            Finding(f"{self.people[self.person[n]]} has {text}.", *self.place(n))
+            Finding(f"{self.people[self.person[n]]} has {text}.", *self.place_of(part, n))
             for n in np.flatnonzero(placements)[:_MOST_PLACES].tolist()
         ]
 

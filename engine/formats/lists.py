@@ -11,7 +11,7 @@ from engine.formats.shares import FEW, HALF, MOST
 
 SPACES = r"\s+"
 _NUMBERS = re.compile(r"[\d\s,;|/+.-]+")
-_BETWEEN_NAMES = (r"[\r\n]+", r"\|", ";", "[,、，]", r"\+", "/", SPACES, "-")
+_BETWEEN_NAMES = (r"[\r\n]+", r"\|", ";", "[,、，]", r"\+", "/", "・", r"\s[-–]\s", SPACES, "-")
 _SHORT_WORD = re.compile(r"(?<= )[^\W\d]{1,3}(?= )|(?<= )&(?= )")
 
 

@@ -16,7 +16,7 @@ from engine.formats.draft import Draft, codes, identify
 from engine.formats.headings import says_abandoned
 from engine.formats.lists import cards_in
 from engine.formats.plan import Column, Plan
-from engine.formats.sheet import Sheet, filled_down, follows, kinds, numbered
+from engine.formats.sheet import NOWHERE, Sheet, filled_down, follows, kinds, numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
 from engine.model.text import counted, listed
@@ -35,6 +35,11 @@ class Roster:
     first: Array  # a row, or a column, of each
     by_column: bool = False
 
+    def of(self, row: Array, column: Array) -> Array:
+        """Which of them each of these cells is about."""
+        line = column if self.by_column else row
+        return line if len(self.first) == len(self.index) else self.index.take(line)
+
 
 def read(sheet: Sheet, plan: Plan) -> Draft:
     table = plan.arrangement.of(sheet)
@@ -45,13 +50,13 @@ def read(sheet: Sheet, plan: Plan) -> Draft:
     columns = [plan.columns[n] for n in held]
     body, cell, row, column = _placements(body, plan, held, given)
     sorts, conditions = _sorts(body, plan, columns, given, findings)
-    person = sorts.index.take(column if sorts.by_column else row)
+    person = sorts.of(row, column)
     if plan.holds == "card":
         cards = _listed_cards(body, cell, person, findings)
         card = cards.index
     else:
         cards = _cards(body, plan, columns, given, findings)
-        card = cards.index.take(column if cards.by_column else row)
+        card = cards.of(row, column)
 
     pile: Array | None = None
     if plan.holds == "pile":
@@ -72,6 +77,9 @@ def read(sheet: Sheet, plan: Plan) -> Draft:
     draft.clean, draft.variants = plan.clean, "variant" in given
     if plan.layout == "placements":
         draft.pile = _told_apart(draft, given)
+        own = body.columns[[plan.having("card")[0], plan.having("participant")[0]]].tolist()
+        named = zip(("card", "person"), own, strict=True)
+        draft.columns = {part: n for part, n in named if n != NOWHERE and not body.turned}
     if "pile number" in given:
         draft.pile_numbers = given["pile number"][row]
     _add_side_columns(draft, plan, given, sorts, cards)
@@ -156,7 +164,9 @@ def _sorts(
 def _completed(names: list[str], prefix: str) -> list[str]:
     if all(names):
         return names
-    stand_ins = codes(f"unnamed {prefix}" if any(names) else prefix, len(names))
+    if not any(names):
+        return codes(prefix, len(names))
+    stand_ins = codes(f"unnamed {prefix}", len(names))
     return [name or code for name, code in zip(names, stand_ins, strict=True)]
 
 

@@ -57,13 +57,17 @@ class Sheet:
             step = _CELLS_PER_BATCH // width + 1
         texts: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
         tidied = np.fromiter(map(texts.__getitem__, map(as_text, seen)), np.int32, len(seen))
-        fields, height = np.fromiter(lengths, int, len(lengths)), len(lengths)
-        cells = flat = tidied.take(np.concatenate(parts))
+        return cls.of_rows(tidied.take(np.concatenate(parts)), np.array(lengths, int), list(texts))
+
+    @classmethod
+    def of_rows(cls, flat: Array, fields: Array, texts: list[str]) -> "Sheet":
+        """The cells of all rows in a line, and how many each row has."""
+        cells, height, width = flat, len(fields), int(fields.max(initial=1))
         if flat.size < height * width:
             cells = np.zeros((height, width), np.int32)
             cells[np.arange(width) < fields[:, None]] = flat
         cells = cells.reshape(height, width)
-        return cls(cells, list(texts), np.arange(height), np.arange(width), fields=fields)
+        return cls(cells, texts, np.arange(height), np.arange(width), fields=fields)
 
     @property
     def height(self) -> int:

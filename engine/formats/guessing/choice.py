@@ -92,7 +92,7 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     if not best or (is_poor and not (insisted or is_sure)):
         _refuse(lookalikes.what_rest_is(frame))
         raise _no_sort(best.signs if best else None)
-    if not insisted:
+    if not insisted and best.plan.layout != "grid":
         lookalikes.check_sorts(best.draft)
     doubts = (doubt for rival in ranked[1:] if (doubt := _question(best, rival)))
     doubt = next(doubts, best.proposal.doubt)
@@ -141,7 +141,9 @@ def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]
     if not (sheet.titles or (blocks and options.blocks)):
         stacks.append(())
     some = table.cells[:SAMPLE, :SAMPLE]
-    labelled = table.each(LABEL_END.search, some).sum(axis=1)
+    labelled = table.each(lambda cell: LABEL_END.search(cell) and cell.count(" - ") < 2, some).sum(
+        axis=1
+    )
     for stack in stacks:
         if not options.turned:
             yield Arrangement(stack)

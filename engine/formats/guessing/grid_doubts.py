@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from engine.formats.choices import Ambiguous, Answer, Finding
+from engine.formats.choices import Ambiguous, Answer, Finding, ImportOptions
 from engine.formats.guessing.edges import Lines
 from engine.formats.guessing.families import named_as_piles
 from engine.formats.guessing.frame import Frame
@@ -27,22 +27,23 @@ def doubt_about_ends(frame: Frame, plan: Plan) -> Ambiguous | None:
     sure |= set() if by_card else named_as_piles(names)
     found = Lines(body, cells.T[columns], names, not by_card, details).doubtful_ends(sure)
     if doubted := {int(body.columns[columns[k]]): names[k] for k in found}:
-        return doubt_about("column", doubted)
+        return doubt_about("column", doubted, frame.options)
 
     names = body.text(body.cells[:, ids[0]]) if ids else []
     cells = body.cells[:, evenly(np.array(held), SAMPLE // 2 if by_card else SAMPLE)]
     sure = set(np.flatnonzero(np.isin(body.rows + 1, [int(n) for n, _ in frame.options.row])))
     found = Lines(body, cells, names, by_card, set(np.flatnonzero(detail_rows))).doubtful_ends(sure)
     doubted = {int(body.rows[n]): names[n] for n in found}
-    return doubt_about("row", doubted) if doubted else None
+    return doubt_about("row", doubted, frame.options) if doubted else None
 
 
-def doubt_about(option: str, names: dict[int, str]) -> Ambiguous:
+def doubt_about(option: str, names: dict[int, str], options: ImportOptions) -> Ambiguous:
     """These rows or columns of the file, counted from 0, with the outermost first."""
 
     def answer(words: str, role: str, places: Iterable[int]) -> Answer:
         return Answer(words, option, tuple((str(place + 1), role) for place in sorted(places)))
 
+    names = dict(list(names.items())[:1]) if options.one_by_one else names
     titles = {n: quoted(names[n], 30) if names[n] else f"{option} {n + 1}" for n in sorted(names)}
     cells = {n: (n, None) if option == "row" else (None, n) for n in titles}
     where = [Finding(f"{titles[n]} may be a detail.", *cells[n]) for n in titles]
@@ -53,8 +54,7 @@ def doubt_about(option: str, names: dict[int, str]) -> Ambiguous:
         offered = [
             answer("They hold piles", "pile", names),
             answer("They are details", "attribute", names),
-            answer(f"Some do; {titles[first]} is a detail", "attribute", [first]),
-            answer(f"Some do; {titles[first]} holds piles", "pile", [first]),
+            Answer("Ask about each", "one_by_one", True),
         ]
     else:
         lines = f"{option.capitalize()} {first + 1}" + (

@@ -15,6 +15,7 @@ from engine.formats.headings import (
     is_rating,
     looks_like_people,
     named_by,
+    named_singly,
     role_of,
     words_of,
 )
@@ -43,7 +44,9 @@ def check_arrangement(frame: Frame) -> None:
             "of its own, with its condition. If they are different cards, choose its layout."
         )
     for row in map(frame.table.row, range(min(2, frame.table.height))):
-        if len(heads := [cell for cell in row if role_of(cell) == "card"]) > 2 * len(set(heads)):
+        if len(
+            heads := [cell for cell in row if role_of(cell) == named_singly(cell) == "card"]
+        ) > 2 * len(set(heads)):
             raise PilewiseError(
                 "It seems to hold several lists of cards side by side. Put them below each other, "
                 "or each on a sheet of its own."

@@ -32,12 +32,12 @@ def without_rare_cards(draft: Draft, are_cards: bool | None, lists_cards: bool) 
     findings = [
         finding
         for n in list(names)[:SAMPLE]
-        for finding in draft.findings_at(draft.card == n, names[n] + _OUTCOMES[are_cards])
+        for finding in draft.findings_at(draft.card == n, names[n] + _OUTCOMES[are_cards], "card")
     ]
     if are_cards is None:
-        question = f"Some names are rare, or keep to themselves: {listed([*names.values()])}."
+        question = f"Few sorts have these names, or they stand apart: {listed([*names.values()])}."
         offered = answers("rare_cards", _ANSWERS)
-        raise Ambiguous(f"{question} They could be cards, or remarks.", offered, findings)
+        raise Ambiguous(f"{question} Are they cards?", offered, findings)
     draft.findings += findings
     return draft if are_cards else draft.only(np.flatnonzero(~is_doubtful[draft.card]))
 

@@ -14,7 +14,8 @@ from engine.formats.sheet import SAMPLE, kinds, numbered
 from engine.model.piles import Array
 from engine.model.text import listed, quoted
 
-SLIPS = {True: "Typing mistakes", False: "Different names"}
+_ANSWERS = {True: "Yes, correct them", False: "No, they are meant"}
+_OUTCOMES = {None: "may be", True: "is read as", False: "is kept apart from"}
 _MOST_SUSPECTS = 500  # more are no slips
 _SHORTEST_LABEL = 4  # “red” and “bed” are as likely two labels
 _TELLS_APART = re.compile(r"\d+|\b[ivx]+\b|(?<![\w'’])\w\b|[+-]+$")
@@ -22,8 +23,6 @@ Meant = list[tuple[Array, list[int]]]  # some placements, and the names that the
 
 
 def without_slips(draft: Draft, are_slips: bool | None, is_list: bool) -> Draft:
-    if are_slips is False:
-        return draft
     names = {"card": draft.cards, "person": draft.people, "label": draft.sheet.texts}
     meant = {"label": _meant_labels(draft)}
     if is_list:
@@ -36,14 +35,16 @@ def without_slips(draft: Draft, are_slips: bool | None, is_list: bool) -> Draft:
             slip = quoted(names[part][getattr(draft, part)[placements[0]]])
             name = " and ".join(quoted(names[part][n]) for n in right)
             pairs.append(f"{slip} for {name}")
-            text = f"{slip} {'is read as' if are_slips else 'may be'} {name}."
-            findings += [Finding(text, *draft.place(n)) for n in placements[: SAMPLE // 3]]
+            text = f"{slip} {_OUTCOMES[are_slips]} {name}."
+            findings += [Finding(text, *draft.place_of(part, n)) for n in placements[: SAMPLE // 3]]
     if not pairs:
         return draft
     if are_slips is None:
-        question = f"Some names could be typing mistakes: {listed(list(dict.fromkeys(pairs)), 4)}."
-        raise Ambiguous(question, answers("slips", SLIPS), findings)
+        question = f"Are these typing mistakes? {listed(list(dict.fromkeys(pairs)), 4)}."
+        raise Ambiguous(question, answers("slips", _ANSWERS), findings)
     draft.findings += findings
+    if not are_slips:
+        return draft
     for part, found in meant.items():
         draft = _corrected(draft, part, found)
     return draft.only(np.arange(len(draft.card))) if is_list else draft

@@ -1,7 +1,7 @@
 """A card per row and a participant per column, or the other way round."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from engine.formats.headings import (
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import Sheet, repeat_share
-from engine.model.piles import Piles
+from engine.model.piles import Array, Piles
 from engine.model.study import MAX_CARDS
 
 TITLE = "A grid"
@@ -152,7 +152,10 @@ def _details(
     """The verdicts on rows and on columns. The cards come first, as each sort is judged by them."""
     body = frame.body
     others = np.array([n for n in range(body.width) if n != ids], int)
-    cells, names = body.cells.take(others, axis=1), [headings[n] for n in others]
+    cells, names = (
+        _less(body.cells.T, [] if ids is None else [ids]).T,
+        [headings[n] for n in others],
+    )
     if by_card:
         gaps = np.flatnonzero(np.diff(body.columns[others]) > 1 + (np.diff(others) > 1))
         set_off = int(gaps[0]) + 1 if len(gaps) else None
@@ -166,15 +169,19 @@ def _details(
             is_few = numbers and 0 < min(numbers) <= max(numbers) < min(ENOUGH, min(numbers) + 2)
             if of_rows.get(last) == DOUBT and is_few and not is_detail(row_names[last]):
                 del of_rows[last]
-        found = judge(body, np.delete(cells, list(of_rows), axis=0).T, names, False, set_off)
+        found = judge(body, _less(cells, of_rows).T, names, False, set_off)
         found |= dict.fromkeys(range(1, len(names), 2) if frame.paired else (), DETAIL)
     else:
         found = dict.fromkeys(outside_the_sort(names), DETAIL)
         rest = [n for n in range(len(names)) if n not in found]
-        verdicts = judge(body, cells.T[rest], [names[n] for n in rest], are_cards=True)
+        verdicts = judge(body, _less(cells.T, found), [names[n] for n in rest], are_cards=True)
         found |= {rest[n]: verdict for n, verdict in verdicts.items()}
-        of_rows = judge(body, np.delete(cells, list(found), axis=1), row_names, are_cards=False)
+        of_rows = judge(body, _less(cells.T, found).T, row_names, are_cards=False)
     return of_rows, {int(others[n]): verdict for n, verdict in found.items()}
+
+
+def _less(lines: Array, gone: Collection[int]) -> Array:
+    return np.delete(lines, list(gone), axis=0) if gone else lines
 
 
 def _settle(
@@ -201,7 +208,11 @@ def _settle(
         lines = sorted(
             (n for n in verdicts if verdicts[n] == DOUBT), key=lambda n: min(n, len(names) - n)
         )
-        doubts += [doubt_about(option, {int(places[n]): names[n] for n in lines})] if lines else []
+        doubts += (
+            [doubt_about(option, {int(places[n]): names[n] for n in lines}, frame.options)]
+            if lines
+            else []
+        )
     return doubts[0] if doubts else None
 
 

@@ -15,8 +15,8 @@ _ORNAMENTS = re.compile(r"^[-=_~*\s]{3,}$|^[-=]{2,} | [-=]{2,}$|\*\*|[【】]")
 _NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)]|#\d{1,3}(?= +[^\W\d])"
 _START = re.compile(rf"(\s*)(?:({_NUMBER})\s+|([-–•*·◦▪]\s|o\t|#+\s|・))?\s*")
 _HEADING = re.compile(r":$|^\[[^,]*]$")
-_NAME_END = re.compile(r":\s*|\s[-–—=]\s|\t")
-_BETWEEN_PILES = tuple(map(re.compile, (r"\s/\s", r"\|", ";", r"(?<=[)\]}])[,;]?", ",")))
+_NAME_END = re.compile(r":\s*|\s[-–—=]\s|\t| +(?=[\[{]|\([^()]*\) *\()")
+_BETWEEN_PILES = ([r"\s/\s", r"\|"], [";", r"(?<=[)\]}])[,;]?"], [","])
 _NAME = re.compile(r"id|name|nom(e|bre)?|naam", re.IGNORECASE)
 _MARK = re.compile(r":\s|=|>|→|\s[-–—]\s")
 _RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
@@ -175,9 +175,18 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     starts = [word for word, _ in groupby(line.text.split()[0] for line in lines)]
     if len(starts) == len(set(starts)) < HALF * len(lines):
         yield _with_names_above(lines)
-    names = {_named(line)[0] for line in lines}
-    for between in _BETWEEN_PILES if len(names) > MOST * len(lines) else ():
-        if sum(bool(between.search(line.text)) for line in lines) >= MOST * (len(lines) - 1):
-            yield _sort_to_a_line(lines, between)
-            if between in _BETWEEN_PILES[:2]:  # the others then part the cards
-                return
+    for whole in (_unwrapped(lines), lines):
+        if len({_named(line)[0] for line in whole}) > MOST * len(whole):
+            yield from (_sort_to_a_line(whole, between) for between in _between_piles(whole))
+
+
+def _between_piles(lines: list[Line]) -> list[re.Pattern[str]]:
+    """Where slashes or bars do, commas and semicolons part the cards."""
+    for group in _BETWEEN_PILES:
+        patterns = list(map(re.compile, group))
+        having = [sum(bool(pattern.search(line.text)) for line in lines) for pattern in patterns]
+        if found := [
+            p for p, n in zip(patterns, having, strict=True) if n >= MOST * (len(lines) - 1)
+        ]:
+            return found
+    return []

@@ -54,6 +54,8 @@ def read_notes(texts: Mapping[str, str]) -> Sheet | None:
 def _is_a_table(text: str) -> bool:
     """Most lines have its tabs or its quotes, or equally many separators and no marks of notes."""
     lines = [line.strip() for line in text.splitlines()[: SAMPLE * 2] if line.strip()]
+    if sum(line.count(",") - line.count(", ") > SAMPLE for line in lines) > MOST * len(lines):
+        return True  # the rest is slow for a wide one
     widths = Counter(
         (mark, len(row))
         for mark in ",;"
@@ -94,6 +96,7 @@ def _fit(sorts: list[Sort], deck: set[str]) -> float:
         typed += sum(
             len(name) for text in labels for name in cards_in(text, ",")[1:] if name in deck
         )
+        fit -= FEW * sum(len(line.cards) for line in piles if not line.is_usual)
         fit += right - (typed - right) / HALF - FEW * missing
     return fit
 

@@ -1,12 +1,16 @@
 """What a cell means."""
 
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.formats.cells import escape, guard, tidy, unescape
+from engine.formats.delimited import read_delimited
 from engine.formats.importing import read_table
 from engine.formats.workbook import write_sheets
+from engine.model.progress import no_progress
 from tests.support.tables import EXPECTED, GRID, LONG, partitions, piles_of, read, said
 
 
@@ -80,3 +84,16 @@ def test_a_grid_can_have_a_card_in_two_piles_too():
     assert sort_of(1, "1/2", 2) == [("1", "a"), ("2", "c")]
     again = read([*GRID, ["oak", "low", "trees", "timber", "tall"]])
     assert [finding.twice for finding in again.findings if finding.twice] == [("Ada", "oak")]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_large_file_without_quotes_has_the_cells_that_csv_finds(end):
+    import pandas  # noqa: F401, as the quick way is taken once it is loaded
+
+    chance = random.Random(1)
+    words = ["", " ", "01", "1", "1.0", "NA", " Käse ", "#", "a b", "\t", "cell", "\ufeffx", "\x0c"]
+    lines = (",".join(chance.choices(words, k=chance.randint(0, 9))) for _ in range(9000))
+    text = end.join(lines) + end
+    quick, slow = (read_delimited(text + more, "comma", no_progress)[0] for more in ("", '""'))
+    assert [quick.row(n) for n in range(9000)] == [slow.row(n) for n in range(9000)]
+    assert quick.height == 9000

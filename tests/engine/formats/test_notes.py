@@ -237,6 +237,13 @@ HABITS = {
         + "".join(f"{card}: {label} ones\n" for label, cards in piles.items() for card in cards)
         for who, piles in SORTS.items()
     ),
+    "a paragraph each": "\n".join(
+        f"{who}: {'; '.join(map(', '.join, piles.values()))}".replace(
+            "birch, ", "birch,\n"
+        ).replace("ash, ", "ash,\n")
+        + "\n"
+        for who, piles in SORTS.items()
+    ),
     "letters below numbers": in_style("{0}.\t{1}\na.\t{2}", "\nb.\t"),
 }
 
@@ -280,7 +287,7 @@ def test_a_fact_that_is_the_same_for_everyone_is_a_question():
     text = "\n".join(
         block.replace("\n", "\nSted: Voss\n", 1) for block in in_style("{1}: {2}").split("\n\n")
     )
-    with pytest.raises(PilewiseError, match="themselves: “Voss”"):
+    with pytest.raises(PilewiseError, match="stand apart: “Voss”"):
         read(text)
     assert partitions(read(text, rare_cards=False).study) == WANTED
 

@@ -115,7 +115,7 @@ def test_mangled_files_give_a_sound_study_or_a_message(tmp_path):
             data[chance.randrange(len(data))] = chance.randrange(256)
         path.write_bytes(data)
         preview = Source.of_file(path).preview(some_options(chance))
-        assert preview.study or str(preview.error).endswith("."), seed
+        assert preview.study or str(preview.error).endswith((".", "?")), seed
         for person in preview.study.rows if preview.study else ():
             placed = list(person.sort.placed())
             assert len(set(placed) & preview.study.card.keys()) == len(placed), seed

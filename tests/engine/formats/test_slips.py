@@ -38,6 +38,11 @@ def test_a_slip_is_a_question_that_shows_its_cell(pair):
     assert partitions(read(rows, slips=False, rare_cards=True).study) != EXPECTED
 
 
+def test_a_slip_in_a_list_is_shown_in_its_own_column():
+    reading = read([HEADER, *with_cell(with_cell(LONG, 10, 1, "pnie"), 17, 0, "Cme")], slips=True)
+    assert [(finding.row, finding.column) for finding in reading.findings] == [(11, 1), (18, 0)]
+
+
 def test_two_spellings_may_be_as_common_as_each_other():
     rows = with_cell(with_cell(LONG, 21, 1, "lilly"), 29, 1, "lilly")
     with pytest.raises(Ambiguous, match="“lilly” for “lily”"):
@@ -56,7 +61,7 @@ def test_labels_that_differ_on_purpose_are_two_piles(labels):
 
 def test_a_name_beside_the_card_that_it_resembles_is_no_slip():
     rows = [*LONG, ["Dov", "ferns", "soft"]]
-    with pytest.raises(Ambiguous, match="themselves: “ferns”") as doubt:
+    with pytest.raises(Ambiguous, match="stand apart: “ferns”") as doubt:
         read(rows)
     assert [finding.row for finding in doubt.value.findings] == [32]
     assert "Dov has “ferns”, which is kept" in said(read(rows, rare_cards=True))

@@ -115,18 +115,19 @@ class ImportDialog(dialogs.Dialog):
 
     def _show(self, preview: Preview) -> None:
         self.preview, reading, error = preview, preview.reading, preview.error
+        back = [("Take back my answer", self.settings.take_back)] if self.settings.answered else []
         if isinstance(error, Ambiguous):
             answers = [
                 (without_mnemonic(answer.words), partial(self.settings.answer, answer))
                 for answer in error.answers[:_MOST_ANSWERS]
             ]
-            ending = " Which is it?" if len(answers) > 1 else ""
-            self.message.say(error.question + ending, "warning", *answers)
+            ending = " Which is it?" if len(answers) > 1 and "?" not in error.question else ""
+            self.message.say(error.question + ending, "warning", *answers, *back)
         elif error:
-            self.message.say(str(error), "warning")
+            self.message.say(str(error), "warning", *back)
         elif reading:
             lines = (reading.counts, f"Read as {reading.description}", reading.examples)
-            self.message.say(".\n".join(lines) + ".", "good")
+            self.message.say(".\n".join(lines) + ".", "good", *back)
         else:
             self.message.say("The sorts stay as they are, and attributes are added.", "good")
         self.ok.setEnabled(preview.study is not None)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWid
 
 from engine.formats.choices import ORIENTATIONS, Ambiguous, Answer, ImportOptions
 from engine.formats.delimited import SEPARATORS
-from engine.formats.guessing.slips import SLIPS
 from engine.formats.layouts import LAYOUTS
 from engine.formats.preview import Preview
 from engine.formats.sources import ENCODINGS, SUFFIXES
@@ -31,8 +30,6 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "pile_labels": ("Pile la&bels", {True: "Before the cards", False: "None"}),
     "turned": ("Each pile", {True: "A column", False: "A row"}),
     "blocks": ("Each block", {True: "A participant", False: "Part of one table"}),
-    "slips": ("Like names", SLIPS),
-    "rare_cards": ("Rare names", {True: "Are cards", False: "Are left out"}),
     "encoding": ("&Encoding", ENCODINGS),
     "separator": ("Se&parator", {name: name.capitalize() for name in SEPARATORS}),
 }
@@ -53,6 +50,7 @@ class ImportSettings(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.options = ImportOptions()
+        self.answered: list[tuple[str, Any]] = []  # each answer's option, as it was before
         self._questions: dict[str, str] = {}  # of a survey
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
@@ -85,7 +83,12 @@ class ImportSettings(QWidget):
         self.changed.emit(self.options)
 
     def answer(self, answer: Answer) -> None:
+        self.answered.append((answer.option, getattr(self.options, answer.option)))
         self.change(**vars(answer.applied(self.options)))
+
+    def take_back(self) -> None:
+        """The last answer."""
+        self.change(**dict([self.answered.pop()]))
 
     def show_preview(self, preview: Preview) -> None:
         """Each box that is left to Pilewise says what it chose."""
@@ -118,8 +121,6 @@ class ImportSettings(QWidget):
             "question": bool(self._questions),
             "turned": layout == "piles" or self.options.turned is not None,
             "blocks": bool(found.get("blocks")) or self.options.blocks is not None,
-            "slips": self.options.slips is not None,
-            "rare_cards": self.options.rare_cards is not None,
             "encoding": not book or bool(book.encoding),
             "separator": not book or bool(book.separator),
         }
