@@ -75,6 +75,20 @@ def test_a_stray_name_is_asked_about_and_can_be_left_out(app, importing):
     assert partitions(importing([*LONG, ["Ada", "or so", "low"]], answer)) == EXPECTED
 
 
+def test_a_typing_mistake_is_shown_and_an_answer_can_be_taken_back(app, importing):
+    rows = [list(row) for row in LONG]
+    rows[10][1] = "pnie"
+
+    def answer(dialog):
+        app.click_row(dialog.findings, 0)
+        assert dialog.table.currentIndex().data() == "pnie"
+        app.press("No, they are meant", dialog)
+        app.press("Take back my answer", dialog)
+        app.press("Yes, correct them", dialog)
+
+    assert partitions(importing(rows, answer)) == EXPECTED
+
+
 def test_a_word_among_pile_numbers_joins_the_list_of_gaps(app, importing):
     piles = ["11223344", "11112233", "11122333"] * 2
     rows = [["Judge", *CARDS], *([f"J{n}", *own] for n, own in enumerate(piles))]
@@ -175,8 +189,11 @@ def test_one_question_after_another_is_answered(app, importing):
     rows += [[who, n % 2 + 1, *numbers[n], n // 2 + 1] for n, who in enumerate(SORTS)]
 
     def answer(dialog):
+        app.press("They hold piles", dialog)
+        app.press("Take back my answer", dialog)
+        app.press("Ask about each", dialog)
+        assert len(dialog.preview.findings) == 1
         app.press("It is a detail", dialog)
-        assert "“region”" in dialog.message.label.text()
         app.press("It is a detail", dialog)
 
     assert importing(rows, answer).participant["Dov"].attributes == {"sex": "2", "region": "2"}

@@ -62,6 +62,7 @@ class SheetModel(QAbstractTableModel):
         if role == BACKGROUND:
             row, column = index.row(), index.column() + self.first_column
             marked = not self._marked.isdisjoint(((row, column), (row, None)))
+            marked |= row == 0 and (None, column) in self._marked
             return theme.colour("warning") if marked else None
         if role == FOREGROUND and self.roles.get(index.column() + self.first_column) == "ignore":
             return theme.colour("faint")
