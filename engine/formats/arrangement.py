@@ -57,7 +57,7 @@ def _with_labels_parted(table: Sheet) -> Sheet:
 def piles_in(cell: str) -> list[str]:
     if cell.startswith(("(", "[", "{")):
         return [pile.replace('"', "") for pile in _BRACKETED.findall(cell)] or [cell]
-    piles = re.split(r"\||\s/\s", cell)
+    piles = re.split(r"\||\s/+\s|[\r\n]+", cell)
     return piles if len(piles) > 1 else cell.split(";")
 
 

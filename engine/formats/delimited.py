@@ -84,14 +84,13 @@ def _without_quotes(data: bytes, mark: str) -> Sheet | None:
         return None
     import pandas
 
-    lines, byte = data.splitlines(), ord(mark)
-    fields = np.array([line.count(byte) for line in lines]) + 1
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n") + b"\n"
+    column = data.translate(bytes.maketrans(mark.encode(), b"\n"))
+    ends = np.frombuffer(data, np.uint8)[np.frombuffer(column, np.uint8) == ord("\n")]
+    fields = np.diff(np.flatnonzero(ends == ord("\n")), prepend=-1)
     check_cells(len(fields), fields.max())
-    column = io.BytesIO(
-        b"\n".join([b"cell", *lines, b""]).translate(bytes.maketrans(mark.encode(), b"\n"))
-    )
     table = pandas.read_csv(
-        column,
+        io.BytesIO(b"cell\n" + column),
         sep=mark,
         dtype="category",
         na_filter=False,

@@ -12,6 +12,8 @@ from engine.formats.shares import FEW, HALF, MOST
 SPACES = r"\s+"
 _NUMBERS = re.compile(r"[\d\s,;|/+.-]+")
 _BETWEEN_NAMES = (r"[\r\n]+", r"\|", ";", "[,、，]", r"\+", "/", "・", r"\s[-–]\s", SPACES, "-")
+# As in “trees: oak, ash” and “trees - oak, ash”: how each is known, and what is cut off.
+_LABELS_FIRST = {r"^[^:,;]+:\s": r"^[^:]+:\s", r"^[^,]+ [-–] (?!.* [-–] ).*,": r"^.+? [-–] "}
 _SHORT_WORD = re.compile(r"(?<= )[^\W\d]{1,3}(?= )|(?<= )&(?= )")
 
 
@@ -32,8 +34,9 @@ def find_separator(texts: Sequence[str]) -> str:
     )
     ends = [text.endswith(")") and text.count("(") == 1 for text in texts]
     label = r"|\s\([^()]*\)$" if sum(ends) > MOST * len(ends) else ""  # as in “oak, ash (trees)”
-    if sum(bool(re.match(r"[^:,;]+:\s", text)) for text in texts) > MOST * len(texts):
-        label += r"|^[^:]+:\s"  # as in “trees: oak, ash”
+    lists = [text for text in texts if "," in text] or texts
+    for sign, start in _LABELS_FIRST.items():
+        label += f"|{start}" if _having(sign, lists) > MOST * len(lists) else ""
     uses = Counter(word for text in set(texts) for word in text.split())
     if SPACES in patterns and sum(count > 1 for count in uses.values()) <= FEW * len(uses):
         patterns.remove(SPACES)  # words that never recombine are one card's name

@@ -19,6 +19,7 @@ from engine.formats.headings import (
     role_of,
     words_of,
 )
+from engine.formats.lists import cards_in, placements_in
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds, repeat_share
@@ -142,6 +143,10 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
         return "a summary of who put each card in each category"
     if plan.holds != "pile":
         return ""
+    if len(draft.card) < SAMPLE**2 // 10 and any(
+        _lists_more(body, n, draft) for n in range(min(body.width, SAMPLE))
+    ):
+        return "a table with lists of cards in a form that Pilewise does not know"
     is_ragged = plan.header is None and plan.rows == "cards" and signs.unrecorded > FEW / 2
     if is_ragged and _share(lambda name: ": " in name, draft.cards) > MOST:
         return "a free list for each participant"
@@ -176,6 +181,12 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
     if is_unsaid and signs.agreement < little and _is_one_scale(body, by_card, signs):
         return "a questionnaire, or a table of ratings"
     return ""
+
+
+def _lists_more(body: Sheet, column: int, draft: Draft) -> bool:
+    """Whether one column holds more placements than the whole reading has."""
+    lists = [cards_in(text, r"[,;:|\n]") for text in body.sample(body.cells[:, column])]
+    return placements_in(lists) > max(len(draft.card), ENOUGH * len(lists))
 
 
 def what_rest_is(frame: Frame) -> str:

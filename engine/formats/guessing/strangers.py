@@ -12,9 +12,10 @@ import numpy as np
 from engine.formats.cells import form_of, is_number, pile_number, says_no_number, says_unsorted
 from engine.formats.choices import Finding
 from engine.formats.draft import Draft
+from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import holds_contacts, is_detail, is_private, words_of
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, kinds, numbered
+from engine.formats.sheet import SAMPLE, kinds, numbered, sizes_of_piles
 from engine.model.piles import Array
 from engine.model.text import listed
 
@@ -95,8 +96,12 @@ def _false_cards(draft: Draft) -> Iterator[tuple[str, Array]]:
     is_empty = np.bincount(draft.person, draft.label != 0) == 0  # as the “sort” of a subtotal is
     if is_empty.any():
         found += np.flatnonzero(np.bincount(draft.card, ~is_empty[draft.person]) == 0).tolist()
-    found += [n for n, name in enumerate(draft.cards) if _TALLY.fullmatch(words_of(name))]
-    suspects = [n for n, name in enumerate(draft.cards) if may_be_a_detail(name)]
+    # Reading a large deck's names takes long, and a fact shares its value with few cards.
+    smallest = sizes_of_piles(draft.grid(ENOUGH).T).min(axis=0)
+    names = {n: name for n, name in enumerate(draft.cards) if n < SAMPLE or smallest[n] <= ENOUGH}
+    names |= dict(list(enumerate(draft.cards))[-SAMPLE:])
+    found += [n for n, name in names.items() if _TALLY.fullmatch(words_of(name))]
+    suspects = [n for n, name in names.items() if may_be_a_detail(name)]
     found += _facts_among(draft, suspects) if suspects else []
     return ((draft.cards[n], np.flatnonzero(draft.card == n)) for n in found)
 

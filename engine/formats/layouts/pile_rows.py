@@ -132,10 +132,8 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
         if kinds(sort) > 1 and cells.any() and follows(cells, sort):
             roles[n] = frame.side_role(n, sort)
         else:
-            is_first = all(_is_numbering(body, k, free[-1]) for k in labels)
-            verdict = _is_numbering(body, n, free[1]) or _holds_labels(
-                frame, body, free, sort, is_first
-            )
+            is_numbering = _is_numbering(body, n, free[1])
+            verdict = is_numbering or _holds_labels(frame, body, free, sort, is_first=not labels)
             verdict = frame.options.pile_labels if verdict is None else verdict
             if verdict is False:
                 break

@@ -16,7 +16,7 @@ _NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)]|#\d{1,3}(?= +[^\W\d])"
 _START = re.compile(rf"(\s*)(?:({_NUMBER})\s+|([-–•*·◦▪]\s|o\t|#+\s|・))?\s*")
 _HEADING = re.compile(r":$|^\[[^,]*]$")
 _NAME_END = re.compile(r":\s*|\s[-–—=]\s|\t| +(?=[\[{]|\([^()]*\) *\()")
-_BETWEEN_PILES = ([r"\s/\s", r"\|"], [";", r"(?<=[)\]}])[,;]?"], [","])
+_BETWEEN_PILES = ([r"\s/+\s|//", r"\|"], [";", r"(?<=[)\]}])[,;]?"], [","])
 _NAME = re.compile(r"id|name|nom(e|bre)?|naam", re.IGNORECASE)
 _MARK = re.compile(r":\s|=|>|→|\s[-–—]\s")
 _RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
@@ -182,7 +182,8 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
 
 def _between_piles(lines: list[Line]) -> list[re.Pattern[str]]:
     """Where slashes or bars do, commas and semicolons part the cards."""
-    for group in _BETWEEN_PILES:
+    has_sums = sum("+" in line.text for line in lines) > HALF * len(lines)  # as in “A+B, C+D”
+    for group in _BETWEEN_PILES if has_sums else _BETWEEN_PILES[:-1]:
         patterns = list(map(re.compile, group))
         having = [sum(bool(pattern.search(line.text)) for line in lines) for pattern in patterns]
         if found := [

@@ -11,7 +11,8 @@ from engine.formats.sheet import SAMPLE
 
 # What may stand between a list and its label.
 _BRACKETS = (r"[(\[{]", r"[)\]}]")
-_MARKS = (":", r"\s*=>?\s|(?<=\w)=", r"\s[-–—]+\s", r"-+>|→", *_BRACKETS, r'\s["“«](?=\w)')
+_DASH = r"\s[-–—]+\s"  # several in a line part its cards
+_MARKS = (":", r"\s*=>?\s|(?<=\w)=", _DASH, r"-+>|→", *_BRACKETS, r'\s["“«](?=\w)')
 Sides = tuple[int | None, int | None]  # the marks before and after a part of a line
 Cut = dict[Sides, str]
 
@@ -29,10 +30,16 @@ def _marks_in(lines: list[Line]) -> re.Pattern[str]:
         cut = [parts for name in names if len(parts := re.split(mark, name)) > 1]
         return sum(bare.isdisjoint(map(str.strip, parts)) for parts in cut) > HALF * len(cut)
 
-    has_suffixes = is_in_names(_BRACKETS[0], inner | last)  # as “mouse (pet)” has
+    # A few cards may end as “mouse (pet)” does, but not one in every pile.
+    ends = [names[-1].endswith(")") for names in lists if len(names) > 1]
+    has_suffixes = is_in_names(
+        _BRACKETS[0], inner if sum(ends) > MOST * len(ends) else inner | last
+    )
+    dashed = sum(len(re.findall(_DASH, text)) > 1 and "," not in text for text in texts)
     for mark in _MARKS:
         is_usual = sum(bool(re.search(mark, text)) for text in texts) > FEW * len(texts)
         is_named = has_suffixes if mark in _BRACKETS else is_in_names(mark, inner)
+        is_named |= mark == _DASH and dashed > FEW * len(texts)
         used.append(f"({mark})" if is_usual and not is_named else "((?!))")
     return re.compile("|".join(used))
 
@@ -130,6 +137,10 @@ def drop_mentions(lines: list[Line], deck: set[str]) -> None:
         if named and not line.is_usual and all(counts[card] > 1 for card in named):
             counts.subtract(line.cards)
             line.cards, line.is_a_pile = [], False
+    missing = tuple(f"{card} " for card in deck - counts.keys())
+    for line in lines:  # “oak on its own” may be a pile, so it is kept for the user to decide
+        if not line.cards and line.text.startswith(missing):
+            line.cards = [line.text]
 
 
 def take_labels(lines: list[Line]) -> None:

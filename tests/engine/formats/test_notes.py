@@ -244,6 +244,10 @@ HABITS = {
         + "\n"
         for who, piles in SORTS.items()
     ),
+    "dashes between cards": in_style("{0}) {2}", " - "),
+    "two slashes between piles": "\n".join(
+        f"{who}: {' // '.join(map(', '.join, piles.values()))}" for who, piles in SORTS.items()
+    ),
     "letters below numbers": in_style("{0}.\t{1}\na.\t{2}", "\nb.\t"),
 }
 
@@ -383,3 +387,23 @@ def test_a_card_called_products_is_no_header(tmp_path):
         rows = (f"{card},{label}" for label, cards in piles.items() for card in cards)
         (tmp_path / f"{who}.csv").write_text("\n".join(rows).replace("ash", "Products"))
     assert len(read_table(tmp_path).study.cards) == 5
+
+
+def test_a_line_that_starts_with_a_missing_card_is_a_question():
+    text = f"{notes()}\n{AGAIN.replace('gift: rose', 'rose on its own')}"
+    with pytest.raises(PilewiseError, match="“rose on its own” for “rose”"):
+        read(text)
+    assert partitions(read(text, slips=True).study) == WANTED * 2
+
+
+def test_a_whole_sort_in_a_cell_may_have_a_line_for_each_pile():
+    rows = [
+        [
+            f"{who} {n}",
+            ("designer", "writer")[n],
+            "\n".join(PILES["colon"](1, *pile) for pile in piles.items()),
+        ]
+        for n in range(2)
+        for who, piles in SORTS.items()
+    ]
+    assert partitions(read([["Who", "Role", "Groups made"], *rows]).study) == WANTED * 2

@@ -38,7 +38,7 @@ GIVE_LITTLE_AWAY = {
     "counts with no nought": [134004634],
     "small tables of counts": [770647, 771750, 7000373, 7000794, 7001738, 91004873, 11015743],
     "few piles, either way round": [91001817, 7002222, 52004031, 11016483, 11012981],
-    "labels or first cards": [7003892, 52000313, 11012182, 22016429],
+    "labels or first cards": [312001853, 7003892, 52000313, 11012182, 22016429],
     "two separators in every row": [91004224],
     "labels of two words, and cards between spaces": [11010889, 11012375, 662, 22003640, 22016382],
     "counts of two or three categories": [523, 22003296, 22024143, 22027687, 22027838],
