@@ -20,7 +20,7 @@ from engine.formats.cells import (
 from engine.formats.choices import Ambiguous, Answer, Finding, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.headings import says_abandoned
-from engine.formats.shares import HALF, MOST
+from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
@@ -186,10 +186,13 @@ def _check_strays(
     is_numbered = draft.is_numbered(first)
     words = draft.sheet.each(lambda cell: form_of(cell) in ("word", ""), cells) & ~is_numbered
     owner, piles = draft.person[first], set(map(spelling, options.as_pile))
-    strays = np.flatnonzero(words & (np.bincount(owner, words)[owner] == 1))
-    for n in strays[numbered(cells[strays])[1]] if words.sum() < HALF * is_numbered.sum() else ():
+    strays = words & (np.bincount(owner, words)[owner] <= 1 + (draft.pile is not None))
+    strays &= words.sum() < (HALF if draft.pile is None else MOST) * is_numbered.sum()
+    asides = draft.sheet.each(lambda cell: cell[0] + cell[-1] in ("()", "[]"), cells)
+    found = np.flatnonzero(strays | (words & asides & (asides.sum() < FEW * len(cells))))
+    for n in found[numbered(cells[found])[1]]:
         word = draft.sheet.texts[cells[n]]
-        text = f"“{word}” stands among pile numbers."
+        text = f"“{word}” stands {'among pile numbers' if strays[n] else 'in brackets'}."
         is_lone = sizes[cells == cells[n]].sum() == 1 and draft.pile is None
         if not (is_lone or spelling(word) in piles or draft.clean):
             gaps = Answer("Those cards are unrecorded", "unrecorded", (word,))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from engine.formats.cells import form_of
 from engine.formats.choices import Ambiguous, Answer, Finding, ImportOptions
 from engine.formats.guessing.edges import Lines
 from engine.formats.guessing.families import named_as_piles
@@ -32,6 +33,8 @@ def doubt_about_ends(frame: Frame, plan: Plan) -> Ambiguous | None:
     names = body.text(body.cells[:, ids[0]]) if ids else []
     cells = body.cells[:, evenly(np.array(held), SAMPLE // 2 if by_card else SAMPLE)]
     sure = set(np.flatnonzero(np.isin(body.rows + 1, [int(n) for n, _ in frame.options.row])))
+    if plan.clean:  # it has a row for a card that nobody placed
+        sure |= set(np.flatnonzero(~body.each(form_of, cells).any(axis=1)))
     found = Lines(body, cells, names, by_card, set(np.flatnonzero(detail_rows))).doubtful_ends(sure)
     doubted = {int(body.rows[n]): names[n] for n in found}
     return doubt_about("row", doubted, frame.options) if doubted else None

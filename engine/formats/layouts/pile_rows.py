@@ -254,8 +254,10 @@ def _proposal(
         support -= FAULT * (1 - max(forms.values()) / forms.total())
     if frame.table.turned or frame.table.columns[-1] == NOWHERE:  # columns nearly always have heads
         support -= 0 if labels else HEADING
-    if frame.stacked and all(map(text.is_number, frame.headings[1:])):
-        support -= HEADING  # numbers more often head piles than places in a pile
+    # Numbers, and words of their own, more often head piles than places in a pile.
+    are_labels = not labels and len({stem(frame.headings[n]) for n in cards} - {""}) > 1
+    if frame.stacked and (are_labels or all(map(text.is_number, frame.headings[1:]))):
+        support -= HEADING
     if labels:  # “Fruit: apple” is no label if apple is a card elsewhere
         deck, heads = set(body.text(body.distinct(cells))), body.cells[:, labels]
         support -= FAULT * body.share(lambda cell: cell.partition(": ")[2] in deck, heads)

@@ -18,6 +18,10 @@ def test_simulated_notes_are_never_misread(tmp_path):
     assert (verdicts["wrong"], verdicts["right"] > 280) == (0, True)
 
 
+def test_people_may_be_numbered_as_the_cards_are(tmp_path):
+    assert verdict(write_notes(313004060, tmp_path))[0] == "right"
+
+
 def test_a_small_lead_is_a_question(tmp_path):
     """In this file, the reading that scores a little higher is the wrong one."""
     assert verdict(write_sample(466, tmp_path))[0] == "asks"
@@ -44,7 +48,7 @@ GIVE_LITTLE_AWAY = {
     "counts of two or three categories": [523, 22003296, 22024143, 22027687, 22027838],
     "a pile named once": [22002082, 22008171],
     "everyone agrees": [545, 11000022, 302000201],
-    "others": [770978, 770997, 774451, 22001426, 7000033, 7004852, 91002496],
+    "others": [313003326, 770978, 770997, 774451, 22001426, 7000033, 7004852, 91002496],
 }
 
 

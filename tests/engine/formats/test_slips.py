@@ -85,3 +85,10 @@ def test_another_word_that_several_people_have_in_a_cards_place():
     again = [[f"{who}2", "larch" if card == "fir" else card, pile] for who, card, pile in LONG[:16]]
     with pytest.raises(Ambiguous, match="“larch” for “fir”"):
         read([*LONG, *again])
+
+
+def test_a_label_in_brackets_may_mean_unrecorded():
+    rows = with_cell(with_cell(LONG, 7, 2, "(left on table)"), 15, 2, "(left on table)")
+    with pytest.raises(Ambiguous, match="in brackets") as doubt:
+        read(rows)
+    assert read(rows, **vars(doubt.value.answers[0].applied())).counts.endswith(" 2 unrecorded")
