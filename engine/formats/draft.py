@@ -37,6 +37,15 @@ class Draft:
     merged_labels: dict[str, str] = field(default_factory=dict)
     columns: dict[str, int] = field(default_factory=dict)  # the file's, for "card" and "person"
 
+    @property
+    def pile_key(self) -> Array:
+        """For each placement, what tells its pile from the others of that sort."""
+        return self.label if self.pile is None else self.pile
+
+    def tally(self) -> tuple[Array, int]:
+        """How many placements each card has, and how many sorts have any."""
+        return np.bincount(self.card), int(np.count_nonzero(np.bincount(self.person)))
+
     def place_of(self, part: str, n: int) -> tuple[int | None, int | None]:
         """Of a placement's card, person or label, which may each have a column."""
         row, column = self.place(n)
@@ -45,8 +54,9 @@ class Draft:
     def is_numbered(self, placements: Array) -> Array:
         """Whether their piles have a number, as a label or beside it."""
         labels = self.sheet.each(is_numbering, self.label[placements])
-        numbers = self.label if self.pile_numbers is None else self.pile_numbers
-        return labels | self.sheet.each(is_numbering, numbers[placements])
+        if self.pile_numbers is None:
+            return labels
+        return labels | self.sheet.each(is_numbering, self.pile_numbers[placements])
 
     def grid(self, most: int) -> Array:
         """The labels of the first sorts, with a row for each card."""

@@ -54,7 +54,7 @@ def with_double_cells_parted(draft: Draft, options: ImportOptions) -> Draft:
 
 def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     told = draft.pile is not None
-    pile, first = numbered(draft.person, draft.label if draft.pile is None else draft.pile)
+    pile, first = numbered(draft.person, draft.pile_key)
     owner, cells = draft.person[first], draft.label[first]
     labels = draft.sheet.text(cells)
     if not draft.clean:

@@ -224,7 +224,7 @@ def _is_close(best: Candidate, rival: Candidate, differences: list[str]) -> bool
 
 def _piles(candidate: Candidate) -> list[list[str]]:
     draft, piles = candidate.draft, defaultdict(list)
-    pile = draft.label if draft.pile is None else draft.pile
+    pile = draft.pile_key
     for n in np.flatnonzero(pile):
         piles[draft.person[n], pile[n]].append(draft.cards[draft.card[n]])
     return sorted(map(sorted, piles.values()))

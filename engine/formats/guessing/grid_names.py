@@ -23,10 +23,10 @@ def grid_headings(frame: Frame) -> list[str]:
     """R leaves out the heading above the rows' names."""
     headings, body = frame.headings, frame.body
     is_corner = words_of(headings[0]) == "id" or named_singly(headings[0])
-    has_two_ids = body.width > 2 and _is_names(body, 0) and _is_names(body, 1)
-    is_short = all(headings[:-1]) and not headings[-1] and (has_two_ids or not is_corner)
-    if not is_short:
+    if headings[-1] or not all(headings[:-1]):
         return headings
+    if is_corner and not (body.width > 2 and _is_names(body, 0) and _is_names(body, 1)):
+        return headings  # unless row numbers stand before the IDs
     last = body.cells[:SAMPLE, -1]
     has_piles = (last != 0).mean() > FEW and np.isin(
         last[last != 0], body.cells[:SAMPLE, 1:-1]

@@ -88,7 +88,7 @@ def check_sorts(draft: Draft) -> None:
     sizes = np.bincount(draft.person)
     for n in np.flatnonzero(sizes > (1 + HALF) * np.quantile(sizes[sizes > 0], FEW)):
         own = draft.person == n
-        piles = (draft.label if draft.pile is None else draft.pile)[own]
+        piles = draft.pile_key[own]
         if kinds(draft.card[own], piles) > (1 + FEW) * kinds(draft.card[own]):
             raise PilewiseError(
                 f"{draft.people[n]} has most cards twice, as if two sorts had one name. Give each "

@@ -43,7 +43,7 @@ def without_rare_cards(draft: Draft, are_cards: bool | None, lists_cards: bool) 
 
 
 def _rare(draft: Draft, lists_cards: bool) -> Array:
-    counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
+    counts, people = draft.tally()
     most = max(1, FEW * people)
     is_fixed = not lists_cards or len(set(map(stem, draft.cards))) == 1  # and holds no remark
     if not is_one_deck(draft):  # sub-decks, or lists that were cut wrongly
@@ -57,8 +57,8 @@ def _rare(draft: Draft, lists_cards: bool) -> Array:
 
 def _aloof(draft: Draft) -> Array:
     """Those that never share a pile with the deck, and stand as a remark or a fact would."""
-    counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
-    pile = numbered(draft.person, draft.label if draft.pile is None else draft.pile)[0]
+    counts, people = draft.tally()
+    pile = numbered(draft.person, draft.pile_key)[0]
     is_whole = counts >= min(MOST * people, people - 1)
     has_a_whole_card = np.bincount(pile, is_whole[draft.card]) > 0
     is_aloof = (counts > 0) & (np.bincount(draft.card, has_a_whole_card[pile]) == 0)

@@ -41,12 +41,14 @@ def may_be_a_detail(name: str) -> bool:
 
 def closed_lines(draft: Draft) -> Iterator[tuple[str, Array, bool]]:
     """The labels whose cards no other label has. For each, its placements, and if it looks odd."""
+    if not is_one_deck(draft):
+        return
     pairs = numbered(draft.card, draft.label)[1]
     wanders = np.bincount(draft.card[pairs]) > 1
     is_open = np.bincount(draft.label, wanders[draft.card]) > 0
     closed = [cell for cell in draft.sheet.distinct(draft.label).tolist() if not is_open[cell]]
     is_numbered = draft.is_numbered(np.arange(len(draft.card))) if closed else wanders
-    for cell in closed[:SAMPLE] if is_one_deck(draft) else ():
+    for cell in closed[:SAMPLE]:
         own, text = np.flatnonzero(draft.label == cell), draft.sheet.texts[cell]
         if not (says_unsorted(text) or is_numbered[own].any()):
             yield text, own, is_numbered.mean() > HALF
@@ -54,7 +56,7 @@ def closed_lines(draft: Draft) -> Iterator[tuple[str, Array, bool]]:
 
 def is_one_deck(draft: Draft) -> bool:
     """Whether most placements are of cards that nearly everyone has."""
-    counts, people = np.bincount(draft.card), np.count_nonzero(np.bincount(draft.person))
+    counts, people = draft.tally()
     return bool(counts[counts >= max(2, MOST * people)].sum() > HALF * counts.sum())
 
 
@@ -85,7 +87,7 @@ def _false_piles(draft: Draft) -> Iterator[tuple[str, Array]]:
 
 
 def _is_filler(draft: Draft, own: Array) -> bool:
-    pile = numbered(draft.person, draft.label if draft.pile is None else draft.pile)[0]
+    pile = numbered(draft.person, draft.pile_key)[0]
     is_once_each = own.sum() == kinds(draft.person[own]) == len(draft.people)
     return not is_once_each and (np.bincount(pile)[pile[own]] == 1).all()
 

@@ -226,7 +226,8 @@ def _proposal(
     piles = labels or [n for n, heading in enumerate(frame.headings) if role_of(heading) == "pile"]
     named = body.cells[:, piles].any(axis=1)
     are_placements = named.any() and repeat_share(sort[named], *body.cells[named][:, piles].T) > FEW
-    are_placements &= cards != [_column_of_lists(frame)] or not frame.headings[cards[0]]
+    if are_placements and len(cards) == 1 and frame.headings[cards[0]]:
+        are_placements = cards[0] != _column_of_lists(frame)
     if len(cards) == 1 and not are_placements and (is_said or kinds(sort) > 1):
         between = find_separator(frame.body.sample(frame.body.cells[:, cards[0]]))
     if between == SPACES and named.any() and repeat_share(sort, *body.cells[:, piles].T) > FEW:

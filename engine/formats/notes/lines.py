@@ -64,13 +64,13 @@ def _kind_of(number: str) -> str:
     return "a" if number.islower() else "A" if number.isupper() else "0"
 
 
-def _as_typed(lines: list[Line]) -> list[Line]:
+def _copied(lines: list[Line]) -> list[Line]:
     return list(map(replace, lines))
 
 
 def _unwrapped(lines: list[Line]) -> list[Line]:
     """A long list runs on in the next line."""
-    width, joined = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), _as_typed(lines[:1])
+    width, joined = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), _copied(lines[:1])
     for above, line in pairwise(lines):
         is_full = len(above.text) + len(line.text.split()[0]) > MOST * width
         is_full &= len(re.split("[,;+/]", line.text)[0].split()) < SENTENCE
@@ -162,9 +162,9 @@ def _spelled_out(span: re.Match[str]) -> str:
 
 def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     """Of two that fit equally well, the first counts."""
-    if len(joined := _unwrapped(lines)) < len(lines):
-        yield joined
-    yield _as_typed(lines)
+    unwrapped = _unwrapped(lines)
+    wholes = [unwrapped, lines] if len(unwrapped) < len(lines) else [lines]
+    yield from map(_copied, wholes)  # reading them changes them
     if len(joined := _card_to_a_line(lines)) < len(lines):
         yield joined
     has_lists = sum(bool(re.search("[,;+/]", line.text)) for line in lines) > FEW / 2 * len(lines)
@@ -175,7 +175,7 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     starts = [word for word, _ in groupby(line.text.split()[0] for line in lines)]
     if len(starts) == len(set(starts)) < HALF * len(lines):
         yield _with_names_above(lines)
-    for whole in (_unwrapped(lines), lines):
+    for whole in wholes:
         if len({_named(line)[0] for line in whole}) > MOST * len(whole):
             yield from (_sort_to_a_line(whole, between) for between in _between_piles(whole))
 

@@ -28,10 +28,7 @@ def by_file(lines: list[Line], first_rows: dict[int, str]) -> list[Sort]:
     sorts = [Sort(Line(row, "", "", first_rows[row], is_set_off=True), []) for row in rows]
     for line in lines:
         sorts[bisect(rows, line.row) - 1].lines.append(line)
-    sorts = [
-        s for s, row in zip(sorts, rows, strict=True) if not is_no_participant(first_rows[row])
-    ]
-    return sorts
+    return [sort for sort in sorts if sort.name and not is_no_participant(sort.name.text)]
 
 
 class Kind(NamedTuple):

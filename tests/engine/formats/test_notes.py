@@ -92,7 +92,7 @@ def test_lists_that_were_cut_in_the_wrong_places_are_refused():
         [who, *(f"{', '.join(cards)} ({label}, I think)" for label, cards in piles.items())]
         for who, piles in (SORTS | {"Dov": SORTS["Bea"], "Eli": SORTS["Ada"]}).items()
     ]
-    with pytest.raises(PilewiseError, match="Cannot import"):
+    with pytest.raises(PilewiseError, match="cards come again and again"):
         read([["Participant", "Group 1", "Group 2", "Group 3"], *rows[:2], *(
             [who, *(cell.replace(" I think)", ") ?") for cell in row)] for who, *row in rows[2:]
         )])  # fmt: skip

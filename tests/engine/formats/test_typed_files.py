@@ -255,7 +255,7 @@ def test_columns_lined_up_with_spaces_keep_names_of_two_words():
         row[0] = f"big {row[0]}"
     lined_up = "".join("".join(f"{cell:12}" for cell in row).rstrip() + "\n" for row in rows)
     assert partitions(read(lined_up).study) == partitions(read(rows).study)
-    with pytest.raises(PilewiseError, match="Cannot import"):
+    with pytest.raises(PilewiseError, match="has 5 cells"):
         read("".join(" ".join(row) + "\n" for row in rows), separator="space")
 
 
