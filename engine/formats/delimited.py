@@ -90,7 +90,7 @@ def _without_quotes(data: bytes, mark: str) -> Sheet | None:
     fields = np.diff(np.flatnonzero(ends == ord("\n")), prepend=-1)
     check_cells(len(fields), fields.max())
     table = pandas.read_csv(
-        io.BytesIO(b"cell\n" + column),
+        io.BytesIO(b"cell\n\n" + column),  # without an empty one, 01 and 1 would become a number
         sep=mark,
         dtype="category",
         na_filter=False,
@@ -99,7 +99,7 @@ def _without_quotes(data: bytes, mark: str) -> Sheet | None:
     )
     found = table["cell"].cat
     names = Sheet.of([found.categories.tolist()])
-    return Sheet.of_rows(names.cells[0].take(found.codes.to_numpy()), fields, names.texts)
+    return Sheet.of_rows(names.cells[0].take(found.codes.to_numpy()[1:]), fields, names.texts)
 
 
 def _cells(data: bytes, mark: str, progress: Progress) -> Sheet:

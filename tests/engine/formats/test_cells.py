@@ -87,12 +87,36 @@ def test_a_grid_can_have_a_card_in_two_piles_too():
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-def test_a_large_file_without_quotes_has_the_cells_that_csv_finds(end):
+@pytest.mark.parametrize(
+    ("words", "fewest"),
+    [
+        (
+            [
+                "",
+                " ",
+                "01",
+                "1",
+                "1.0",
+                "NA",
+                " Käse ",
+                "#",
+                "a b",
+                "\t",
+                "cell",
+                "\ufeffx",
+                "\x0c",
+            ],
+            0,
+        ),
+        (["01", "1", "1.0", "2", "1e3"], 5),
+        (["True", "TRUE", "false"], 5),
+    ],
+)
+def test_a_large_file_without_quotes_has_the_cells_that_csv_finds(end, words, fewest):
     import pandas  # noqa: F401, as the quick way is taken once it is loaded
 
     chance = random.Random(1)
-    words = ["", " ", "01", "1", "1.0", "NA", " Käse ", "#", "a b", "\t", "cell", "\ufeffx", "\x0c"]
-    lines = (",".join(chance.choices(words, k=chance.randint(0, 9))) for _ in range(9000))
+    lines = (",".join(chance.choices(words, k=chance.randint(fewest, 9))) for _ in range(9000))
     text = end.join(lines) + end
     quick, slow = (read_delimited(text + more, "comma", no_progress)[0] for more in ("", '""'))
     assert [quick.row(n) for n in range(9000)] == [slow.row(n) for n in range(9000)]
