@@ -34,14 +34,14 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
     kept, reasons = _once_each(draft, found, kept, options, cards, names)
     pile = found.pile[kept].astype(np.min_scalar_type(len(found.labels)))  # small sorts fastest
     in_order = draft.card.take(kept[np.argsort(pile, kind="stable")])
-    placed = tuple(np.array(cards, object).take(in_order).tolist())
+    placed = np.array(cards, object).take(in_order)
     progress(0.6)
     ends = np.cumsum(np.bincount(pile, minlength=len(found.labels))).tolist()
     piles: list[list[Pile]] = [[] for _ in names]
     spans = zip(found.owner.tolist(), found.labels, [0, *ends], ends, strict=False)
     for owner, label, start, end in spans:
         if end > start:
-            piles[owner].append(Pile(placed[start:end], label))
+            piles[owner].append(Pile(tuple(placed[start:end].tolist()), label))
     progress(0.9)
 
     abandoned = set() if options.keep_abandoned else draft.abandoned
@@ -145,7 +145,9 @@ def _once_each(
     names: list[str],
 ) -> tuple[Array, dict[int, dict[str, str]]]:
     """The placements that stand, and for each participant why some cards have none."""
-    slot = (draft.person.astype(np.int64) * len(cards) + draft.card).take(kept)
+    slot = draft.person.take(kept).astype(np.int64, copy=False)
+    slot *= len(cards)
+    slot += draft.card.take(kept)
     taken = np.zeros(len(names) * len(cards), bool)
     taken[slot] = True
     if np.count_nonzero(taken) == len(slot):

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from engine.model.errors import PilewiseError
 from engine.model.scanning import card_code
@@ -86,6 +86,7 @@ def next_id(taken: Collection[str], last: str = "P00") -> str:
     return next(name for name in candidates if name not in taken)
 
 
+@lru_cache(2**14)
 def stem(name: str) -> str:
     """The same for names that differ only in their numbers."""
     return re.sub(r"\d+", "0", name.casefold())

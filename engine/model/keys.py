@@ -20,7 +20,7 @@ def derived_key(kind: str, *parts: str) -> str:
 
 
 def token() -> str:
-    return f"{_RANDOM.getrandbits(80):020x}"
+    return _RANDOM.getrandbits(80).to_bytes(10).hex()
 
 
 def digest(*parts: str) -> str:

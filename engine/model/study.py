@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 from engine.model import keys
@@ -25,7 +25,7 @@ ProblemKind = Literal[
 
 def _key(kind: str) -> Any:
     """Equality is of content, so the key has no part in it."""
-    return field(default_factory=lambda: keys.new_key(kind), compare=False, repr=False)
+    return field(default_factory=partial(keys.new_key, kind), compare=False, repr=False)
 
 
 @dataclass(frozen=True)
