@@ -12,7 +12,7 @@ from engine.formats.workbook import write_sheets
 from engine.model.errors import PilewiseError
 from tests.support.ordinary.layouts import LAYOUTS, NO_SORTS
 from tests.support.ordinary.notes import notes
-from tests.support.ordinary.sorts import Sorts, make_sorts
+from tests.support.ordinary.sorts import LARGE, USUAL, Sorts, make_sorts
 from tests.support.tables import as_text, partitions
 
 VERDICTS = ("right", "asks", "refuses", "wrong")
@@ -28,7 +28,8 @@ class Sample:
 
 
 def write_any(seed, folder):
-    return (write_sample if seed % 10 else write_notes)(seed, folder)
+    sizes = USUAL if seed % 51 else LARGE
+    return (write_sample if seed % 10 else write_notes)(seed, folder, sizes)
 
 
 def _draws(seed):
@@ -43,16 +44,16 @@ def _draws(seed):
     return chance, habits, habit
 
 
-def write_notes(seed, folder):
+def write_notes(seed, folder, sizes=USUAL):
     chance, habits, habit = _draws(seed)
-    sorts, path = make_sorts(chance), folder / f"{seed}.txt"
+    sorts, path = make_sorts(chance, sizes), folder / f"{seed}.txt"
     path.write_text(notes(sorts, chance, habit), encoding="utf-8")
     return Sample(path, sorts, "notes", habits)
 
 
-def write_sample(seed, folder):
+def write_sample(seed, folder, sizes=USUAL):
     chance, habits, habit = _draws(seed)
-    sorts, layout = make_sorts(chance), chance.choice(LAYOUTS)
+    sorts, layout = make_sorts(chance, sizes), chance.choice(LAYOUTS)
     table = layout(sorts, chance, habit)
     tables = table if isinstance(table, dict) else {"Sheet1": table}
     tables = {name: [list(map(str, row)) for row in rows] for name, rows in tables.items()}

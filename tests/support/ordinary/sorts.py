@@ -36,6 +36,9 @@ LANGUAGES = {
         "被试 卡片 类别 轮次 年龄 性别 合计",
     ),
 }
+# How many cards, and how many people. Large tables are judged by samples, and read another way.
+USUAL = [6, 8, 10, 12, 16, 24, 40, 70], [3, 4, 6, 9, 14, 25, 45]
+LARGE = [12, 90, 180, 400], [5, 80, 160, 350]
 HEADINGS = ("participant", "card", "pile", "round", "age", "sex", "total")
 
 
@@ -56,12 +59,12 @@ class Sorts:
         return found
 
 
-def make_sorts(chance):
+def make_sorts(chance, sizes=USUAL):
     language = chance.choice(["English"] * 3 + list(LANGUAGES))
     things, words, names, headings = (
         [word.replace("_", " ") for word in text.split()] for text in LANGUAGES[language]
     )
-    n, m = chance.choice([6, 8, 10, 12, 16, 24, 40, 70]), chance.choice([3, 4, 6, 9, 14, 25, 45])
+    n, m = map(chance.choice, sizes)
     cards = _names(chance, things, n, ["{}", "card{}", "IMG_{:03}.jpg", "code", *["word"] * 7])
     people = _names(
         chance, names, m, ["P{}", "P{:02}", "S{}", "Judge {}", "{}", "code", "word", "word"]
@@ -81,7 +84,7 @@ def make_sorts(chance):
             named = dict(zip(used, _labels(chance, style, used, words), strict=True))
             labels.append([named.get(pile, "") for pile in piles])
     if not all(map(any, zip(*labels, strict=True))):  # lists cannot show a card that nobody has
-        return make_sorts(chance)
+        return make_sorts(chance, sizes)
     return Sorts(cards, people, labels, dict(zip(HEADINGS, headings, strict=True)), style, language)
 
 
@@ -92,6 +95,8 @@ def _names(chance, words, count, styles):
     if style != "word":
         return [style.format(number) for number in range(1, count + 1)]
     pairs = [f"{a} {b}" for a in words for b in words if a != b]
+    if count > len(pairs):
+        pairs = [f"{a} {b}" for a in pairs for b in words]
     return chance.sample(words if count <= len(words) else pairs, count)
 
 
