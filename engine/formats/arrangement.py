@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.formats.cells import pile_number
 from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import NOWHERE, SAMPLE, Block, Sheet, check_cells
 from engine.model.piles import Array
@@ -92,7 +93,7 @@ def _stacked(table: Sheet, blocks: tuple[Block, ...], turned: bool) -> Sheet:
     table, names = table.with_texts([block.name for block in blocks])
     parts = [table.cells[start:end] for _, start, end in blocks]
     if turned:
-        parts = [part.T for part in parts]
+        parts = [_without_counts(table, part).T for part in parts]
         rows = np.repeat(table.rows[[block.start for block in blocks]], table.width)
     else:
         parts = [_in_order_of(parts[0][0], part) for part in parts]
@@ -104,6 +105,14 @@ def _stacked(table: Sheet, blocks: tuple[Block, ...], turned: bool) -> Sheet:
     columns = np.full(width + 1, NOWHERE) if turned else np.append(NOWHERE, table.columns)
     stack = replace(table, cells=np.column_stack([who, cells]), rows=rows, columns=columns)
     return replace(stack.part(cells.any(axis=1)), fields=None)
+
+
+def _without_counts(table: Sheet, part: Array) -> Array:
+    """A last row may count the cards in each column, with or without its label."""
+    sizes = (part[:-1] != 0).sum(axis=0)
+    extra = (sizes - table.each(pile_number, part[-1], int))[sizes > 0]
+    is_count = len(extra) > 1 and part[-1, sizes > 0].all() and set(extra.tolist()) in ({0}, {1})
+    return part[:-1] if is_count else part
 
 
 def _in_order_of(header: Array, part: Array) -> Array:

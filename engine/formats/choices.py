@@ -51,12 +51,14 @@ class ImportOptions:
     blocks: bool | None = None  # whether each participant has a block of rows
     rare_cards: bool | None = None  # whether names that few sorts mention are cards
     slips: bool | None = None  # whether names that are nearly another are typing mistakes
-    one_by_one: bool = False  # ask about each doubtful row or column by itself
+    runs_on: bool | None = None  # whether some rows continue the pile above them
+    one_by_one: bool = False  # ask about each doubtful row, column or label by itself
     question: str | None = None  # of a survey, such as Q3
     encoding: str | None = None
     separator: str | None = None  # a key of SEPARATORS
     unrecorded: tuple[str, ...] = ()  # further cell texts that are no pile, such as 0
     as_pile: tuple[str, ...] = ()  # cell texts that are a pile after all, such as NA
+    alone: tuple[str, ...] = ()  # labels under which each card is a pile of its own
     exact_labels: bool = False  # “Fruit” and “fruit” are two piles
     keep_abandoned: bool = False
     personal: bool = False  # import attributes such as names and e-mail addresses too

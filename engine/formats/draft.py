@@ -29,6 +29,7 @@ class Draft:
 
     findings: list[Finding]
     clean: bool = False  # in the form of Pilewise's own table
+    is_own: bool = False  # Pilewise wrote it, so it is read as it stands
     variants: bool = False  # one ID in two conditions is two people
     pile_numbers: Array | None = None  # cells, where they stand beside the labels
     abandoned: set[int] = field(default_factory=set)
@@ -58,11 +59,11 @@ class Draft:
             return labels
         return labels | self.sheet.each(is_numbering, self.pile_numbers[placements])
 
-    def grid(self, most: int) -> Array:
-        """The labels of the first sorts, with a row for each card."""
+    def grid(self, most: int, values: Array | None = None) -> Array:
+        """The labels of the first sorts, or other `values`, with a row for each card."""
         some = np.flatnonzero(self.person < most)
         cells = np.zeros((len(self.cards), min(most, len(self.people))), np.int32)
-        cells[self.card[some], self.person[some]] = self.label[some]
+        cells[self.card[some], self.person[some]] = (self.label if values is None else values)[some]
         return cells
 
     def findings_at(self, placements: Array, text: str, part: str = "label") -> list[Finding]:
@@ -71,6 +72,21 @@ class Draft:
             Finding(f"{self.people[self.person[n]]} has {text}.", *self.place_of(part, n))
             for n in np.flatnonzero(placements)[:_MOST_PLACES].tolist()
         ]
+
+    def swapped(self) -> "Draft":
+        """With the cards as participants, and the other way round. Piles go by their labels."""
+        return replace(
+            self,
+            cards=self.people,
+            card=self.person,
+            card_attributes=self.person_attributes,
+            people=self.cards,
+            person=self.card,
+            person_attributes=self.card_attributes,
+            conditions=[""] * len(self.cards),
+            abandoned=set(),
+            pile=None,
+        )
 
     def taking(self, source: Array) -> "Draft":
         """With these placements, of which one may come twice."""

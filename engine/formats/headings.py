@@ -68,6 +68,15 @@ _CODED_DETAIL = re.compile(
     r"|ålder|płeć|wiek|sukupuoli|ikä|supplier|section|owner|priority|qty|quantity|unit|batch"
     r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
 )
+# What cards may differ in. It matters where people go by their names, and only ever for a question.
+_PROPERTY = re.compile(
+    r"(\w+ )?(type|kind|class|style|colou?r|shape|size|weight|length|origin|source|brand|maker"
+    r"|producer|vintage|year|variety|grape|species|genus|family|habitat|diet|valence|arousal"
+    r"|frequency|treatment|level|grade|price|cost|material|flavou?r|texture|theme|topic|domain"
+    r"|dimension|factor|scale|area|department|team|set|deck|code|key|truth|target|answer|design"
+    r"|model|theory|hypothesis|reference|typ|art|klasse|farbe|marke|sorte|herkunft|thema|famille"
+    r"|couleur|marque|origine|cépage|tipo|clase|familia|marca|origen)"
+)
 _RATING = re.compile(
     r"\b(ratings?|score|rank|importance|liking|similarity|distance|correct|accuracy|^outcome$)\b"
 )
@@ -110,7 +119,9 @@ def named_by(heading: str) -> str:
 
 def is_no_participant(file_or_sheet: str) -> bool:
     is_an_aid = words_of(file_or_sheet) in ("example", "template", "instructions", "readme", "deck")
-    return is_an_aid or named_by(file_or_sheet) == "card"
+    return (
+        is_an_aid or file_or_sheet.casefold().startswith("e.g") or named_by(file_or_sheet) == "card"
+    )
 
 
 def named_singly(heading: str) -> str:
@@ -131,6 +142,10 @@ def is_coded_detail(heading: str) -> bool:
     coded = role_of(heading) in ("pile", "round", "variant", "status", "card number")
     coded |= heading.startswith("_")  # a form's own field
     return coded or is_time_taken(heading) or bool(_CODED_DETAIL.fullmatch(words_of(heading)))
+
+
+def is_a_property(heading: str) -> bool:
+    return bool(_PROPERTY.fullmatch(words_of(heading)))
 
 
 def is_rating(heading: str) -> bool:

@@ -13,6 +13,7 @@ from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptio
 from engine.formats.guessing.choice import Guess
 from engine.formats.guessing.lookalikes import check_names
 from engine.formats.guessing.rare_cards import without_rare_cards
+from engine.formats.guessing.run_ons import without_run_ons
 from engine.formats.guessing.sheets import choose_sheet
 from engine.formats.guessing.slips import without_slips
 from engine.formats.joining import ONE_EACH
@@ -102,7 +103,13 @@ def read_book(
         if found.doubt:
             raise found.doubt
         draft, is_list = found.draft, not (plan.clean or plan.layout == "grid")
-        draft = draft if found.is_own else without_slips(draft, options.slips, is_list)
+        draft = draft if draft.is_own else without_slips(draft, options.slips, is_list)
+        if (
+            plan.layout == "piles"
+            and sheet.remarks is None
+            and not (plan.arrangement.turned or plan.lists_people)
+        ):
+            draft = without_run_ons(draft, options.runs_on, not plan.between_cards)
         if plan.holds == "card" and not options.layout:
             check_names(draft)
         if is_list:
@@ -114,8 +121,8 @@ def read_book(
     if not options.encoding and book.encoding[:3] not in ("", "asc", "utf"):
         findings += _encoding_doubt(sheet, book.encoding)
     findings += _set_aside(table, plan) + draft.findings
-    joined = {sheet.row(row)[0] for row in sheet.titles} or set(draft.people if book.files else ())
     parts = book.files or (book.names if title == ONE_EACH else ())
+    joined = {sheet.row(row)[0] for row in sheet.titles} or set(draft.people if parts else ())
     if unused := [part for part in parts if part not in joined]:
         findings.append(Finding(f"Not read as a participant's piles: {listed(unused, most=20)}."))
     study, more = from_sheets(study, book, name, options, waiting, besides={title, *joined})
@@ -125,7 +132,7 @@ def read_book(
         study, more = read_attributes(study, other, path.name, options, progress=waiting)
         findings += more
     upright = not plan.arrangement.turned
-    roles = zip(table.columns.tolist(), (column.role for column in plan.columns), strict=True)
+    roles = zip(table.columns.tolist(), plan.roles, strict=True)
     header = table.place(plan.header)[0] if upright else None
     description = _description(found, book, title)
     return Reading(
@@ -138,7 +145,9 @@ def _description(found: Guess, book: Book, sheet: str) -> str:
     title = LAYOUTS[plan.layout].TITLE.lower() if plan.layout in LAYOUTS else "a survey"
     if plan.layout == "piles" and plan.arrangement.turned:
         title = "a pile per column"
-    if plan.questions:
+    if plan.lists_people:
+        title = "lists of who put each card in each pile"
+    elif plan.questions:
         details.append(f"question {plan.questions[0][0]}")
     elif plan.rows and not plan.arrangement.turned:
         details.append(ORIENTATIONS[plan.rows].lower())

@@ -17,17 +17,18 @@ from engine.formats.cells import (
     spelling,
     unescape,
 )
-from engine.formats.choices import Ambiguous, Answer, Finding, ImportOptions
+from engine.formats.choices import Finding, ImportOptions
 from engine.formats.draft import Draft
+from engine.formats.guessing.leftovers import check_labels
 from engine.formats.headings import says_abandoned
-from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.shares import HALF, MOST
 from engine.formats.sheet import numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
 from engine.model.text import counted
 
 NO_PILE = -1
-_DITTO_MARKS = {'"', "''", "“", "”", "〃", "ditto"}
+_DITTO_MARKS = {'"', "''", "“", "”", "〃", "ditto", "idem", "same", "as above", "same as above"}
 
 
 @dataclass(frozen=True)
@@ -76,12 +77,21 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     if not (told or options.exact_labels):
         _join_spellings(draft, first, cells, sizes, target)
     if not (told and draft.clean):
-        _check_strays(draft, options, first, cells * (target == np.arange(len(first))), sizes)
-    return FoundPiles(owner, list(map(unescape, labels)), target[pile])
+        check_labels(draft, options, first, cells * (target == np.arange(len(first))), sizes)
+    found = FoundPiles(owner, list(map(unescape, labels)), target[pile])
+    return _with_lone_cards(found, draft, options.alone) if options.alone else found
+
+
+def _with_lone_cards(found: FoundPiles, draft: Draft, labels: tuple[str, ...]) -> FoundPiles:
+    wanted = set(map(spelling, labels))
+    lone = np.flatnonzero(draft.sheet.each(lambda cell: spelling(cell) in wanted, draft.label))
+    found.pile[lone] = len(found.labels) + np.arange(len(lone))
+    owner = np.append(found.owner, draft.person[lone])
+    return FoundPiles(owner, found.labels + [""] * len(lone), found.pile)
 
 
 def _refuse_dittos(names: set[str]) -> None:
-    if marks := names & _DITTO_MARKS:
+    if marks := {name for name in names if name.casefold() in _DITTO_MARKS}:
         raise PilewiseError(
             f"It has ditto marks ({min(marks)}), which could mean the cell above or the one "
             "beside. Type what each stands for. If it is a pile's label, count it as a pile."
@@ -177,26 +187,3 @@ def _join_spellings(draft: Draft, first: Array, cells: Array, sizes: Array, targ
             names = f"{unescape(draft.people[person])}'s “{label}” and “{labels[main[n]]}”"
             text = f"{names} are read as {'two piles' if apart else 'one pile'}."
             draft.findings.append(Finding(text, *draft.place(first[n])))
-
-
-def _check_strays(
-    draft: Draft, options: ImportOptions, first: Array, cells: Array, sizes: Array
-) -> None:
-    """A word among pile numbers may be a slip, a remark, or “don't know” in any language."""
-    is_numbered = draft.is_numbered(first)
-    words = draft.sheet.each(lambda cell: form_of(cell) in ("word", ""), cells) & ~is_numbered
-    owner, piles = draft.person[first], set(map(spelling, options.as_pile))
-    strays = words & (np.bincount(owner, words)[owner] <= 1 + (draft.pile is not None))
-    strays &= words.sum() < (HALF if draft.pile is None else MOST) * is_numbered.sum()
-    asides = draft.sheet.each(lambda cell: cell[0] + cell[-1] in ("()", "[]"), cells)
-    found = np.flatnonzero(strays | (words & asides & (asides.sum() < FEW * len(cells))))
-    for n in found[numbered(cells[found])[1]]:
-        word = draft.sheet.texts[cells[n]]
-        text = f"“{word}” stands {'among pile numbers' if strays[n] else 'in brackets'}."
-        is_lone = sizes[cells == cells[n]].sum() == 1 and draft.pile is None
-        if not (is_lone or spelling(word) in piles or draft.clean):
-            gaps = Answer("Those cards are unrecorded", "unrecorded", (word,))
-            where = draft.findings_at(draft.label == cells[n], f"“{word}”")
-            raise Ambiguous(text, [gaps, Answer("It is a pile", "as_pile", (word,))], where)
-        text += " It is a pile of one card." if is_lone else " It is a pile."
-        draft.findings.append(Finding(text, *draft.place(first[n])))

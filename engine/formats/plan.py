@@ -29,6 +29,7 @@ class Plan:
     details: tuple[tuple[int, str], ...] = ()  # rows about the columns, with their roles
     rows: str | None = None  # a key of ORIENTATIONS, if each row is one card or one sort
     between_cards: str = ""  # the pattern that parts the cards within a cell
+    lists_people: bool = False  # “card” and “participant” change places, as its lists are of people
     padding: str = ""  # a text that fills short rows of cards
     questions: tuple[tuple[str, str], ...] = ()  # a survey's, with their wording; the sort first
     clean: bool = False  # in the form of Pilewise's own table
@@ -38,6 +39,12 @@ class Plan:
     def other_rows(self) -> frozenset[int]:
         """Those that hold no placements."""
         return self.skipped.union(dict(self.details), [] if self.header is None else [self.header])
+
+    @property
+    def roles(self) -> list[str]:
+        """Of each column, as the user would name them."""
+        swaps = {"card": "participant", "participant": "card"} if self.lists_people else {}
+        return [swaps.get(column.role, column.role) for column in self.columns]
 
     def having(self, *roles: str) -> list[int]:
         return [n for n, column in enumerate(self.columns) if column.role in roles]

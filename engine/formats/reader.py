@@ -16,6 +16,7 @@ from engine.formats.draft import Draft, codes, identify
 from engine.formats.headings import says_abandoned
 from engine.formats.lists import cards_in
 from engine.formats.plan import Column, Plan
+from engine.formats.shares import HALF
 from engine.formats.sheet import NOWHERE, Sheet, filled_down, follows, kinds, numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
@@ -84,7 +85,7 @@ def read(sheet: Sheet, plan: Plan) -> Draft:
         draft.pile_numbers = given["pile number"][row]
     _add_side_columns(draft, plan, given, sorts, cards)
     _add_detail_rows(draft, table, plan, sorts if sorts.by_column else cards)
-    return draft
+    return draft.swapped() if plan.lists_people else draft
 
 
 def _body(table: Sheet, plan: Plan, findings: list[Finding]) -> tuple[Sheet, ByRole]:
@@ -94,6 +95,8 @@ def _body(table: Sheet, plan: Plan, findings: list[Finding]) -> tuple[Sheet, ByR
     for n, column in enumerate(plan.columns):
         if column.role not in given:
             cells = np.ascontiguousarray(body.cells[:, n])
+            if column.named_once and column.role == "pile":
+                body, cells = _with_unnamed_piles(body, cells, table)
             given[column.role] = filled_down(cells) if column.named_once else cells
     if len(rounds := plan.having("round", "variant")) > 1:
         names = [", ".join(filter(None, body.text(cells))) for cells in body.cells[:, rounds]]
@@ -103,12 +106,26 @@ def _body(table: Sheet, plan: Plan, findings: list[Finding]) -> tuple[Sheet, ByR
     whole = given["participant"] != 0
     if plan.holds != "card" and "card" in given:
         whole &= (given["card"] | given.get("card number", 0)) != 0
-    for n in np.flatnonzero(~whole)[:MOST_LISTED].tolist():
+    titles = [n for n, column in enumerate(plan.columns) if column.named_once]
+    lost = np.flatnonzero(~whole)
+    for n in lost[np.delete(body.cells[lost], titles, axis=1).any(axis=1)][:MOST_LISTED].tolist():
         message = "It lacks a participant or a card, so this row is left out."
         findings.append(Finding(message, *body.place(n)))
     if whole.all():
         return body, given
     return body.part(whole), {role: cells[whole] for role, cells in given.items()}
+
+
+def _with_unnamed_piles(body: Sheet, labels: Array, table: Sheet) -> tuple[Sheet, Array]:
+    """Where empty rows part the piles, a label does not reach across one."""
+    starts = np.flatnonzero(~np.isin(body.rows - 1, table.rows))
+    if len(starts) < HALF * np.count_nonzero(labels) or len(starts) > HALF * body.height:
+        return body, labels
+    bare = starts[labels[starts] == 0]
+    body, names = body.with_texts([f"pile in row {row + 1}" for row in body.rows[bare]])
+    labels = labels.copy()
+    labels[bare] = names
+    return body, labels
 
 
 def _placements(

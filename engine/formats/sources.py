@@ -103,10 +103,20 @@ class Book:
 
     def sheet(self, name: str, progress: Progress) -> Sheet:
         if name not in self._sheets and name not in self.names:
-            self._sheets[name] = joined({each: self.sheet(each, progress) for each in self.names})
+            parts = {each: self.sheet(each, progress) for each in self.names}
+            self._sheets[name] = _typed_down_a_column(parts) or joined(parts)
         elif name not in self._sheets:
-            self._sheets[name] = self.load(name, progress)
+            sheet = self.load(name, progress)
+            self._sheets[name] = (not self.text and _typed_down_a_column({"": sheet})) or sheet
         return self._sheets[name]
+
+
+def _typed_down_a_column(sheets: Mapping[str, Sheet]) -> Sheet | None:
+    """Notes may be kept in a workbook too."""
+    if any(sheet.filled.max(initial=0) > 1 for sheet in sheets.values()):
+        return None
+    lines = {name: sheet.text(sheet.cells.max(axis=1, initial=0)) for name, sheet in sheets.items()}
+    return read_notes({name: "\n".join(own) for name, own in lines.items()})
 
 
 def tables_in(folder: Path) -> list[Path]:

@@ -6,6 +6,7 @@ from engine.formats.cells import escape, unescape
 from engine.formats.choices import ImportOptions
 from engine.formats.guessing.choice import guess
 from engine.formats.guessing.slips import without_slips
+from engine.formats.labels import find_piles
 from engine.formats.layouts import grid, placements
 from engine.formats.sheet import Sheet
 from engine.model.errors import PilewiseError
@@ -43,7 +44,7 @@ def _reads_plainly(rows: list[list[str]]) -> bool:
     sheet = Sheet.of(rows)
     try:
         found = guess(sheet, ImportOptions())
-        without_slips(found.draft, None, is_list=False)
+        find_piles(without_slips(found.draft, None, is_list=False), ImportOptions())
     except PilewiseError:
         return False
     plan = found.plan

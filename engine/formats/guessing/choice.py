@@ -15,6 +15,7 @@ from engine.formats.guessing import lookalikes, surveys
 from engine.formats.guessing.blocks import find_blocks
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal, find_frames
 from engine.formats.guessing.grid_doubts import doubt_about_ends
+from engine.formats.guessing.oddities import doubt_about_reading
 from engine.formats.guessing.ratings import doubt_about_piles
 from engine.formats.guessing.score import CLEAR, FAULT, HEADING, HINT, Signs, measure
 from engine.formats.guessing.strangers import without_strangers
@@ -43,7 +44,6 @@ class Guess:
     plan: Plan
     draft: Draft
     doubt: Ambiguous | None = None
-    is_own: bool = False  # Pilewise wrote it, so it is read as it stands
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     if not table.height:
         raise PilewiseError("It is empty.")
     if not options.reshapes and (plan := grid.own_plan(table) or placements.own_plan(table)):
-        return Guess(plan, read(sheet, plan), is_own=True)
+        return Guess(plan, replace(read(sheet, plan), is_own=True))
     if sheet.remarks is not None:
         return _of_notes(sheet, pile_rows.plan_of_notes(table, sheet.remarks), options)
     if not sheet.titles and (plan := surveys.find_plan(table, options)):
@@ -83,9 +83,16 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
         _refuse(lookalikes.what_table_is(frame))
     ranked = sorted(_candidates(sheet, options, progress), key=lambda each: -each.score)
     best = ranked[0] if ranked else None
+    for each in ranked if not insisted else ():
+        if lookalikes.lists_people(each.frame, each.plan, each.draft):
+            plan = replace(each.plan, lists_people=True)
+            if measure(draft := read(sheet, plan), is_list=True).faults < FEW:
+                return Guess(plan, draft)
     if best and not insisted:
         lookalikes.check_blocks(best.plan, best.proposal, sheet)
         lookalikes.check_lists(best.draft)
+        if best.plan.holds == "pile" and not best.plan.clean:
+            lookalikes.check_cells(best.draft)
         _refuse(lookalikes.what_reading_is(best.frame, best.plan, best.draft, best.signs))
     is_poor = best and (best.signs.faults > HALF or best.score < -CLEAR)
     is_sure = best and best.proposal.sure and best.signs.no_sort + best.signs.rare <= 1
@@ -100,6 +107,8 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
         doubt = doubt or doubt_about_ends(best.frame, best.plan)
     if best.plan.holds == "pile" and not (doubt or options.layout):
         doubt = doubt_about_piles(best.plan, best.draft, best.signs)
+    if not (doubt or options.layout):
+        doubt = doubt_about_reading(best.plan, best.draft, best.signs, options)
     return Guess(best.plan, best.draft, doubt)
 
 
@@ -110,7 +119,8 @@ def _of_notes(sheet: Sheet, plan: Plan, options: ImportOptions) -> Guess:
     lookalikes.check_sorts(draft)
     if (signs := measure(draft, is_list=True)).faults > HALF:
         raise _no_sort(signs)
-    return Guess(plan, draft, doubt_about_piles(plan, draft, signs))
+    doubt = doubt_about_piles(plan, draft, signs)
+    return Guess(plan, draft, doubt or doubt_about_reading(plan, draft, signs, options))
 
 
 def _refuse(kind: str) -> None:
@@ -165,7 +175,7 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
             names = [chosen]
         frames = find_frames(table, options, bool(arrangement.blocks)) if names else []
         for whole, name in product(frames, names):
-            frame = whole if name == "grid" else whole.without_total().without_practice()
+            frame = whole if name == "grid" else whole.without_totals().without_practice()
             for proposal in LAYOUTS[name].propose(frame) if frame.body.height else ():
                 progress(HALF)
                 plan = replace(proposal.plan, arrangement=arrangement)

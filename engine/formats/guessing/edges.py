@@ -14,8 +14,9 @@ import numpy as np
 
 from engine.formats.cells import form_of, is_literal, is_missing_code, pile_number
 from engine.formats.guessing.frame import ENOUGH
+from engine.formats.headings import is_a_property
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, evenly
+from engine.formats.sheet import SAMPLE, Sheet, evenly, lines_with
 from engine.model.ids import stem
 from engine.model.piles import Array
 
@@ -100,8 +101,12 @@ class Lines:
             is_key = is_key or _is_the_consensus(
                 line, self.cells[evenly(np.array(inner), SAMPLE // 3)]
             )
-            are_notes = is_sparse and not np.isin(line[line != 0], usual).any()
-            return _SURELY * (is_key or are_notes) + _SPARSE * is_sparse
+            is_own = not np.isin(line[line != 0], self.cells[inner[:SAMPLE]]).any()
+            are_shared = (
+                len(usual) > 2 and ((lines_with(usual)[usual] > 1) & (usual != 0)).any(axis=1).all()
+            )
+            is_key |= is_a_property(self.names[n]) or (is_own and (is_sparse or are_shared))
+            return _SURELY * is_key + _SPARSE * is_sparse
         unlike = _unlike_a_card(self.table, line, self.cells[inner], n < inner[0])
         if is_bare and unlike > -_AT_AN_END:  # where people agree little, all cards seem so
             others = (self.cells[[j for j in inner if j != k]] for k in self.middle)

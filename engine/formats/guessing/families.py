@@ -1,7 +1,7 @@
 """Columns of a grid whose headings share a word, such as sort_apple and sort_pear."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import is_rating, role_of
@@ -11,6 +11,7 @@ _PARTS = (
     re.compile(r"(?P<word>[^\W_]+)[_.\[](?P<card>.+?)]?"),
     re.compile(r"(?P<card>.+)[_.](?P<word>[^\W_]+)"),
 )
+IN_BRACKETS = re.compile(r"([^\[]*)\[(.+)\]")  # a form's question, and a card
 _MEASURES = {"rt", "time", "latency", "conf", "confidence", "label", "name"}
 _PHASES = re.compile(r"pre|post|test|retest|(t|time|session|round|sort|wave)\d")
 
@@ -26,6 +27,9 @@ def _families(names: list[str]) -> dict[str, dict[str, int]]:
 
 def outside_the_sort(names: list[str]) -> set[int]:
     """Where the headings say which columns hold the piles, the others."""
+    asked = Counter(part[1] for part in map(IN_BRACKETS.fullmatch, names) if part)
+    if asked and asked.total() > HALF * len(names) and min(asked.values()) > 1:
+        return {n for n, name in enumerate(names) if not IN_BRACKETS.fullmatch(name)}
     families = _families(names)
     measures = [word for word in families if word in _MEASURES or is_rating(word)]
     measured = {n for word in measures for n in families[word].values()}

@@ -20,6 +20,7 @@ from engine.model.piles import Array
 MOST_TITLE_ROWS = 20
 ENOUGH = 5  # fewer cells than this may count up, or all differ, by chance
 _RULE = re.compile(r"[:| ]*-{3}[-=+:| ]*")  # as under the header of a Markdown table
+_TOTAL = re.compile(r"(?i)(?:grand |(.+) )?(?:(?:sub)?totals?|sum)(?: (.+))?")
 _PHASE = re.compile(r"(trial |block )?(phase|block|stage|part|task|type)( name| type| ?code)?")
 _PRACTICE = re.compile(r"(practice|training|example|warm ?up|übung|fixation|instructions?)( \w+)?")
 
@@ -69,13 +70,13 @@ class Frame:
         named = [n for n, name in enumerate(self.headings[:SAMPLE]) if named_by(name) == role]
         return (asked or [n for n in named if n not in self.asked])[:1]
 
-    def without_total(self) -> "Frame":
-        """A list may end in a row of sums. In a grid, the rule for details decides."""
-        last = self.table.height - 1
-        name, *sums = [*filter(None, self.table.row(last))]
-        is_total = name.casefold() in ("total", "totals", "sum") and all(map(is_number, sums))
-        is_total = is_total and self.table.uses[self.table.texts.index(name)] == 1
-        return replace(self, skipped=self.skipped | {last}) if is_total and sums else self
+    def without_totals(self) -> "Frame":
+        """A list may have rows of sums. In a grid, the rule for details decides."""
+        table = self.table
+        names = [n for n, text in enumerate(table.texts) if _TOTAL.fullmatch(text)]
+        rows = np.flatnonzero(np.isin(table.cells, names).any(axis=1)).tolist() if names else []
+        found = [row for row in rows if _is_a_total(table, row)]
+        return replace(self, skipped=self.skipped.union(found)) if found else self
 
     def without_practice(self) -> "Frame":
         """A log of trials may begin with some that only teach the task."""
@@ -151,11 +152,22 @@ def find_frames(table: Sheet, options: ImportOptions, stacked: bool) -> list[Fra
     return [headed] if verdict else [headed, without]
 
 
+def _is_a_total(table: Sheet, row: int) -> bool:
+    """“Ada Total” anywhere, or “Total” at the end, beside nothing but numbers."""
+    name, *sums = filter(None, table.row(row))
+    if not (total := _TOTAL.fullmatch(name)) or not all(map(is_number, sums)):
+        return False
+    if whose := total[1] or total[2]:
+        return whose in table.texts
+    return bool(sums) and row == table.height - 1 and table.uses[table.texts.index(name)] == 1
+
+
 def _has_subheadings(table: Sheet, top: int) -> bool:
     """As where “Group” and “Description” stand under each participant's name."""
-    below = table.row(top + 1)[1:] if top + 2 < table.height else []
+    start = 2 - table.width % 2  # after the cards' names, and perhaps their numbers
+    below = table.row(top + 1)[start:] if top + 2 < table.height else []
     is_a_pair = len(below) > ENOUGH and below == below[:2] * (len(below) // 2)
-    is_new = is_a_pair and table.cells[top + 1, 1] not in table.cells[top + 2 :]
+    is_new = is_a_pair and table.cells[top + 1, start] not in table.cells[top + 2 :]
     return is_new and role_of(below[0]) in ("pile", "pile number") and below[0] != below[1]
 
 

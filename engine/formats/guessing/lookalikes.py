@@ -1,6 +1,7 @@
 """Tables that can be read as sorts, and are something else."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
@@ -31,6 +32,7 @@ _QUESTION = re.compile(
     r"(q|question|frage|pregunta)[ _.]?\d+([._]?\w{1,3})?([.:)]? .*)?", re.IGNORECASE
 )
 _STUCK = re.compile(r" ?[(/|)] ?|[:,] | and ")
+_JOINT = re.compile(r": | ?(?:=>?|-?>|→) ?")
 _SCALE = re.compile(
     r"\b((dis)?agree|neutral|neither|(dis)?satisfied|(un)?likely|strongly|somewhat|stimme|accord"
     r"|about right|^too)\b"
@@ -52,6 +54,22 @@ def check_arrangement(frame: Frame) -> None:
                 "It seems to hold several lists of cards side by side. Put them below each other, "
                 "or each on a sheet of its own."
             )
+
+
+def check_cells(draft: Draft) -> None:
+    """Labels such as “trees > oak”, or names such as “oak: trees” where “trees” is a label."""
+    sheet, some = draft.sheet, draft.label[: SAMPLE**2]
+    labels = sheet.text(some) if sheet.share(_JOINT.search, sheet.distinct(some)) > HALF else []
+    pairs = [parts for text in labels if len(parts := _JOINT.split(text, 1)) > 1]
+    counts = [list(Counter(side).values()) for side in zip(*pairs, strict=True)]
+    has_a_deck = any(len(own) > ENOUGH and 1 < max(own) <= min(own) / MOST + 1 for own in counts)
+    known = set(sheet.sample(some)) - set(draft.cards)
+    if has_a_deck or _share(lambda name: _JOINT.split(name, 1)[-1] in known, draft.cards) > HALF:
+        example = max(labels[:ENOUGH], key=len) if has_a_deck else draft.cards[0]
+        raise PilewiseError(
+            f"A card and its pile seem to share a cell, as in “{example[:40]}”. Give each a cell "
+            "of its own. If they do not, choose its layout."
+        )
 
 
 def check_blocks(plan: Plan, proposal: Proposal, sheet: Sheet) -> None:
@@ -128,19 +146,16 @@ def what_table_is(frame: Frame) -> str:
     return ""
 
 
+def lists_people(frame: Frame, plan: Plan, draft: Draft) -> bool:
+    """Whether its lists say who put each card in each category."""
+    is_swapped = named_by(frame.table.row(0)[0]) == "card" or looks_like_people(draft.cards) == 1
+    return is_swapped and bool(plan.between_cards) and looks_like_people(draft.people) <= 0
+
+
 def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str:
     """By what the best plan makes of it; "" if that looks like sorts."""
     body, held = frame.body, plan.having(plan.holds)
     labels = evenly(draft.label, SAMPLE * ENOUGH)
-    is_swapped = named_by(frame.table.row(0)[0]) == "card" or looks_like_people(draft.cards) == 1
-    if (
-        plan.holds == "card"
-        and is_swapped
-        and looks_like_people(draft.people) <= 0
-        and plan.between_cards
-        and signs.faults < HALF
-    ):
-        return "a summary of who put each card in each category"
     if plan.holds != "pile":
         return ""
     if len(draft.card) < SAMPLE**2 // 10 and any(

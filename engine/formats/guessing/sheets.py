@@ -55,7 +55,8 @@ def choose_sheet(book: Book, options: ImportOptions, progress: Progress) -> tupl
         decks = {frozenset(guesses[name].draft.cards) for name in guesses if sorts[name] >= enough}
         rivals = [n for n in guesses if sorts[n] >= enough or _is_a_batch(guesses[n], decks)]
         if ONE_EACH in rivals:
-            files = len(book.sheet(ONE_EACH, progress).titles)
+            whole = book.sheet(ONE_EACH, progress)
+            files = len(whole.titles) if whole.remarks is None else sorts[ONE_EACH]
             if files < 2 or (guesses[ONE_EACH].doubt and len(rivals) > 1):
                 rivals.remove(ONE_EACH)
             elif sorts[ONE_EACH] == files >= _SEVERAL:

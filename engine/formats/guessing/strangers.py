@@ -13,7 +13,13 @@ from engine.formats.cells import form_of, is_number, pile_number, says_no_number
 from engine.formats.choices import Finding
 from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH
-from engine.formats.headings import holds_contacts, is_detail, is_private, words_of
+from engine.formats.headings import (
+    holds_contacts,
+    is_detail,
+    is_no_participant,
+    is_private,
+    words_of,
+)
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, kinds, numbered, sizes_of_piles
 from engine.model.piles import Array
@@ -28,6 +34,8 @@ _TALLY = re.compile(r"(number|no|n|total) (of )?(piles|groups|categories|cards)"
 def without_strangers(draft: Draft, lists_cards: bool) -> Draft:
     """`lists_cards` if a line is a pile, and not a card."""
     found = dict(_false_piles(draft) if lists_cards else _false_cards(draft))
+    examples = (n for n, name in enumerate(draft.people[:ENOUGH]) if is_no_participant(name))
+    found |= {draft.people[n]: np.flatnonzero(draft.person == n) for n in examples}
     if not found:
         return draft
     kept = np.delete(np.arange(len(draft.card)), np.concatenate([*found.values()]))
@@ -72,18 +80,29 @@ def _false_piles(draft: Draft) -> Iterator[tuple[str, Array]]:
         is_a_fact = is_odd and len(own) == users and may_be_a_detail(text)
         if varies or is_a_remark or is_a_fact or _TALLY.fullmatch(words_of(text)):
             yield text, own
-    if all(map(is_number, draft.cards)):  # an age or a tally then passes for a card that came twice
-        slot = numbered(draft.person, draft.card)[0]
-        is_spare = (np.bincount(slot)[slot] > 1) | (np.bincount(draft.card) == 1)[draft.card]
-        uses, spare = np.bincount(draft.label), np.bincount(draft.label, is_spare)
-        for cell in np.flatnonzero(
-            (spare > MOST * uses) & (uses > max(2, HALF * len(draft.people)))
-        ):
-            if uses[cell] <= len(draft.people) and is_spare.mean() < HALF:
-                yield draft.sheet.texts[cell], np.flatnonzero(draft.label == cell)
+    yield from _mentions(draft)
     for n, name in enumerate(draft.cards):  # “-” stands for no card
         if says_no_number(name) and _is_filler(draft, draft.card == n):
             yield name, np.flatnonzero(draft.card == n)
+
+
+def _mentions(draft: Draft) -> Iterator[tuple[str, Array]]:
+    """A line such as “Hardest: oak”, or an age among numbered cards, repeats what is placed."""
+    counts, people = draft.tally()
+    slot = numbered(draft.person, draft.card)[0]
+    is_twice = np.bincount(slot)[slot] > 1
+    is_spare = is_twice | (counts <= max(1, HALF * people))[draft.card]
+    if not is_twice.any() or is_spare.mean() >= HALF:
+        return
+    uses, spare, twice = (np.bincount(draft.label, own) for own in (None, is_spare, is_twice))
+    users = np.bincount(draft.label[numbered(draft.person, draft.label)[1]])
+    is_a_mention = (spare > MOST * uses) & (users > max(1, FEW * people))
+    is_a_mention &= (twice > 0) | all(map(is_number, draft.cards))
+    is_a_pile = ~is_a_mention[draft.label]
+    is_placed = (np.bincount(slot, is_a_pile)[slot] > 0) | ~is_twice
+    for cell in np.flatnonzero(is_a_mention[1:]) + 1:
+        if is_placed[own := np.flatnonzero(draft.label == cell)].mean() > MOST:
+            yield draft.sheet.texts[cell], own
 
 
 def _is_filler(draft: Draft, own: Array) -> bool:

@@ -9,7 +9,7 @@ from engine.formats import cells as text
 from engine.formats.arrangement import Arrangement
 from engine.formats.choices import ORIENTATIONS, Ambiguous, answers
 from engine.formats.guessing.details import DETAIL, DOUBT, judge
-from engine.formats.guessing.families import outside_the_sort
+from engine.formats.guessing.families import IN_BRACKETS, outside_the_sort
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.grid_doubts import doubt_about
 from engine.formats.guessing.grid_names import grid_headings, id_columns
@@ -29,7 +29,6 @@ TITLE = "A grid"
 ROLES = ("card", "participant", "pile", "round", "status", "attribute", "ignore")
 MANY = "pile"
 OWN_CORNER = "'card'"  # above a clean table that is to be read as it stands, however odd it looks
-_IN_BRACKETS = re.compile(r"([^\[]*)\[(.+)\]")
 _OF_PILES = re.compile(r"(?<=\w)[_ .](group|pile)$", re.IGNORECASE)
 _WITH_CONDITION = re.compile(r"(.+) \(([^()]+)\)", re.DOTALL)
 
@@ -60,7 +59,7 @@ def sort_columns(names: Sequence[str]) -> list[Column]:
 
 def _card_columns(names: Sequence[str]) -> list[Column]:
     """A form's grid heads each column with its question, and then the card in brackets."""
-    parts = [part for part in map(_IN_BRACKETS.fullmatch, names) if part]
+    parts = [part for part in map(IN_BRACKETS.fullmatch, names) if part]
     is_form = len(parts) == len(names) and len({part[1] for part in parts}) == 1
     cards = [part[2] for part in parts] if is_form else names
     return [Column("pile", name, card=card) for name, card in zip(names, cards, strict=True)]
@@ -170,7 +169,7 @@ def _details(
             if of_rows.get(last) == DOUBT and is_few and not is_detail(row_names[last]):
                 del of_rows[last]
         found = judge(body, _less(cells, of_rows).T, names, False, set_off)
-        found |= dict.fromkeys(range(1, len(names), 2) if frame.paired else (), DETAIL)
+        found |= dict.fromkeys(range(len(names) - 1, 0, -2) if frame.paired else (), DETAIL)
     else:
         found = dict.fromkeys(outside_the_sort(names), DETAIL)
         rest = [n for n in range(len(names)) if n not in found]

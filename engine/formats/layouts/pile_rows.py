@@ -107,7 +107,10 @@ def _proposal_for_lists(
 ) -> Proposal:
     others = [n for n in range(body.width) if n not in roles and n != cards]
     roles = roles | {n: frame.side_role(n, sort) for n in others if follows(body.cells[:, n], sort)}
-    labels = [n for n in others if n not in roles]
+    between = find_separator(frame.body.sample(frame.body.cells[:, cards]))
+    wide, listed, row = body.split(body.cells[:, cards], lambda cell: cards_in(cell, between))
+    leads = [n for n in others if _completes(wide, body.cells[:, n], listed, row, sort)]
+    labels = [n for n in others if n not in roles and n not in leads]
     named = [n for n in labels if role_of(frame.headings[n]) == "pile"]
     words = [n for n in labels if body.share(text.is_numbering, body.cells[:, n]) < HALF]
     label = (
@@ -115,10 +118,21 @@ def _proposal_for_lists(
         or [n for n in words if not is_detail(frame.headings[n])]
         or named
     )
-    found = _proposal(frame, body, roles, label[:1] or labels[:1], [cards], sort)
+    found = _proposal(
+        frame, body, roles, label[:1] or labels[:1], [*leads, cards], sort, len(leads)
+    )
     # Without a header, further columns may hold cards too.
     unexplained = sum(not frame.headings[n] for n in others)
     return replace(found, support=found.support - HEADING * max(0, unexplained - 1))
+
+
+def _completes(body: Sheet, first: Array, later: Array, row: Array, sort: Array) -> bool:
+    """Whether a column, such as “best example”, has cards that the rest of each sort lacks."""
+    size, known = np.int64(len(body.texts)), first != 0
+    clashes = np.isin(sort * size + first, sort[row] * size + later)[known]
+    return bool(
+        known.any() and clashes.mean() < FEW / 4 and np.isin(first[known], later).mean() > HALF
+    )
 
 
 def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) -> Iterator[Proposal]:
@@ -159,7 +173,8 @@ def _after_the_cards(frame: Frame) -> set[int]:
     headings = frame.headings
     stems = list(map(stem, headings))
     counts = Counter(name for name in stems if "0" in name)
-    cards = [n for n, name in enumerate(stems) if counts[name] > 1 or role_of(name) == "card"]
+    most = max(2, *counts.values(), 0)
+    cards = [n for n, name in enumerate(stems) if counts[name] == most or role_of(name) == "card"]
     if "" in headings[cards[-1] if cards else 1 :]:  # one heading stands for all the cards
         cards = [n for n, heading in enumerate(headings) if not heading]
     return {n for n in range(cards[-1] + 1, len(headings)) if headings[n]} if cards else set()
@@ -177,12 +192,12 @@ def _holds_labels(
         return said
     if named_by(heading.rstrip("0123456789")) == "card":
         return False
+    first, rest = body.cells[:, free[0]], body.cells[:, free[1:]]
+    row, later = np.nonzero(rest)[0], rest[rest != 0]
     others = {stem(frame.headings[n]) for n in free[1:]}  # one for “thing 1” and “thing 2”
     is_series = len(free) > 2 and len(others) == 1 and "" not in others
     if is_detail(heading) or is_series:
-        return stem(heading) not in others
-    first, rest = body.cells[:, free[0]], body.cells[:, free[1:]]
-    row, later = np.nonzero(rest)[0], rest[rest != 0]
+        return stem(heading) not in others and not _completes(body, first, later, row, sort)
     known, size = first != 0, np.int64(len(body.texts))
     if not len(later):
         return False
@@ -211,10 +226,14 @@ def _proposal(
     labels: list[int],
     cards: list[int],
     sort: Array,
+    leads: int = 0,
 ) -> Proposal:
-    roles = roles | dict.fromkeys(cards, "card")
+    """The first `leads` columns of `cards` hold a card each, beside one of lists."""
+    roles, cards = roles | dict.fromkeys(cards, "card"), cards[leads:]
     if labels and "pile" not in roles.values():
-        roles[frame.words_first(labels)[0]] = "pile"
+        label, *others = frame.words_first(labels)
+        roles[label] = "pile"
+        roles |= {n: "pile number" for n in others[:1] if role_of(frame.headings[n])[:4] == "pile"}
     columns = [
         Column(role := roles.get(n, "ignore"), heading, role in ("participant", "round", "variant"))
         for n, heading in enumerate(frame.headings)

@@ -135,7 +135,8 @@ def _proposal(
     roles = {n: role for n, role in roles.items() if role != "pile"} | {piles[0]: "pile"}
     once = {n for n in (who, card, *rounds) if _is_named_once(body.cells[:, n])}
     of_piles = (n for n, role in roles.items() if role in ("pile", "pile number", "standard label"))
-    once |= {n for n in of_piles if _labels_come_once(sort, body.cells[:, n])}
+    rows = (body.cells[:, card] | body.cells[:, piles[0]]) != 0  # a name may have a row to itself
+    once |= {n for n in of_piles if _labels_come_once(sort[rows], body.cells[rows, n])}
     labels = (filled_down if piles[0] in once else np.asarray)(body.cells[:, piles[0]])
     unexplained = 0
     for n in (n for n in range(body.width) if n not in roles):
@@ -146,7 +147,9 @@ def _proposal(
             roles[n] = "attribute" if role in ("round", "variant") else role
         elif follows(cells, cards):
             roles[n] = "attribute" if headings[n] else "ignore"
-        elif _refines(sort, cells, labels) and "pile number" not in roles.values():
+        elif "pile number" not in roles.values() and (
+            _refines(sort, cells, labels) or _parts_one_label(cells, labels)
+        ):
             roles[n] = "pile number"
         else:
             unexplained += 1
@@ -193,6 +196,13 @@ def _refines(sort: Array, number: Array, label: Array) -> bool:
     """Whether a column numbers the piles, some of which may share a label."""
     piles = kinds(sort, number)
     return piles == kinds(sort, number, label) and kinds(sort, label) > MOST * piles
+
+
+def _parts_one_label(names: Array, label: Array) -> bool:
+    """As a column does in which people name the piles that they call “Other”."""
+    given = names != 0
+    is_of_one = kinds(label[given]) == 1 and given[label == label[given][0]].mean() > MOST
+    return is_of_one and given.mean() < HALF and repeat_share(names[given]) > FEW
 
 
 def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array) -> list[int]:

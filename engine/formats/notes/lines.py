@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
+from math import inf
 
 from engine.formats.headings import named_singly
 from engine.formats.lists import cards_in, recombine
 from engine.formats.shares import FEW, HALF, MOST
 
 _FULL_WIDTH = str.maketrans({"：": ": ", "，": ", ", "、": ", ", "；": "; ", "（": " (", "）": ")"})
-_ORNAMENTS = re.compile(r"^[-=_~*\s]{3,}$|^[-=]{2,} | [-=]{2,}$|\*\*|[【】]")
+_SENT_AT = r"^\[?\d+[/.]\d+[/.]\d+,? \d+:[\d:]+( ?[AP]M)?(\]| -) "  # before a message in a chat
+_ORNAMENTS = re.compile(r"^[-=_~*\s]{3,}$|^[-=]{2,} | [-=]{2,}$|\*\*|[【】]|" + _SENT_AT)
 _NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)]|#\d{1,3}(?= +[^\W\d])"
 _START = re.compile(rf"(\s*)(?:({_NUMBER})\s+|([-–•*·◦▪]\s|o\t|#+\s|・))?\s*")
 _HEADING = re.compile(r":$|^\[[^,]*]$")
@@ -68,9 +70,9 @@ def _copied(lines: list[Line]) -> list[Line]:
     return list(map(replace, lines))
 
 
-def _unwrapped(lines: list[Line]) -> list[Line]:
-    """A long list runs on in the next line."""
-    width, joined = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), _copied(lines[:1])
+def _unwrapped(lines: list[Line], width: float) -> list[Line]:
+    """A list runs on in the next line if it fills the width, or ends in a separator."""
+    joined = _copied(lines[:1])
     for above, line in pairwise(lines):
         is_full = len(above.text) + len(line.text.split()[0]) > MOST * width
         is_full &= len(re.split("[,;+/]", line.text)[0].split()) < SENTENCE
@@ -107,6 +109,22 @@ def _card_to_a_line(lines: list[Line]) -> list[Line]:
     cut = int(are_paragraphs and sum(heads) < HALF**2 * len(heads))
     parts = (part for run in runs for part in (run[:cut], run[cut:]) if part)
     return [replace(part[0], text="\n".join(line.text for line in part)) for part in parts]
+
+
+def _with_lists_gathered(lines: list[Line]) -> list[Line]:
+    """Among lines such as “trees: oak, ash”, some piles have a line for each card."""
+    lists = [own for n in lines if len(own := cards_in(n.text.rpartition(": ")[2], "[,;]")) > 1]
+    deck, joined = {card for cards in lists for card in cards}, _copied(lines[:1])
+    is_labelled = sum(": " in line.text for line in lines) > HALF * len(lists)
+    for above, line in pairwise(lines):
+        is_listed = line.text in deck and not (line.is_set_off or _MARK.search(above.text))
+        if is_listed and above.text in deck and (is_labelled or line.shape.strip()):
+            joined[-1].text += f", {line.text}"
+        elif is_listed and is_labelled:
+            joined[-1].text = f"{above.text.rstrip(':')}: {line.text}"
+        else:
+            joined.append(replace(line))
+    return joined
 
 
 def _named(line: Line) -> list[str]:
@@ -162,10 +180,12 @@ def _spelled_out(span: re.Match[str]) -> str:
 
 def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     """Of two that fit equally well, the first counts."""
-    unwrapped = _unwrapped(lines)
-    wholes = [unwrapped, lines] if len(unwrapped) < len(lines) else [lines]
+    widths = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), inf
+    wholes = {len(own): own for own in (*(_unwrapped(lines, n) for n in widths), lines)}.values()
     yield from map(_copied, wholes)  # reading them changes them
     if len(joined := _card_to_a_line(lines)) < len(lines):
+        yield joined
+    if len(joined := _with_lists_gathered(lines)) < len(lines):
         yield joined
     has_lists = sum(bool(re.search("[,;+/]", line.text)) for line in lines) > FEW / 2 * len(lines)
     if not has_lists and len(joined := _pile_beside_each_card(lines)) < MOST * len(lines):

@@ -56,6 +56,8 @@ def _is_a_table(text: str) -> bool:
     lines = [line.strip() for line in text.splitlines()[: SAMPLE * 2] if line.strip()]
     if sum(line.count(",") - line.count(", ") > SAMPLE for line in lines) > MOST * len(lines):
         return True  # the rest is slow for a wide one
+    if re.search(r'(?m)[,;\t]"[^"\n]*\n[^"]*"(?:[,;\t]|\r?$)', text):
+        return True  # a cell in quotation marks has several lines
     widths = Counter(
         (mark, len(row))
         for mark in ",;"

@@ -251,7 +251,7 @@ def test_a_word_that_recurs_among_pile_numbers_is_a_question():
     with pytest.raises(Ambiguous, match="“NSP” stands among pile numbers") as doubt:
         read(rows)
     counts = [read(rows, **vars(answer.applied())).counts for answer in doubt.value.answers]
-    assert [text.rpartition(", ")[2] for text in counts] == ["3 unrecorded", "0 unrecorded"]
+    assert [text.rpartition(", ")[2] for text in counts] == ["3 unrecorded", *["0 unrecorded"] * 2]
 
 
 def test_a_clean_table_of_a_closed_sort_needs_no_agreement():

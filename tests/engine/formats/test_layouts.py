@@ -186,7 +186,7 @@ def test_addresses_are_not_taken_as_ids():
 
 
 def test_columns_can_be_chosen():
-    rows = [["a", "b", "c", "d"], *([*row, "same"] for row in LONG)]
+    rows = [["a", "b", "c", "d"], *([*row, "all"] for row in LONG)]
     roles = (("a", "participant"), ("2", "card"), ("D", "pile"))
     assert partitions(read(rows, column=roles).study) == [{frozenset(CARDS)}] * 4
     with pytest.raises(PilewiseError, match="no column “e”"):

@@ -196,7 +196,6 @@ NOT_AT_ONCE = {
     "a key below": "asks",
     "a fact beyond a detail": "asks",
     "stacked ballots": "asks",
-    "a number with its label, once": "asks",
     "a remark with a comma": "asks",
     "people listed in a cell": "refuses",
     "a mode below": "asks",

@@ -1,0 +1,138 @@
+"""Labels that may name no pile, such as “not shown”, in any wording. Only the user can tell."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.formats.cells import form_of, spelling
+from engine.formats.choices import Ambiguous, Answer, Finding, ImportOptions
+from engine.formats.draft import Draft
+from engine.formats.guessing.frame import ENOUGH
+from engine.formats.shares import FEW, HALF, MOST
+from engine.formats.sheet import SAMPLE, evenly, numbered
+from engine.model.piles import Array
+from engine.model.text import listed
+
+_NOT = r"\b(not?|never|nicht|kein\w*|non|pas|sans|sin|sem|não|niet|geen|не|нет|d(o|id)nt)\b|n['’]t"
+_DONE = (
+    "sort|categor|kategor|group|assign|plac|class|clasif|tri[eé]|show|seen|present|given|tast|test"
+    "|used|respon|answer|antw|r[eé]pon|data|know|kenn|kannt|conn[au]|conoc|sab[eí]|recogni|familiar"
+    "|sure|idea|decid|underst|applic|record|ordn|зна|ответ"
+)
+_LEFT_OVER = re.compile(
+    rf"({_NOT}).{{0,12}}({_DONE})|\bun({_DONE})|\bto (be )?sort|^[未不没沒][分知认認]"
+    r"|\b(left ?overs?|remaining|skip(ped)?|missed|blank|omitted)\b"
+    r"|\b(singles|singletons?|alone|(its|their) own)\b"
+)
+# Its cards have little in common either, but the participant did put them together.
+_CATCH_ALL = re.compile(
+    r"\b(other|misc|rest|odd|random|various|sonstig|autre|divers|otr[oa]|outr[oa]|altr[oei]|overig"
+    r"|muut|проч|друг)|其他|その他"
+)
+
+
+def check_labels(
+    draft: Draft, options: ImportOptions, first: Array, cells: Array, sizes: Array
+) -> None:
+    """For each pile: its first placement, its label or 0, and its size."""
+    texts, settled = draft.sheet.texts, set(map(spelling, options.as_pile + options.alone))
+    doubts = {}
+    for n, why, is_asked in _unlike_in_form(draft, first, cells, sizes):
+        if is_asked and spelling(texts[cells[n]]) not in settled:
+            doubts[int(cells[n])] = why
+        else:
+            outcome = "It is a pile of one card" if sizes[n] == 1 else "It is a pile"
+            text = f"“{texts[cells[n]]}” {why}. {outcome}."
+            draft.findings += [] if options.alone else [Finding(text, *draft.place(first[n]))]
+    doubts = doubts or {
+        cell: "may mean that its cards were not put together"
+        for cell in _unlike_in_cards(draft, cells, sizes)
+        if spelling(texts[cell]) not in settled
+    }
+    if doubts:
+        raise _question(draft, dict(list(doubts.items())[: 1 if options.one_by_one else SAMPLE]))
+
+
+def _question(draft: Draft, doubts: dict[int, str]) -> Ambiguous:
+    words = tuple(draft.sheet.texts[cell] for cell in doubts)
+    quoted = [f"“{word}”" for word in words]
+    where = [
+        finding
+        for cell, word in zip(doubts, quoted, strict=True)
+        for finding in draft.findings_at(draft.label == cell, word)
+    ]
+    offered = [
+        Answer("Those cards are unrecorded", "unrecorded", words),
+        Answer("They are piles" if words[1:] else "It is a pile", "as_pile", words),
+        Answer("Each card is alone", "alone", words),
+    ]
+    why = next(iter(doubts.values()))
+    if not words[1:]:
+        return Ambiguous(f"{quoted[0]} {why}.", offered, where)
+    offered.append(Answer("Ask about each", "one_by_one", True))
+    return Ambiguous(f"These labels may name no pile: {listed(quoted)}.", offered, where)
+
+
+def _unlike_in_form(
+    draft: Draft, first: Array, cells: Array, sizes: Array
+) -> Iterator[tuple[int, str, bool]]:
+    """A word among pile numbers may be a slip, a remark, or “don't know” in any language."""
+    is_numbered, owner = draft.is_numbered(first), draft.person[first]
+    words = draft.sheet.each(lambda cell: form_of(cell) in ("word", ""), cells) & ~is_numbered
+    strays = words & (np.bincount(owner, words)[owner] <= 1 + (draft.pile is not None))
+    strays &= words.sum() < (HALF if draft.pile is None else MOST) * is_numbered.sum()
+    asides = draft.sheet.each(lambda cell: cell[0] + cell[-1] in ("()", "[]"), cells)
+    found = np.flatnonzero(strays | (words & asides & (asides.sum() < FEW * len(cells))))
+    for n in found[numbered(cells[found])[1]]:
+        is_lone = sizes[cells == cells[n]].sum() == 1 and draft.pile is None
+        why = "stands among pile numbers" if strays[n] else "stands in brackets"
+        yield n, why, not (is_lone or draft.clean)
+
+
+def _unlike_in_cards(draft: Draft, cells: Array, sizes: Array) -> Iterator[int]:
+    """Other people keep a pile's cards together, as a rule. Left-over cards meet by chance."""
+    sheet, users, uses = draft.sheet, np.bincount(cells), np.bincount(cells, sizes)
+    people, common = len(draft.people), []
+    for cell in sheet.distinct(cells).tolist() if not draft.is_own else ():
+        text = spelling(sheet.texts[cell])
+        is_common = max(ENOUGH, FEW * people) <= users[cell] <= people and uses[cell] >= 2 * ENOUGH
+        # Where piles are numbered from 0, everyone has one.
+        if _LEFT_OVER.search(text) or (text == "0" and 2 < users[cell] < MOST * people):
+            yield cell
+        elif is_common and (text == "0" or form_of(text) == "word") and not _CATCH_ALL.search(text):
+            common.append(cell)
+    if common:
+        piles = draft.grid(SAMPLE // 2, draft.pile_key)
+        chance, usual = _rates(evenly(piles, SAMPLE))
+        least = chance + FEW * (usual - chance) if usual > chance + FEW else 0
+        yield from (cell for cell in common[:SAMPLE] if _company(draft, piles, cell) < least)
+
+
+def _meetings(piles: Array) -> tuple[Array, Array]:
+    """For each two rows: in how many sorts they share a pile, and in how many both have one."""
+    known = (piles != 0).astype(np.float32)
+    together, both = ((piles[:, None] == piles) & (piles != 0)).sum(axis=2), known @ known.T
+    np.fill_diagonal(together, 0)
+    np.fill_diagonal(both, 0)
+    return together, both
+
+
+def _rates(piles: Array) -> tuple[float, float]:
+    """How often any two cards are together, and two that someone else has put together."""
+    together, both = _meetings(piles)
+    again = (together * (together - 1)).sum() / max(1, (together * (both - 1)).sum())
+    return together.sum() / max(1, both.sum()), again
+
+
+def _company(draft: Draft, piles: Array, cell: int) -> float:
+    """How often others pair this label's cards: those of one sort, or those of two."""
+    own = np.flatnonzero(draft.label == cell)
+    own = own[np.argsort(draft.person[own], kind="stable")]
+    sort = draft.person[own]
+    own = own[np.arange(len(own)) - np.searchsorted(sort, sort) < ENOUGH][:SAMPLE]
+    who = draft.person[own][:, None]
+    together, both = _meetings(piles[draft.card[own]] * (who != np.arange(piles.shape[1])))
+    return max(
+        together[pairs].sum() / max(1, both[pairs].sum()) for pairs in (who == who.T, who != who.T)
+    )

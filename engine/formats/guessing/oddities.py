@@ -1,0 +1,46 @@
+"""A reading that is the best there is, and still unlike any study. The user must look at it."""
+
+import numpy as np
+
+from engine.formats.choices import Ambiguous, Answer, ImportOptions
+from engine.formats.draft import Draft
+from engine.formats.guessing.frame import ENOUGH
+from engine.formats.guessing.score import Signs
+from engine.formats.plan import Plan
+from engine.formats.shares import FEW, HALF
+from engine.formats.sheet import numbered
+
+
+def doubt_about_reading(
+    plan: Plan, draft: Draft, signs: Signs, options: ImportOptions
+) -> Ambiguous | None:
+    if plan.clean:
+        return None
+    as_it_is = Answer("That is right", "layout", plan.layout)
+    sizes = np.bincount(draft.person)
+    lone = np.flatnonzero(sizes == 1)
+    if len(lone) > max(2, FEW * len(sizes)) and sizes.max() > ENOUGH:
+        question = (
+            f"{len(lone)} participants, such as “{draft.people[lone[0]]}”, have one card each."
+        )
+        return Ambiguous(
+            question, [as_it_is], draft.findings_at(sizes[draft.person] == 1, "one card", "person")
+        )
+    if len(draft.cards) > 2 * ENOUGH and signs.lopsided > HALF:
+        return Ambiguous("Nearly all its cards are alone, or all in one pile.", [as_it_is])
+    if signs.twice > FEW / 4 and options.twice == "unrecorded" and not options.settled:
+        slot, first = numbered(draft.person, draft.card)
+        is_moved = draft.pile_key != draft.pile_key[first][slot]
+        if is_moved.sum() > max(ENOUGH, FEW / 4 * len(slot)):
+            offered = [
+                Answer("The last pile counts", "twice", "last"),
+                Answer("The first pile counts", "twice", "first"),
+                as_it_is._replace(words="Those cards are unrecorded"),
+            ]
+            question = (
+                f"In {is_moved.sum():,} places, a card comes again in another pile of that sort."
+            )
+            return Ambiguous(
+                question, offered, draft.findings_at(is_moved, "this card twice", "card")
+            )
+    return None

@@ -1,0 +1,237 @@
+"""Sheets and forms that people design themselves."""
+
+import pytest
+
+from engine.formats.choices import Ambiguous
+from engine.formats.importing import read_table
+from engine.formats.workbook import write_sheets
+from engine.model.errors import PilewiseError
+from tests.support.ordinary.files import verdict, write_any
+from tests.support.tables import (
+    CARDS,
+    EXPECTED,
+    GRID,
+    LONG,
+    PILES,
+    SORTS,
+    partitions,
+    read,
+    transposed,
+)
+
+HEADER = ["Participant", "Group", "Card"]
+
+
+def own(who):
+    return [pile[1:] for pile in PILES if pile[0] == who]
+
+
+def each(rows_of):
+    return [row for who in SORTS for row in rows_of(who)]
+
+
+def label_once(label, cards, who=""):
+    return [[who, "" if n else label, card] for n, card in enumerate(cards)]
+
+
+def pivot(who):
+    rows = [
+        row
+        for label, *cards in own(who)
+        for row in (*label_once(label, cards), ["", f"{label} Total"])
+    ]
+    return [[who, *rows[0][1:]], *rows[1:], [f"{who} Total"]]
+
+
+def outline(who):
+    return [
+        [who],
+        *(row for label, *cards in own(who) for row in (["", label], *label_once("", cards))),
+    ]
+
+
+def spaced(who):
+    return [
+        row
+        for label, *cards in own(who)
+        for row in (*label_once("" if label == "needles" else label, cards, who), [])
+    ]
+
+
+def numbers(sort):
+    return [list(dict.fromkeys(sort)).index(label) + 1 for label in sort]
+
+
+def coded(sort):
+    return [
+        "ABCD"[number - 1] + ("" if label in sort[:n] else f" ({label})")
+        for n, (label, number) in enumerate(zip(sort, numbers(sort), strict=True))
+    ]
+
+
+def in_columns(sorts):
+    return transposed(
+        [["plant", *CARDS], *([who, *sort] for who, sort in zip(SORTS, sorts, strict=True))]
+    )
+
+
+RIGHT = {
+    "a best example, and the other cards": [
+        ["Participant", "Pile name", "Best example", "Other cards"],
+        *(
+            [who, label, cards[-(n % 2)], ", ".join(c for c in cards if c != cards[-(n % 2)])]
+            for n, (who, label, *cards) in enumerate(PILES)
+        ),
+    ],
+    "words after the samples": [
+        ["Judge", "Group", *(f"Sample {n}" for n in range(1, 5)), "Word 1", "Word 2"],
+        *(
+            [who, n, *[*cards, "", "", ""][:4], label, "fresh"]
+            for n, (who, label, *cards) in enumerate(PILES)
+        ),
+    ],
+    "a pivot table": [HEADER, *each(pivot)],
+    "an outline": [HEADER, *each(outline)],
+    "an unnamed pile after an empty row": [HEADER, *each(spaced)],
+    "an example row": [
+        HEADER,
+        ["e.g. Jo", "e.g. big", "oak, fir"],
+        *([a, b, ", ".join(c)] for a, b, *c in PILES),
+    ],
+    "a letter, with its label once": in_columns(map(coded, SORTS.values())),
+    "G1 and G 1": in_columns(
+        [f"G{' ' * (n % 2)}{k}" for n, k in enumerate(numbers(sort))] for sort in SORTS.values()
+    ),
+    "a pile and a label for each person": [
+        ["", "", *(cell for who in SORTS for cell in (who, ""))],
+        ["No", "Card", *["Pile", "Label"] * 4],
+        *(
+            [
+                n + 1,
+                card,
+                *(
+                    cell
+                    for sort in SORTS.values()
+                    for cell in (max(numbers(sort)) + 1 - numbers(sort)[n], sort[n])
+                ),
+            ]
+            for n, card in enumerate(CARDS)
+        ),
+    ],
+    "a form with a last question": [
+        ["Name", *(f"Where does it go? [{card}]" for card in CARDS), "Which matters most?"],
+        *([who, *sort, sort[0]] for who, sort in SORTS.items()),
+    ],
+    "a chat": "".join(
+        f"[04/03/2024, 10:1{n}:22] {who}: {' / '.join(', '.join(p[1:]) for p in own(who))}\n"
+        for n, who in enumerate(SORTS)
+    ),
+    "bullets among lists": "\n\n".join(
+        "\n".join(
+            [
+                who,
+                *(
+                    f"{label}:"
+                    + (
+                        "".join(f"\n- {c}" for c in cards)
+                        if who == "Cem"
+                        else f" {', '.join(cards)}"
+                    )
+                    for label, *cards in own(who)
+                ),
+            ]
+        )
+        for who in SORTS
+    ),
+}
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_they_read_as_the_plain_table_does(name):
+    reading = read(RIGHT[name])
+    assert partitions(reading.study) == EXPECTED
+    assert sorted(reading.study.card) == sorted(CARDS)
+
+
+def test_cells_may_say_who_put_each_card_in_each_pile():
+    people = list(SORTS)
+    rows = [
+        [card, ", ".join(people[max(0, n - 2) :]), ", ".join(people[: max(0, n - 2)])]
+        for n, card in enumerate(CARDS)
+    ]
+    reading = read([["Card", "left", "right"], *rows])
+    assert (list(reading.study.card), reading.roles[0]) == (CARDS, "card")
+    assert {row.id: row.sort.piles[0].cards for row in reading.study.rows} == {
+        who: tuple(CARDS[: 3 + n]) for n, who in enumerate(SORTS)
+    }
+
+
+def test_new_categories_under_other_stay_apart():
+    rows = [
+        [who, card, *(("Other", label) if label in ("leafy", "low", "damp") else (label, ""))]
+        for who, card, label in LONG
+    ]
+    assert (
+        partitions(read([["Participant", "Card", "Category", "If other"], *rows]).study) == EXPECTED
+    )
+
+
+def test_numbers_between_dashes():
+    text = "\n\n".join(
+        "\n".join(
+            [
+                who,
+                *(
+                    f"{label}: " + " - ".join(str(CARDS.index(c) + 101) for c in cards)
+                    for label, *cards in own(who)
+                ),
+            ]
+        )
+        for who in SORTS
+    )
+    assert read(text).counts == "8 cards, 4 participants, 13 piles, 0 unrecorded"
+
+
+def counted_columns(who):
+    columns = [[*pile, *[""] * (5 - len(pile)), len(pile) - 1] for pile in own(who)]
+    return transposed(columns)
+
+
+def one_column(who):
+    return [[cell] for _, *cards in own(who) for cell in (*cards, "")]
+
+
+@pytest.mark.parametrize("rows_of", [counted_columns, one_column])
+def test_a_sheet_for_each_person(tmp_path, rows_of):
+    write_sheets([(who, rows_of(who)) for who in SORTS], path := tmp_path / "sorts.xlsx")
+    assert partitions(read_table(path).study) == EXPECTED
+
+
+@pytest.mark.parametrize("heading", ["Habitat", "Leaf shape"])
+def test_a_property_before_people_who_go_by_their_names_is_a_question(heading):
+    rows = [
+        [row[0], extra, *row[1:]] for row, extra in zip(GRID, [heading, *"xxyyzzww"], strict=True)
+    ]
+    with pytest.raises(Ambiguous, match=heading):
+        read(
+            [[f"{cell}{cell}ish" if len(cell) == 1 else cell for cell in row] for row in rows],
+            rows="cards",
+        )
+
+
+def test_a_card_and_its_pile_in_one_cell_are_refused():
+    with pytest.raises(PilewiseError, match="share a cell"):
+        read([[who, *map(": ".join, zip(CARDS, sort, strict=True))] for who, sort in SORTS.items()])
+
+
+def test_a_date_below_each_name_is_no_participant():
+    rows = [
+        [{0: who, 1: f"{n} March"}.get(n % 8, ""), card, label]
+        for n, (who, card, label) in enumerate(LONG)
+    ]
+    with pytest.raises(Ambiguous, match="4 participants, such as “Ada”, have one card each"):
+        read([["Participant", "Card", "Group"], *rows])
+
+
+def test_wrapped_lists_above_numbered_people(tmp_path):
+    assert verdict(write_any(59670, tmp_path))[0] == "right"
