@@ -129,7 +129,7 @@ def read_file(path: Path, arguments: Namespace) -> tuple[Study, list[Change]]:
         note(*map(str, doubt.findings))
         flags = [_flags(answer) for answer in doubt.answers if answer.option != "one_by_one"]
         raise PilewiseError(f"{doubt} Add {' or '.join(flags)}.") from doubt
-    note(*reading.notes)
+    note(reading.notes[0], f"{reading.examples}.", *reading.notes[1:])
     if options.twice == "unrecorded" and any(finding.twice for finding in reading.findings):
         note("To place the cards that are in two piles, add --twice first or --twice last.")
     return reading.study, []

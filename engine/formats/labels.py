@@ -76,15 +76,18 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
         draft.findings.append(Finding(text, *draft.place(first[n])))
     if not (told or options.exact_labels):
         _join_spellings(draft, first, cells, sizes, target)
+    wanted = set(map(spelling, options.alone))
+    is_alone = draft.sheet.each(lambda cell: spelling(cell) in wanted, cells)
     if not (told and draft.clean):
-        check_labels(draft, options, first, cells * (target == np.arange(len(first))), sizes)
+        is_open = (target == np.arange(len(first))) & ~is_alone
+        check_labels(draft, options, first, cells * is_open, sizes)
     found = FoundPiles(owner, list(map(unescape, labels)), target[pile])
-    return _with_lone_cards(found, draft, options.alone) if options.alone else found
+    return _with_lone_cards(found, draft, is_alone[pile]) if is_alone.any() else found
 
 
-def _with_lone_cards(found: FoundPiles, draft: Draft, labels: tuple[str, ...]) -> FoundPiles:
-    wanted = set(map(spelling, labels))
-    lone = np.flatnonzero(draft.sheet.each(lambda cell: spelling(cell) in wanted, draft.label))
+def _with_lone_cards(found: FoundPiles, draft: Draft, is_alone: Array) -> FoundPiles:
+    draft.findings += draft.findings_at(is_alone, "this card alone")
+    lone = np.flatnonzero(is_alone)
     found.pile[lone] = len(found.labels) + np.arange(len(lone))
     owner = np.append(found.owner, draft.person[lone])
     return FoundPiles(owner, found.labels + [""] * len(lone), found.pile)

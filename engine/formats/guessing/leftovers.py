@@ -36,7 +36,7 @@ def check_labels(
     draft: Draft, options: ImportOptions, first: Array, cells: Array, sizes: Array
 ) -> None:
     """For each pile: its first placement, its label or 0, and its size."""
-    texts, settled = draft.sheet.texts, set(map(spelling, options.as_pile + options.alone))
+    texts, settled = draft.sheet.texts, set(map(spelling, options.as_pile))
     doubts = {}
     for n, why, is_asked in _unlike_in_form(draft, first, cells, sizes):
         if is_asked and spelling(texts[cells[n]]) not in settled:
@@ -44,9 +44,9 @@ def check_labels(
         else:
             outcome = "It is a pile of one card" if sizes[n] == 1 else "It is a pile"
             text = f"“{texts[cells[n]]}” {why}. {outcome}."
-            draft.findings += [] if options.alone else [Finding(text, *draft.place(first[n]))]
+            draft.findings.append(Finding(text, *draft.place(first[n])))
     doubts = doubts or {
-        cell: "may mean that its cards were not put together"
+        cell: "may not be the name of a pile"
         for cell in _unlike_in_cards(draft, cells, sizes)
         if spelling(texts[cell]) not in settled
     }
@@ -71,7 +71,7 @@ def _question(draft: Draft, doubts: dict[int, str]) -> Ambiguous:
     if not words[1:]:
         return Ambiguous(f"{quoted[0]} {why}.", offered, where)
     offered.append(Answer("Ask about each", "one_by_one", True))
-    return Ambiguous(f"These labels may name no pile: {listed(quoted)}.", offered, where)
+    return Ambiguous(f"These may not be the names of piles: {listed(quoted)}.", offered, where)
 
 
 def _unlike_in_form(

@@ -29,7 +29,7 @@ def with_label(word):
     "word", ["Not shown", "No response", "Didn't sort", "nicht einsortiert", "On their own"]
 )
 def test_a_label_that_says_it_is_no_pile_is_a_question(word):
-    gaps, pile, alone = outcomes(with_label(word), f"“{word}” may mean")
+    gaps, pile, alone = outcomes(with_label(word), f"“{word}” may not be")
     assert gaps.counts.endswith("2 unrecorded")
     assert (word, "oak", "rose") in piles_of(pile, "Ada")
     assert {("", "oak"), ("", "rose")} < set(piles_of(alone, "Ada"))
@@ -45,7 +45,7 @@ def test_several_such_labels_are_one_question_or_one_each():
     rows[2][2] = "never seen"
     with pytest.raises(Ambiguous, match="“not shown”, “never seen”"):
         read(rows)
-    with pytest.raises(Ambiguous, match="may mean"):
+    with pytest.raises(Ambiguous, match="may not be"):
         read(rows, one_by_one=True)
 
 
@@ -61,7 +61,7 @@ def closed_sort(word):
 
 
 def test_a_label_whose_cards_meet_by_chance_is_a_question_in_any_language():
-    gaps, pile, _ = outcomes(closed_sort("ohitettu"), "“ohitettu” may mean")
+    gaps, pile, _ = outcomes(closed_sort("ohitettu"), "“ohitettu” may not be")
     assert (gaps.counts[-13:], pile.counts[-12:]) == ("36 unrecorded", "0 unrecorded")
     assert read(closed_sort("Other")).counts == pile.counts
 
@@ -74,7 +74,7 @@ def test_such_a_label_reads_back_from_a_clean_table():
 def test_a_nought_that_only_some_have_is_a_question():
     piles = ["11223304", "11112233", "01122333", "11223344", "11102233", "11122333"]
     rows = [["Judge", *CARDS], *([f"J{n}", *own] for n, own in enumerate(piles))]
-    assert outcomes(rows, "“0” may mean")[0].counts.endswith("3 unrecorded")
+    assert outcomes(rows, "“0” may not be")[0].counts.endswith("3 unrecorded")
     from_nought = [rows[0], *([who, *(max(0, int(n) - 1) for n in own)] for who, *own in rows[1:])]
     assert read(from_nought).counts.endswith(" 0 unrecorded")
 
