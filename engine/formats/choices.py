@@ -72,6 +72,11 @@ class ImportOptions:
         switches = any(getattr(self, name) is not None for name in SWITCHES)
         return bool(switches or self.layout or self.rows or self.column or self.row)
 
+    @property
+    def is_a_table(self) -> bool:
+        """Whether the user has said something that rules out typed notes."""
+        return bool(self.separator or self.blocks or self.layout not in (None, "piles"))
+
     def roles(self, headings: Sequence[str], columns: Sequence[int]) -> dict[int, str]:
         """The roles that were given, by position among `columns`, the file's own from 0."""
         places = {heading.casefold(): n for n, heading in enumerate(headings) if heading}

@@ -68,14 +68,18 @@ _CODED_DETAIL = re.compile(
     r"|ålder|płeć|wiek|sukupuoli|ikä|supplier|section|owner|priority|qty|quantity|unit|batch"
     r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
 )
-# What cards may differ in. It matters where people go by their names, and only ever for a question.
+# What cards or people may differ in. It only ever leads to a question.
 _PROPERTY = re.compile(
     r"(\w+ )?(type|kind|class|style|colou?r|shape|size|weight|length|origin|source|brand|maker"
     r"|producer|vintage|year|variety|grape|species|genus|family|habitat|diet|valence|arousal"
     r"|frequency|treatment|level|grade|price|cost|material|flavou?r|texture|theme|topic|domain"
     r"|dimension|factor|scale|area|department|team|set|deck|code|key|truth|target|answer|design"
     r"|model|theory|hypothesis|reference|typ|art|klasse|farbe|marke|sorte|herkunft|thema|famille"
-    r"|couleur|marque|origine|cépage|tipo|clase|familia|marca|origen)"
+    r"|school|site|village|cohort|order|list|version|couleur|marque|origine|cépage|tipo|clase|familia|marca|origen)"
+)
+_AID = re.compile(
+    r"e g .+|example|template|blank|instructions|read ?me|deck|summary|overview|results|totals"
+    rf"|(answer )?key|(master|{_CARD}) ?(list|key|names)|list of \w+"
 )
 _RATING = re.compile(
     r"\b(ratings?|score|rank|importance|liking|similarity|distance|correct|accuracy|^outcome$)\b"
@@ -118,10 +122,8 @@ def named_by(heading: str) -> str:
 
 
 def is_no_participant(file_or_sheet: str) -> bool:
-    is_an_aid = words_of(file_or_sheet) in ("example", "template", "instructions", "readme", "deck")
-    return (
-        is_an_aid or file_or_sheet.casefold().startswith("e.g") or named_by(file_or_sheet) == "card"
-    )
+    is_an_aid = bool(_AID.fullmatch(words_of(file_or_sheet)))
+    return is_an_aid or named_by(file_or_sheet) == "card"
 
 
 def named_singly(heading: str) -> str:

@@ -32,7 +32,7 @@ class Source:
 
     def __init__(self, name: str, load: Callable[[ImportOptions, Progress], Book]) -> None:
         self.name, self._load = name, load
-        self._latest: tuple[object, Book] | None = None
+        self._latest: tuple[tuple[object, ...], Book] | None = None
 
     @classmethod
     def of_file(cls, path: Path) -> "Source":
@@ -74,8 +74,10 @@ class Source:
         return replace(shown, sheet=_sheet(shown, options, progress))
 
     def _book(self, options: ImportOptions, progress: Progress) -> Book:
-        key = (options.encoding, options.separator)
-        if not self._latest or self._latest[0] != key:
+        key = (options.encoding, options.separator, options.is_a_table, options.sheet)
+        # One workbook has all its sheets. Of several, only the chosen one was read.
+        asked = slice(None if self._latest and self._latest[1].files else -1)
+        if not self._latest or self._latest[0][asked] != key[asked]:
             self._latest = key, self._load(options, progress)
         return self._latest[1]
 

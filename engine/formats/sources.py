@@ -17,8 +17,9 @@ from pathlib import Path
 from natsort import natsorted
 
 from engine.formats.anthropac import read_anthropac
-from engine.formats.choices import ImportOptions
+from engine.formats.choices import Ambiguous, ImportOptions, answers
 from engine.formats.delimited import read_delimited
+from engine.formats.headings import is_no_participant
 from engine.formats.joining import ONE_EACH, joined
 from engine.formats.notes.reading import read_notes
 from engine.formats.shares import HALF
@@ -144,14 +145,26 @@ def open_files(
     for n, (name, path) in enumerate(zip(names, paths, strict=True)):
         step = stage(progress, n / len(paths), (n + 1) / len(paths))
         books.append(book := open_book(path, options, step))
-        sheets = (book.sheet(title, step) for title in book.names)
-        parts[name] = next((sheet for sheet in sheets if sheet.cells.any()), Sheet.of([]))
+        parts[name] = _own_sheet(book, path.name, options, step)
     encoding = min(
         (book.encoding for book in books), key=lambda name: name[:3] in ("", "asc", "utf")
     )
     notes = _notes(dict(zip(names, (book.text for book in books), strict=True)), options)
     whole = notes or replace(Book.of({"": joined(parts)}), separator=books[0].separator)
+    if options.sheet:
+        whole = Book.of({options.sheet: whole.sheet("", progress)})
     return replace(whole, encoding=encoding, files=tuple(names))
+
+
+def _own_sheet(book: Book, name: str, options: ImportOptions, progress: Progress) -> Sheet:
+    """A workbook that a participant filled in may also have instructions, or the deck."""
+    titles = [title for title in book.names if book.sheet(title, progress).cells.any()]
+    wanted = [title for title in titles if title.casefold() == (options.sheet or "").casefold()]
+    titles = wanted or [title for title in titles if not is_no_participant(title)] or titles
+    if len(titles) > 1:
+        question = f"Several sheets of {name} could hold that participant's piles."
+        raise Ambiguous(question, answers("sheet", {title: title for title in titles}))
+    return book.sheet(titles[0], progress) if titles else Sheet.of([])
 
 
 def open_book(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Book:
@@ -200,8 +213,7 @@ def text_book(text: str, options: ImportOptions, progress: Progress = no_progres
 
 
 def _notes(texts: Mapping[str, str], options: ImportOptions) -> Book | None:
-    is_shaped = options.separator or options.blocks or options.layout not in (None, "piles")
-    sheet = None if is_shaped else read_notes(texts)
+    sheet = None if options.is_a_table else read_notes(texts)
     return Book.of({"": sheet}) if sheet else None
 
 

@@ -22,7 +22,7 @@ from engine.model.piles import Array
 
 # In rough log odds that a line is a detail:
 _AT_AN_END, _BESIDE_A_DETAIL, _SURELY = -4.0, -1.0, 10.0
-_ODD_NAME = 3.0
+_ODD_NAME, _PROPERTY = 3.0, 6.0
 _ODD_NAME_OF_A_SORT = 6.0  # people are named alike more surely than cards are
 _SPARSE, _OWN_WORDS = 2.0, 2.0  # as a column of notes has
 _LIKE_A_CARD = -4.0  # the most that cells can say for a card
@@ -108,7 +108,10 @@ class Lines:
             is_key |= is_a_property(self.names[n]) or (is_own and (is_sparse or are_shared))
             return _SURELY * is_key + _SPARSE * is_sparse
         unlike = _unlike_a_card(self.table, line, self.cells[inner], n < inner[0])
-        if is_bare and unlike > -_AT_AN_END:  # where people agree little, all cards seem so
+        unlike += _PROPERTY * is_a_property(self.names[n])
+        if (
+            is_bare and unlike > -_AT_AN_END and not is_a_property(self.names[n])
+        ):  # where people agree little, all cards seem so
             others = (self.cells[[j for j in inner if j != k]] for k in self.middle)
             unlike -= max(
                 0, *map(partial(_unlike_a_card, self.table, is_first=False), usual, others)

@@ -199,6 +199,15 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
         narrow = table.filled[top:gap].max(initial=0) < min(table.filled[gap], ENOUGH)
         if narrow and are_names(table, table.cells[gap:]):
             top = gap
+    for gap in gaps[gaps > top + ENOUGH][-2:].tolist():  # a second table may describe the columns
+        names = table.cells[gap + 1 :, 0]
+        is_narrow = len(names) > 2 and table.filled[gap:].max() < table.filled[top]
+        if (
+            is_narrow
+            and np.isin(names, table.distinct(table.cells[top, 1:])).mean() > MOST
+            and table.uses[names].max() == 2
+        ):
+            return top, gap
     # A note or a legend is set off too, and names nothing that stands above it.
     for gap in gaps[gaps > max(top, table.height - MOST_TITLE_ROWS)].tolist():
         is_new = not np.isin(table.cells[gap:, 0], table.distinct(table.cells[:gap, 0])).any()
@@ -283,6 +292,8 @@ def are_names(table: Sheet, lines: Array) -> bool | None:
     some = evenly(filled, SAMPLE)
     names, rest = lines[0, some], lines[1:]
     numbers = np.array(list(map(pile_number, table.text(names))))
+    if distinct == 1 > usual / HALF and len(some) > ENOUGH / HALF and (numbers < 0).all():
+        return True  # though piles may be called after cards, or the names stand twice
     # A pile number comes again by chance, unless it does so straight across.
     again = (rest[:, some] == names).any(axis=0)
     # In lists of cards, a card may come again anywhere, and numbers count up anyway.

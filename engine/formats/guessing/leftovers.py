@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.formats.cells import form_of, spelling
+from engine.formats.cells import form_of, says_no_number, spelling
 from engine.formats.choices import Ambiguous, Answer, Finding, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH
@@ -18,10 +18,11 @@ _NOT = r"\b(not?|never|nicht|kein\w*|non|pas|sans|sin|sem|não|niet|geen|не|н
 _DONE = (
     "sort|categor|kategor|group|assign|plac|class|clasif|tri[eé]|show|seen|present|given|tast|test"
     "|used|respon|answer|antw|r[eé]pon|data|know|kenn|kannt|conn[au]|conoc|sab[eí]|recogni|familiar"
-    "|sure|idea|decid|underst|applic|record|ordn|зна|ответ"
+    "|heard|sure|idea|decid|underst|applic|record|ordn|зна|ответ"
 )
 _LEFT_OVER = re.compile(
-    rf"({_NOT}).{{0,12}}({_DONE})|\bun({_DONE})|\bto (be )?sort|^[未不没沒][分知认認]"
+    rf"({_NOT}).{{0,12}}({_DONE})|(weiss|kenne|sais|sait|connais)( \w+)? ({_NOT})"
+    rf"|\bun({_DONE})|\bto (be )?sort|^[未不没沒][分知认認]"
     r"|\b(left ?overs?|remaining|skip(ped)?|missed|blank|omitted)\b"
     r"|\b(singles|singletons?|alone|(its|their) own)\b"
 )
@@ -97,8 +98,10 @@ def _unlike_in_cards(draft: Draft, cells: Array, sizes: Array) -> Iterator[int]:
     for cell in sheet.distinct(cells).tolist() if not draft.is_own else ():
         text = spelling(sheet.texts[cell])
         is_common = max(ENOUGH, FEW * people) <= users[cell] <= people and uses[cell] >= 2 * ENOUGH
+        is_a_mark = says_no_number(text) and text[0].isalpha() and draft.pile is not None
         # Where piles are numbered from 0, everyone has one.
-        if _LEFT_OVER.search(text) or (text == "0" and 2 < users[cell] < MOST * people):
+        is_a_mark |= text == "0" and 2 < users[cell] < MOST * people
+        if is_a_mark or _LEFT_OVER.search(text):
             yield cell
         elif is_common and (text == "0" or form_of(text) == "word") and not _CATCH_ALL.search(text):
             common.append(cell)

@@ -8,7 +8,7 @@ from engine.formats.guessing.frame import ENOUGH
 from engine.formats.guessing.score import Signs
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF
-from engine.formats.sheet import numbered
+from engine.formats.sheet import SAMPLE, kinds, numbered
 
 
 def doubt_about_reading(
@@ -27,7 +27,13 @@ def doubt_about_reading(
             question, [as_it_is], draft.findings_at(sizes[draft.person] == 1, "one card", "person")
         )
     if len(draft.cards) > 2 * ENOUGH and signs.lopsided > HALF:
-        return Ambiguous("Nearly all its cards are alone, or all in one pile.", [as_it_is])
+        return Ambiguous(
+            "Read in the likeliest way, nearly all cards are alone, or all in one pile.", [as_it_is]
+        )
+    if len(sizes) >= ENOUGH and plan.arrangement.blocks and _are_the_same(draft):
+        return Ambiguous(
+            "All its sorts are the same, as copies of a template would be.", [as_it_is]
+        )
     if signs.twice > FEW / 4 and options.twice == "unrecorded" and not options.settled:
         slot, first = numbered(draft.person, draft.card)
         is_moved = draft.pile_key != draft.pile_key[first][slot]
@@ -44,3 +50,8 @@ def doubt_about_reading(
                 question, offered, draft.findings_at(is_moved, "this card twice", "card")
             )
     return None
+
+
+def _are_the_same(draft: Draft) -> bool:
+    labels = draft.grid(SAMPLE)
+    return bool(kinds(labels[:, 0]) > 2 and (labels == labels[:, :1]).all())

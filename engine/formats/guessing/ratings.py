@@ -16,6 +16,7 @@ from engine.formats.sheet import SAMPLE, evenly, lines_with
 from engine.model.piles import Array
 
 _ITEM = re.compile(r"item[ _.]?\d+", re.IGNORECASE)
+_HOW_OFTEN = re.compile(r"(?i)never|rarely|seldom|sometimes|often|always|(dai|week|month)ly")
 _MOST_STEPS = 11  # of a scale
 _NO_AGREEMENT = 0.02
 
@@ -40,6 +41,8 @@ def _sign(plan: Plan, draft: Draft, signs: Signs) -> str:
     if (numbers < 0).mean() > HALF:
         if len(values) == 2 and plan.layout == "placements" and plan.header is not None:
             return "it has only two answers"
+        if is_closed and sheet.share(_HOW_OFTEN.search, values) > HALF:
+            return "its cells say how often"
         is_chance = is_closed and signs.agreement < _NO_AGREEMENT
         return "people agree no more than by chance" if is_chance else ""
     if is_a_table and len(values) > 3 and signs.in_order < FEW and _is_a_scale(numbers, cells != 0):

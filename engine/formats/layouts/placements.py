@@ -147,9 +147,7 @@ def _proposal(
             roles[n] = "attribute" if role in ("round", "variant") else role
         elif follows(cells, cards):
             roles[n] = "attribute" if headings[n] else "ignore"
-        elif "pile number" not in roles.values() and (
-            _refines(sort, cells, labels) or _parts_one_label(cells, labels)
-        ):
+        elif "pile number" not in roles.values() and _tells_piles_apart(frame, n, sort, labels):
             roles[n] = "pile number"
         else:
             unexplained += 1
@@ -190,6 +188,13 @@ def _labels_come_once(sort: Array, labels: Array) -> bool:
     starts, filled = np.diff(sort, prepend=-1) != 0, labels != 0
     is_sparse = filled[starts].all() and filled.mean() < MOST
     return is_sparse and repeat_share(sort[filled], labels[filled]) < FEW / 2
+
+
+def _tells_piles_apart(frame: Frame, n: int, sort: Array, labels: Array) -> bool:
+    cells = frame.body.cells[:, n]
+    is_headed = role_of(frame.headings[n]) == "pile"
+    is_numbered = is_headed and frame.body.share(text.is_numbering, cells) == 1 < kinds(cells)
+    return is_numbered or _refines(sort, cells, labels) or _parts_one_label(cells, labels)
 
 
 def _refines(sort: Array, number: Array, label: Array) -> bool:
