@@ -110,7 +110,9 @@ def _stacked(table: Sheet, blocks: tuple[Block, ...], turned: bool) -> Sheet:
 def _without_counts(table: Sheet, part: Array) -> Array:
     """A last row may count the cards in each column, with or without its label."""
     sizes = (part[:-1] != 0).sum(axis=0)
-    extra = (sizes - table.each(pile_number, part[-1], int))[sizes > 0]
+    extra = (
+        sizes - table.each(lambda cell: cell.isdecimal() and pile_number(cell), part[-1], int)
+    )[sizes > 0]
     is_count = len(extra) > 1 and part[-1, sizes > 0].all() and set(extra.tolist()) in ({0}, {1})
     return part[:-1] if is_count else part
 

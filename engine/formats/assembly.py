@@ -30,7 +30,10 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
     names, owners = _names(draft, options)
     found = find_piles(draft, options)
     progress(0.3)
-    kept = np.flatnonzero(found.pile != NO_PILE)
+    is_placed = found.pile != NO_PILE
+    if options.twice == "last":
+        is_placed &= _stay_placed(draft, is_placed)
+    kept = np.flatnonzero(is_placed)
     kept, reasons = _once_each(draft, found, kept, options, cards, names)
     pile = found.pile[kept].astype(np.min_scalar_type(len(found.labels)))  # small sorts fastest
     in_order = draft.card.take(kept[np.argsort(pile, kind="stable")])
@@ -136,6 +139,17 @@ def _attributes(columns: Attributes, index: int) -> dict[str, str]:
     }
 
 
+def _stay_placed(draft: Draft, is_placed: Array) -> Array:
+    """In a log of moves, a card's last one may be back among the unsorted."""
+    slot, moves = (
+        numbered(draft.person, draft.card)[0],
+        np.flatnonzero(is_placed | (draft.label != 0)),
+    )
+    last = np.zeros(len(slot), int)
+    np.maximum.at(last, slot[moves], moves)
+    return is_placed[last[slot]]
+
+
 def _once_each(
     draft: Draft,
     found: FoundPiles,
@@ -152,7 +166,9 @@ def _once_each(
     taken[slot] = True
     if np.count_nonzero(taken) == len(slot):
         return kept, {}
-    different = numbered(slot, found.pile[kept])[1]  # twice in one pile is no doubt
+    # Twice in one pile is no doubt. A card that was moved back is there last.
+    order = np.arange(len(slot))[:: -1 if options.twice == "last" else 1]
+    different = np.sort(order[numbered(slot[order], found.pile[kept[order]])[1]])
     kept, slot = kept[different], numbered(slot[different])[0]
     stands = np.bincount(slot)[slot] == 1
     if (~stands).sum() > 2 * MOST_IN_TWO_PILES:

@@ -8,7 +8,7 @@ COMMENT_MARKS = ("# ", "```")  # at the start of a line above or below a table
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\ufeff"
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]0+|(?:[.,]0+)?e\+?0+)", re.IGNORECASE)
 _FRACTION = re.compile(r"-?\d*[.,]\d+(e[-+]?\d+)?%?|-?\d+%", re.IGNORECASE)
-_REMARKED = re.compile(r"(?<=\w)([*? ]+| ?\([^\W\d]{2}[^()]*\))$")
+_REMARKED = re.compile(r"(?<=\d)([*? ]+| ?\([^\W\d]{3}[^()]*\))$")
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _PILE_CODE = re.compile(r"(?:[^\W\d]{1,8}[ .#-]?)?([0-9]{1,6})(?:[.,]0+)?|([A-Za-z])")
 _NUMBERING = re.compile(
@@ -71,8 +71,16 @@ def spelling(cell: str) -> str:
 def label_spelling(cell: str) -> str:
     """As IDs, 01 and 1 are two cards. As labels they are one pile, as are 1 (big), G1 and G 1."""
     text = spelling(cell)
-    text = bare if pile_number(bare := _REMARKED.sub("", text)) >= 0 else text
-    return text.lstrip("0") or "0" if text.isdecimal() else text.replace(" ", "")
+    text = bare if (bare := _REMARKED.sub("", text)).isdecimal() else text
+    if text.isdecimal():
+        return text.lstrip("0") or "0"
+    return text.replace(" ", "") if pile_number(text) >= 0 else text
+
+
+def code_in(cell: str) -> str:
+    """“A” for “A (trees)”; any other cell as it is."""
+    code, bracket, _ = cell.partition(" (")
+    return code if bracket and pile_number(code) >= 0 else cell
 
 
 @lru_cache(2**14)
@@ -93,7 +101,7 @@ def form_of(cell: str) -> str:
         return "fraction"
     if label_spelling(cell).isdecimal() or several_piles(cell):
         return "letter" if cell[0].isalpha() else "number"
-    if pile_number(bare := _REMARKED.sub("", cell)) >= 0:
+    if pile_number(bare := code_in(cell)) >= 0:
         return "letter" if len(bare) == 1 else "code"
     return "answer" if cell.casefold() in _YES | _NO else "word"
 

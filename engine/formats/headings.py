@@ -70,15 +70,15 @@ _CODED_DETAIL = re.compile(
 )
 # What cards or people may differ in. It only ever leads to a question.
 _PROPERTY = re.compile(
-    r"(\w+ )?(type|kind|class|style|colou?r|shape|size|weight|length|origin|source|brand|maker"
+    r"(\w+ )?type|kind|class|style|colou?r|shape|size|weight|length|origin|source|brand|maker"
     r"|producer|vintage|year|variety|grape|species|genus|family|habitat|diet|valence|arousal"
     r"|frequency|treatment|level|grade|price|cost|material|flavou?r|texture|theme|topic|domain"
     r"|dimension|factor|scale|area|department|team|set|deck|code|key|truth|target|answer|design"
-    r"|model|theory|hypothesis|reference|typ|art|klasse|farbe|marke|sorte|herkunft|thema|famille"
-    r"|school|site|village|cohort|order|list|version|couleur|marque|origine|cépage|tipo|clase|familia|marca|origen)"
+    r"|model|theory|hypothesis|reference|typ|klasse|farbe|marke|sorte|herkunft|thema|famille"
+    r"|school|site|village|cohort|order|list|version|couleur|marque|origine|cépage|tipo|clase|familia|marca|origen"
 )
 _AID = re.compile(
-    r"e g .+|example|template|blank|instructions|read ?me|deck|summary|overview|results|totals"
+    r"example|template|instructions|read ?me|deck|summary|overview|results|totals"
     rf"|(answer )?key|(master|{_CARD}) ?(list|key|names)|list of \w+"
 )
 _RATING = re.compile(

@@ -104,12 +104,8 @@ def read_book(
             raise found.doubt
         draft, is_list = found.draft, not (plan.clean or plan.layout == "grid")
         draft = draft if draft.is_own else without_slips(draft, options.slips, is_list)
-        if (
-            plan.layout == "piles"
-            and sheet.remarks is None
-            and not (plan.arrangement.turned or plan.lists_people)
-        ):
-            draft = without_run_ons(draft, options.runs_on, not plan.between_cards)
+        if sheet.remarks is None:
+            draft = without_run_ons(draft, plan, options.runs_on)
         if plan.holds == "card" and not options.layout:
             check_names(draft)
         if is_list:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.formats.cells import (
+    code_in,
     form_of,
     is_missing_code,
     is_number,
@@ -28,7 +29,7 @@ from engine.model.piles import Array
 from engine.model.text import counted
 
 NO_PILE = -1
-_DITTO_MARKS = {'"', "''", "“", "”", "〃", "ditto", "idem", "same", "as above", "same as above"}
+_DITTO_MARKS = {'"', "''", "“", "”", "〃", "ditto", "idem", "as above", "same as above"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     owner, cells = draft.person[first], draft.label[first]
     labels = draft.sheet.text(cells)
     if not draft.clean:
-        _refuse_dittos({*labels, *draft.people} - set(options.as_pile))
+        _refuse_dittos({*labels, *draft.people}, set(map(spelling, options.as_pile)))
     sizes = np.bincount(pile)
     target = np.arange(len(first))
     gaps = _gaps(draft, options, owner, cells)
@@ -93,8 +94,8 @@ def _with_lone_cards(found: FoundPiles, draft: Draft, is_alone: Array) -> FoundP
     return FoundPiles(owner, found.labels + [""] * len(lone), found.pile)
 
 
-def _refuse_dittos(names: set[str]) -> None:
-    if marks := {name for name in names if name.casefold() in _DITTO_MARKS}:
+def _refuse_dittos(names: set[str], piles: set[str]) -> None:
+    if marks := {name for name in names if name.casefold() in _DITTO_MARKS - piles}:
         raise PilewiseError(
             f"It has ditto marks ({min(marks)}), which could mean the cell above or the one "
             "beside. Type what each stands for. If it is a pile's label, count it as a pile."
@@ -163,8 +164,11 @@ def _join_spellings(draft: Draft, first: Array, cells: Array, sizes: Array, targ
     """One person's “Fruit” and “fruit” are one pile, with the commoner label."""
     sheet, owner = draft.sheet, draft.person[first]
     known: dict[str, int] = {}
+    # A pile's code may have its label beside it, on one of its cards.
+    explained = sizes[sheet.each(lambda cell: code_in(cell) != cell, cells)]
+    bare = code_in if (explained == 1).sum() > MOST * len(explained) and not draft.clean else str
     alike = sheet.each(
-        lambda cell: known.setdefault(label_spelling(cell), len(known) + 1), cells, int
+        lambda cell: known.setdefault(label_spelling(bare(cell)), len(known) + 1), cells, int
     )
     if len(known) == len(sheet.distinct(cells)):
         return

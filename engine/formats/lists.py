@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from statistics import median_low
 
 from engine.formats.cells import tidy
 from engine.formats.shares import FEW, HALF, MOST
 
 SPACES = r"\s+"
-_NUMBERS = re.compile(r"[\d\s,;|/+.-]+")
+_RANGES = r"[\s,;|/+]+(?#and 3-6 is four cards)"
+_RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
+_MOST_IN_RANGES = 200_000
+_NUMBERS = re.compile(r"[\d\s,;|/+.–-]+")
 _BETWEEN_NAMES = (r"[\r\n]+", r"\|", ";", "[,、，]", r"\+", "/", "・", r"\s[-–]\s", SPACES, "-")
 # As in “trees: oak, ash” and “trees - oak, ash”: how each is known, and what is cut off.
 _LABELS_FIRST = {r"^[^:,;]+:\s": r"^[^:]+:\s", r"^[^,]+ [-–] (?!.* [-–] ).*,": r"^.+? [-–] "}
@@ -21,14 +24,31 @@ def cards_in(cell: str, between: str) -> list[str]:
     """A list may stand in brackets, with each card in quotation marks."""
     if cell.startswith(("[", "{")) and cell.endswith(("]", "}")):
         cell = re.sub(r"""(?<!\w)['"]|['"](?!\w)""", "", cell[1:-1])
+    cell = spelled_out(cell) if between == _RANGES else cell
     cards = [
         card for part in (re.split(between, cell) if between else [cell]) if (card := tidy(part))
     ]
     return cards[1:] if len(cards) > 1 and cards[0].endswith(":") else cards  # less a label
 
 
+def has_ranges(texts: Sequence[str]) -> bool:
+    """Ranges of numbered cards overlap from sort to sort. Cards such as age groups do not."""
+    spans = [(int(a), int(b)) for text in texts for a, b in _RANGE.findall(text)]
+    overlap = any(below[0] < above[1] for above, below in pairwise(sorted(set(spans))))
+    return overlap and sum(abs(b - a) for a, b in spans) < _MOST_IN_RANGES
+
+
+def spelled_out(text: str) -> str:
+    def numbers(span: re.Match[str]) -> str:
+        return ", ".join(map(str, range(int(span[1]), int(span[2]) + 1))) or span[0]
+
+    return _RANGE.sub(numbers, text)
+
+
 def find_separator(texts: Sequence[str]) -> str:
     """The pattern that would part these texts into cards; "" if few have one."""
+    if all(map(_NUMBERS.fullmatch, texts)) and _having("[,;]", texts) > 1 and has_ranges(texts):
+        return _RANGES
     patterns = (
         [r"[\s,;|/+]+", r"[.-]"] if all(map(_NUMBERS.fullmatch, texts)) else [*_BETWEEN_NAMES]
     )

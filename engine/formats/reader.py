@@ -23,6 +23,7 @@ from engine.model.piles import Array
 from engine.model.text import counted, listed
 
 MOST_LISTED = 5_000  # rows with one kind of fault
+UNNAMED = "pile in row"
 TIME_TAKEN = "time taken (s)"
 ByRole = dict[str, Array]  # a cell for each row
 
@@ -122,7 +123,7 @@ def _with_unnamed_piles(body: Sheet, labels: Array, table: Sheet) -> tuple[Sheet
     if len(starts) < HALF * np.count_nonzero(labels) or len(starts) > HALF * body.height:
         return body, labels
     bare = starts[labels[starts] == 0]
-    body, names = body.with_texts([f"pile in row {row + 1}" for row in body.rows[bare]])
+    body, names = body.with_texts([f"{UNNAMED} {row + 1}" for row in body.rows[bare]])
     labels = labels.copy()
     labels[bare] = names
     return body, labels

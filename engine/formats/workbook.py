@@ -147,7 +147,7 @@ def own_workbook(
     if not all(unescape(c.heading).startswith(unescape(c.participant)) for c in columns):
         return None  # someone has reordered one of the two
     plan = Plan("grid", "pile", (Column("card"), *columns), 0, rows="cards", clean=True)
-    return "Sorts", Guess(plan, read(sheet, plan))
+    return "Sorts", Guess(plan, replace(read(sheet, plan), is_own=True))
 
 
 def _titles(names: Sequence[str]) -> Iterator[str]:

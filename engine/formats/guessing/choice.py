@@ -84,14 +84,14 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     ranked = sorted(_candidates(sheet, options, progress), key=lambda each: -each.score)
     best = ranked[0] if ranked else None
     for each in ranked if not insisted else ():
-        if lookalikes.lists_people(each.frame, each.plan, each.draft):
+        if lookalikes.lists_people(each.plan):
             plan = replace(each.plan, lists_people=True)
             if measure(draft := read(sheet, plan), is_list=True).faults < FEW:
                 return Guess(plan, draft)
     if best and not insisted:
         lookalikes.check_blocks(best.plan, best.proposal, sheet)
         lookalikes.check_lists(best.draft)
-        if best.plan.holds == "pile" and not best.plan.clean:
+        if best.plan.layout == "grid" and not best.plan.clean:
             lookalikes.check_cells(best.draft)
         _refuse(lookalikes.what_reading_is(best.frame, best.plan, best.draft, best.signs))
     is_poor = best and (best.signs.faults > HALF or best.score < -CLEAR)

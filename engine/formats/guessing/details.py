@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from engine.formats.cells import form_of, is_literal, is_missing_code, label_spelling, pile_number
+from engine.formats.cells import code_in, form_of, is_literal, is_missing_code, pile_number
 from engine.formats.guessing.edges import usual_series
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import is_coded_detail, is_detail, role_of
@@ -96,7 +96,7 @@ def _is_listed(name: str, is_card: bool) -> bool:
 
 
 def _are_codes(table: Sheet, line: Array) -> bool:
-    return table.share(lambda cell: pile_number(label_spelling(cell)) >= 0, line) > FEW
+    return table.share(lambda cell: pile_number(code_in(cell)) >= 0, line) > FEW
 
 
 def _forms(table: Sheet, cells: Array) -> tuple[Array, Array]:

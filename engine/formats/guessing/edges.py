@@ -102,9 +102,8 @@ class Lines:
                 line, self.cells[evenly(np.array(inner), SAMPLE // 3)]
             )
             is_own = not np.isin(line[line != 0], self.cells[inner[:SAMPLE]]).any()
-            are_shared = (
-                len(usual) > 2 and ((lines_with(usual)[usual] > 1) & (usual != 0)).any(axis=1).all()
-            )
+            shared = lines_with(usual)[usual[usual != 0]] > 1
+            are_shared = len(usual) > 2 and shared.mean() > MOST
             is_key |= is_a_property(self.names[n]) or (is_own and (is_sparse or are_shared))
             return _SURELY * is_key + _SPARSE * is_sparse
         unlike = _unlike_a_card(self.table, line, self.cells[inner], n < inner[0])

@@ -28,7 +28,7 @@ def _families(names: list[str]) -> dict[str, dict[str, int]]:
 def outside_the_sort(names: list[str]) -> set[int]:
     """Where the headings say which columns hold the piles, the others."""
     asked = Counter(part[1] for part in map(IN_BRACKETS.fullmatch, names) if part)
-    if asked and asked.total() > HALF * len(names) and min(asked.values()) > 1:
+    if asked and asked.total() > HALF * len(names) and min(asked.values()) >= ENOUGH:
         return {n for n, name in enumerate(names) if not IN_BRACKETS.fullmatch(name)}
     families = _families(names)
     measures = [word for word in families if word in _MEASURES or is_rating(word)]

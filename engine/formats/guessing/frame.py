@@ -157,8 +157,9 @@ def _is_a_total(table: Sheet, row: int) -> bool:
     name, *sums = filter(None, table.row(row))
     if not (total := _TOTAL.fullmatch(name)) or not all(map(is_number, sums)):
         return False
-    if whose := total[1] or total[2]:
-        return whose in table.texts
+    if total[1] or total[2]:  # then the other names have one too, unlike a card “Order total”
+        column = table.cells[:, (table.cells[row] != 0).argmax()]
+        return table.share(_TOTAL.fullmatch, table.distinct(column)) > 1 / 3
     return bool(sums) and row == table.height - 1 and table.uses[table.texts.index(name)] == 1
 
 

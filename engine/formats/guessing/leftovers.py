@@ -17,14 +17,14 @@ from engine.model.text import listed
 _NOT = r"\b(not?|never|nicht|kein\w*|non|pas|sans|sin|sem|não|niet|geen|не|нет|d(o|id)nt)\b|n['’]t"
 _DONE = (
     "sort|categor|kategor|group|assign|plac|class|clasif|tri[eé]|show|seen|present|given|tast|test"
-    "|used|respon|answer|antw|r[eé]pon|data|know|kenn|kannt|conn[au]|conoc|sab[eí]|recogni|familiar"
+    "|used|respon|answer|antw|r[eé]pon|know|kenn|kannt|conn[au]|conoc|sab[eí]|recogni|familiar"
     "|heard|sure|idea|decid|underst|applic|record|ordn|зна|ответ"
 )
 _LEFT_OVER = re.compile(
     rf"({_NOT}).{{0,12}}({_DONE})|(weiss|kenne|sais|sait|connais)( \w+)? ({_NOT})"
     rf"|\bun({_DONE})|\bto (be )?sort|^[未不没沒][分知认認]"
-    r"|\b(left ?overs?|remaining|skip(ped)?|missed|blank|omitted)\b"
-    r"|\b(singles|singletons?|alone|(its|their) own)\b"
+    r"|^(left ?overs?|remaining|skip(ped)?|missed|blank|omitted|same|no data)( cards?| items?)?$"
+    r"|^singles\b|\b(singletons?|^alone|(its|their) own)\b"
 )
 # Its cards have little in common either, but the participant did put them together.
 _CATCH_ALL = re.compile(

@@ -6,7 +6,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.formats.cells import form_of, is_fraction, is_missing_code, is_number, pile_number
+from engine.formats.cells import (
+    form_of,
+    is_fraction,
+    is_missing_code,
+    is_number,
+    is_numbering,
+    pile_number,
+)
 from engine.formats.draft import Draft
 from engine.formats.guessing.families import phases
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
@@ -61,8 +68,10 @@ def check_cells(draft: Draft) -> None:
     sheet, some = draft.sheet, draft.label[: SAMPLE**2]
     labels = sheet.text(some) if sheet.share(_JOINT.search, sheet.distinct(some)) > HALF else []
     pairs = [parts for text in labels if len(parts := _JOINT.split(text, 1)) > 1]
-    counts = [list(Counter(side).values()) for side in zip(*pairs, strict=True)]
-    has_a_deck = any(len(own) > ENOUGH and 1 < max(own) <= min(own) / MOST + 1 for own in counts)
+    # A card comes as often as the others, and with several piles.
+    sides = [Counter(side) for side in zip(*pairs, strict=True) if not is_numbering(side[0])]
+    counts = [list(own.values()) for own in sides if ENOUGH < len(own) < MOST * len(set(labels))]
+    has_a_deck = any(1 < max(own) <= min(own) / MOST + 1 for own in counts)
     known = set(sheet.sample(some)) - set(draft.cards)
     if has_a_deck or _share(lambda name: _JOINT.split(name, 1)[-1] in known, draft.cards) > HALF:
         example = max(labels[:ENOUGH], key=len) if has_a_deck else draft.cards[0]
@@ -146,10 +155,10 @@ def what_table_is(frame: Frame) -> str:
     return ""
 
 
-def lists_people(frame: Frame, plan: Plan, draft: Draft) -> bool:
-    """Whether its lists say who put each card in each category."""
-    is_swapped = named_by(frame.table.row(0)[0]) == "card" or looks_like_people(draft.cards) == 1
-    return is_swapped and bool(plan.between_cards) and looks_like_people(draft.people) <= 0
+def lists_people(plan: Plan) -> bool:
+    """Whether each row is a card, and its cells say who put it in each pile."""
+    keys = [named_by(plan.columns[n].heading) for n in plan.having("participant")]
+    return keys == ["card"] and bool(plan.between_cards)
 
 
 def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str:
@@ -157,7 +166,9 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
     body, held = frame.body, plan.having(plan.holds)
     labels = evenly(draft.label, SAMPLE * ENOUGH)
     if plan.holds != "pile":
-        return ""
+        is_swapped = looks_like_people(draft.cards) == 1 and looks_like_people(draft.people) <= 0
+        is_swapped &= bool(plan.between_cards) and signs.faults < HALF
+        return "a summary of who put each card in each category" if is_swapped else ""
     if len(draft.card) < SAMPLE**2 // 10 and any(
         _lists_more(body, n, draft) for n in range(min(body.width, SAMPLE))
     ):

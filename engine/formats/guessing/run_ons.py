@@ -7,35 +7,47 @@ import numpy as np
 
 from engine.formats.choices import Ambiguous, Finding, answers
 from engine.formats.draft import Draft
+from engine.formats.plan import Plan
+from engine.formats.reader import UNNAMED
 from engine.formats.shares import HALF
 from engine.formats.sheet import SAMPLE, numbered
+from engine.model.piles import Array
 
 _ANSWERS = {True: "They continue it", False: "They are piles of their own"}
 _OUTCOMES = {None: "may continue", True: "continues", False: "is kept apart from"}
-_CONTINUED = re.compile(r"\b(cont(['’]?d|inued|inuación)?|suite|forts(etzung)?)\W*$", re.IGNORECASE)
+_CONTINUED = re.compile(r"(?i)\W*\b(cont(['’]?d|inued|inuación)?|suite|forts(etzung)?)\W*$")
 
 
-def without_run_ons(draft: Draft, runs_on: bool | None, has_boxes: bool) -> Draft:
-    """`has_boxes` if each card has a cell, so that only a full row runs on."""
-    pile, first = numbered(draft.person, draft.pile_key)
-    label, sizes = draft.label[first], np.bincount(pile)
-    number = label * 0 if draft.pile_numbers is None else draft.pile_numbers[first]
-    is_named, is_later = (label | number) != 0, np.diff(draft.person[first], prepend=-1) == 0
-    if is_named.mean() <= HALF:
+def without_run_ons(draft: Draft, plan: Plan, runs_on: bool | None) -> Draft:
+    is_spaced = plan.layout == "placements" and plan.columns[plan.having("pile")[0]].named_once
+    is_turned = plan.arrangement.turned or plan.lists_people
+    if not (is_spaced or (plan.layout == "piles" and not is_turned)):
         return draft
-    is_same = (label == np.roll(label, 1)) & (number == np.roll(number, 1))
-    is_full = np.roll(sizes, 1) == sizes.max()
-    found = (is_same & is_named & (is_full | (number != 0))) | (
-        ~is_named & (is_full | (not has_boxes))
-    )
-    found = is_later & (found | draft.sheet.each(lambda cell: bool(_CONTINUED.search(cell)), label))
+    pile, first = numbered(draft.person, draft.pile_key)
+    if is_spaced:
+        found = draft.sheet.each(lambda cell: cell.startswith(UNNAMED), draft.label[first])
+    else:
+        found = _may_run_on(draft, first, np.bincount(pile), has_boxes=not plan.between_cards)
+    found &= np.diff(draft.person[first], prepend=-1) == 0
     text = f"This row {_OUTCOMES[runs_on]} the pile above it."
     findings = [Finding(text, draft.place(n)[0]) for n in first[found][:SAMPLE].tolist()]
     if findings and runs_on is None:
         question = "Some rows of cards have no label of their own. Do they continue the pile above?"
         raise Ambiguous(question, answers("runs_on", _ANSWERS), findings)
     draft.findings += findings
-    if not runs_on:
+    if not (runs_on and findings):
         return draft
     start = first[np.maximum.accumulate(np.arange(len(first)) * ~found)][pile]
     return replace(draft, label=draft.label[start], pile=draft.pile_key[start])
+
+
+def _may_run_on(draft: Draft, first: Array, sizes: Array, has_boxes: bool) -> Array:
+    """For each row. Where each card has a box, only a full row runs on, unless it says so."""
+    sheet, label = draft.sheet, draft.label[first]
+    number = label * 0 if draft.pile_numbers is None else draft.pile_numbers[first]
+    is_named, is_full = (label | number) != 0, np.roll(sizes, 1) == sizes.max()
+    stems = sheet.with_texts([_CONTINUED.sub("", text) for text in sheet.text(label)])[1]
+    says_so = (stems != label) & ((stems == 0) | (stems == np.roll(stems, 1)))
+    is_same = (label == np.roll(label, 1)) & (number == np.roll(number, 1))
+    found = np.where(is_named, is_same & (is_full | (number != 0)), is_full | (not has_boxes))
+    return (found | says_so) & (is_named.mean() > HALF)

@@ -16,7 +16,6 @@ from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import (
     holds_contacts,
     is_detail,
-    is_no_participant,
     is_private,
     words_of,
 )
@@ -28,14 +27,15 @@ from engine.model.text import listed
 _MARKUP = re.compile(r"<\w+[^>]*>.*", re.DOTALL)
 _OF_A_PERSON = re.compile(r"(first |last |full )?name|gender|sex")
 _REMARK = re.compile(r"(not[ea]|comment(aire|ario)?|remar(k|que)|observation|bemerkung|notiz)s?")
+_EXAMPLE = re.compile(r"(?i)e\.g\.?[ ,:]+\w|\W*example\b")
 _TALLY = re.compile(r"(number|no|n|total) (of )?(piles|groups|categories|cards)")
 
 
 def without_strangers(draft: Draft, lists_cards: bool) -> Draft:
     """`lists_cards` if a line is a pile, and not a card."""
     found = dict(_false_piles(draft) if lists_cards else _false_cards(draft))
-    examples = (n for n, name in enumerate(draft.people[:ENOUGH]) if is_no_participant(name))
-    found |= {draft.people[n]: np.flatnonzero(draft.person == n) for n in examples}
+    if draft.people and _EXAMPLE.match(draft.people[0]):
+        found[draft.people[0]] = np.flatnonzero(draft.person == 0)
     if not found:
         return draft
     kept = np.delete(np.arange(len(draft.card)), np.concatenate([*found.values()]))
@@ -97,7 +97,7 @@ def _mentions(draft: Draft) -> Iterator[tuple[str, Array]]:
     uses, spare, twice = (np.bincount(draft.label, own) for own in (None, is_spare, is_twice))
     users = np.bincount(draft.label[numbered(draft.person, draft.label)[1]])
     is_a_mention = (spare > MOST * uses) & (users > max(1, FEW * people))
-    is_a_mention &= (twice > 0) | all(map(is_number, draft.cards))
+    is_a_mention &= (twice > 0) | ((uses == users) & all(map(is_number, draft.cards)))
     is_a_pile = ~is_a_mention[draft.label]
     is_placed = (np.bincount(slot, is_a_pile)[slot] > 0) | ~is_twice
     for cell in np.flatnonzero(is_a_mention[1:]) + 1:

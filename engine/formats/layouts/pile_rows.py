@@ -131,7 +131,9 @@ def _completes(body: Sheet, first: Array, later: Array, row: Array, sort: Array)
     size, known = np.int64(len(body.texts)), first != 0
     clashes = np.isin(sort * size + first, sort[row] * size + later)[known]
     return bool(
-        known.any() and clashes.mean() < FEW / 4 and np.isin(first[known], later).mean() > HALF
+        known.mean() > MOST
+        and clashes.mean() < FEW / 4
+        and np.isin(first[known], later).mean() > HALF
     )
 
 

@@ -10,7 +10,7 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.choices import Ambiguous
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import HEADING, HINT, beyond_chance
-from engine.formats.headings import role_of, words_of
+from engine.formats.headings import is_detail, role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, filled_down, follows, kinds, numbered, repeat_share
@@ -151,6 +151,10 @@ def _proposal(
             roles[n] = "pile number"
         else:
             unexplained += 1
+            if "pile number" not in roles.values() and _parts_one_label(frame, n, labels):
+                answers = [(n, "pile number", "They are piles"), (n, "ignore", "They are remarks")]
+                question = f"Under one label, the cards differ in {frame.title(n)}."
+                doubt = doubt or frame.column_doubt(question, answers)
     columns = [Column(roles[n], heading, n in once) for n, heading in enumerate(headings)]
     headed = len(named.keys() & {"participant", "card"})
     headed += bool(role_of(headings[piles[0]])) or piles[0] in frame.asked
@@ -194,7 +198,7 @@ def _tells_piles_apart(frame: Frame, n: int, sort: Array, labels: Array) -> bool
     cells = frame.body.cells[:, n]
     is_headed = role_of(frame.headings[n]) == "pile"
     is_numbered = is_headed and frame.body.share(text.is_numbering, cells) == 1 < kinds(cells)
-    return is_numbered or _refines(sort, cells, labels) or _parts_one_label(cells, labels)
+    return is_numbered or _refines(sort, cells, labels)
 
 
 def _refines(sort: Array, number: Array, label: Array) -> bool:
@@ -203,11 +207,13 @@ def _refines(sort: Array, number: Array, label: Array) -> bool:
     return piles == kinds(sort, number, label) and kinds(sort, label) > MOST * piles
 
 
-def _parts_one_label(names: Array, label: Array) -> bool:
+def _parts_one_label(frame: Frame, n: int, labels: Array) -> bool:
     """As a column does in which people name the piles that they call “Other”."""
+    names, heading = frame.body.cells[:, n], frame.headings[n]
     given = names != 0
-    is_of_one = kinds(label[given]) == 1 and given[label == label[given][0]].mean() > MOST
-    return is_of_one and given.mean() < HALF and repeat_share(names[given]) > FEW
+    if not 0 < given.mean() < HALF or is_detail(heading) or kinds(labels[given]) > 1:
+        return False
+    return given[labels == labels[given][0]].mean() > MOST and repeat_share(names[given]) > FEW
 
 
 def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array) -> list[int]:

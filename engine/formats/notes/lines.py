@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from math import inf
 
 from engine.formats.headings import named_singly
-from engine.formats.lists import cards_in, recombine
+from engine.formats.lists import cards_in, has_ranges, recombine, spelled_out
 from engine.formats.shares import FEW, HALF, MOST
 
 _FULL_WIDTH = str.maketrans({"：": ": ", "，": ", ", "、": ", ", "；": "; ", "（": " (", "）": ")"})
@@ -21,9 +21,7 @@ _NAME_END = re.compile(r":\s*|\s[-–—=]\s|\t| +(?=[\[{]|\([^()]*\) *\()")
 _BETWEEN_PILES = ([r"\s/+\s|//", r"\|"], [";", r"(?<=[)\]}])[,;]?"], [","])
 _NAME = re.compile(r"id|name|nom(e|bre)?|naam", re.IGNORECASE)
 _MARK = re.compile(r":\s|=|>|→|\s[-–—]\s")
-_RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
 SENTENCE = 5  # words
-_MOST_IN_RANGES = 200_000
 _SHORTEST_WRAP = 50  # letters
 
 
@@ -167,17 +165,6 @@ def _pile_beside_each_card(lines: list[Line]) -> list[Line]:
     return gathered
 
 
-def _has_ranges(lines: list[Line]) -> bool:
-    """Ranges of numbered cards overlap from sort to sort. Cards such as age groups do not."""
-    spans = [(int(a), int(b)) for line in lines for a, b in _RANGE.findall(line.text)]
-    overlap = any(below[0] < above[1] for above, below in pairwise(sorted(set(spans))))
-    return overlap and sum(abs(b - a) for a, b in spans) < _MOST_IN_RANGES
-
-
-def _spelled_out(span: re.Match[str]) -> str:
-    return ", ".join(map(str, range(int(span[1]), int(span[2]) + 1))) or span[0]
-
-
 def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     """Of two that fit equally well, the first counts."""
     widths = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), inf
@@ -190,8 +177,8 @@ def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     has_lists = sum(bool(re.search("[,;+/]", line.text)) for line in lines) > FEW / 2 * len(lines)
     if not has_lists and len(joined := _pile_beside_each_card(lines)) < MOST * len(lines):
         yield joined
-    if _has_ranges(lines):
-        yield [replace(line, text=_RANGE.sub(_spelled_out, line.text)) for line in lines]
+    if has_ranges([line.text for line in lines]):
+        yield [replace(line, text=spelled_out(line.text)) for line in lines]
     starts = [word for word, _ in groupby(line.text.split()[0] for line in lines)]
     if len(starts) == len(set(starts)) < HALF * len(lines):
         yield _with_names_above(lines)

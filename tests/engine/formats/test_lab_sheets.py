@@ -2,8 +2,9 @@
 
 import pytest
 
-from engine.formats.choices import Ambiguous
+from engine.formats.choices import Ambiguous, ImportOptions
 from engine.formats.importing import read_table
+from engine.formats.preview import Source
 from engine.formats.workbook import write_sheets
 from engine.model.errors import PilewiseError
 from tests.support.ordinary.files import verdict, write_any
@@ -14,6 +15,7 @@ from tests.support.tables import (
     LONG,
     PILES,
     SORTS,
+    answered,
     partitions,
     read,
     transposed,
@@ -92,7 +94,6 @@ RIGHT = {
     ],
     "a pivot table": [HEADER, *each(pivot)],
     "an outline": [HEADER, *each(outline)],
-    "an unnamed pile after an empty row": [HEADER, *each(spaced)],
     "an example row": [
         HEADER,
         ["e.g. Jo", "e.g. big", "oak, fir"],
@@ -171,9 +172,10 @@ def test_new_categories_under_other_stay_apart():
         [who, card, *(("Other", label) if label in ("leafy", "low", "damp") else (label, ""))]
         for who, card, label in LONG
     ]
-    assert (
-        partitions(read([["Participant", "Card", "Category", "If other"], *rows]).study) == EXPECTED
-    )
+    rows = [["Participant", "Card", "Category", "If other"], *rows]
+    with pytest.raises(Ambiguous, match="If other") as doubt:
+        read(rows)
+    assert partitions(read(rows, **answered(doubt, "4=pile number")).study) == EXPECTED
 
 
 def test_numbers_between_dashes():
@@ -235,3 +237,106 @@ def test_a_date_below_each_name_is_no_participant():
 
 def test_wrapped_lists_above_numbered_people(tmp_path):
     assert verdict(write_any(59670, tmp_path))[0] == "right"
+
+
+def test_rows_after_an_empty_one_may_be_a_pile_without_a_name():
+    rows = [HEADER, *each(spaced)]
+    with pytest.raises(Ambiguous, match="continue the pile above"):
+        read(rows)
+    assert partitions(read(rows, runs_on=False).study) == EXPECTED
+    assert frozenset(CARDS[:4]) in partitions(read(rows, runs_on=True).study)[0]
+
+
+def test_ranges_of_numbered_cards_in_a_cell():
+    piles = {"Ada": ["1-3, 8", "4-7"], "Bea": ["1, 2", "3-6", "7, 8"], "Cem": ["1, 5–8", "2-4"]}
+    reading = read([["Sorter", "Cards"], *([who, pile] for who in piles for pile in piles[who])])
+    assert reading.counts == "8 cards, 3 participants, 7 piles, 0 unrecorded"
+    assert partitions(reading.study)[2] == {frozenset("15678"), frozenset("234")}
+
+
+def relabelled(**labels):
+    return [HEADER, *([who, labels.get(label, label), card] for who, card, label in LONG)]
+
+
+STAY_AS_THEY_ARE = {
+    "labels that differ in brackets": relabelled(leafy="Year 1 (autumn)", low="Year 1 (spring)"),
+    "a participant with an e and a g": [
+        [c.replace("Ada", "e.garcia") for c in row] for row in PILES
+    ],
+    "a label that ends like a continuation": [
+        [c.replace("needles", "Office suite") for c in row] for row in PILES
+    ],
+    "labels that are paths": relabelled(**{label: f"Plants > {label}" for *_, label in LONG}),
+}
+
+
+@pytest.mark.parametrize("name", STAY_AS_THEY_ARE)
+def test_what_only_looks_like_such_a_habit(name):
+    assert partitions(read(STAY_AS_THEY_ARE[name]).study) == EXPECTED
+
+
+def test_a_card_may_be_called_a_total():
+    names = {"oak": "Order", "ash": "Order total"}
+    rows = [
+        [who * (card == "oak"), names.get(card, card), numbers(SORTS[who])[CARDS.index(card)]]
+        for who, card, _ in LONG
+    ]
+    assert len(read([["Participant", "Card", "Pile"], *rows]).study.cards) == len(CARDS)
+
+
+def test_in_a_log_the_last_move_counts():
+    moves = [["Ada", "oak", "low"], ["Ada", "oak", "leafy"], ["Ada", "ash", "Unsorted"]]
+    reading = read([["user", "card", "pile"], *LONG, *moves], twice="last")
+    assert frozenset({"oak"}) in partitions(reading.study)[0]
+    assert reading.counts.endswith("1 unrecorded")
+
+
+def workbooks(folder, other):
+    for who in SORTS:
+        mine = [["Card", "Pile"], *zip(CARDS, SORTS[who], strict=True)]
+        aid = [["Card", "Pile"], *zip(CARDS, SORTS["Ada"], strict=True)]
+        write_sheets([(other, aid), ("Mine", mine)], folder / f"{who}.xlsx")
+    return Source.of_file(folder)
+
+
+def test_each_persons_workbook_may_have_the_deck_on_another_sheet(tmp_path):
+    assert partitions(workbooks(tmp_path, "Card list").preview(ImportOptions()).study) == EXPECTED
+
+
+def test_the_sheet_of_each_persons_workbook_can_be_chosen(tmp_path):
+    source = workbooks(tmp_path, "Shelves")
+    first, second = source.preview(ImportOptions()).error.answers
+    assert partitions(source.preview(first.applied()).study) == EXPECTED[:1] * 4
+    assert partitions(source.preview(second.applied()).study) == EXPECTED
+
+
+def test_a_summary_is_no_participant(tmp_path):
+    sheets = [(who, [["Card", "Pile"], *zip(CARDS, SORTS[who], strict=True)]) for who in SORTS]
+    write_sheets([("Summary", sheets[0][1]), *sheets], path := tmp_path / "sorts.xlsx")
+    assert partitions(read_table(path).study) == EXPECTED
+
+
+def test_a_table_about_the_participants_may_stand_below_a_grid():
+    rows = [
+        *in_columns(map(numbers, SORTS.values())),
+        [],
+        ["Judge", "Sex"],
+        *([who, 1 + n % 2] for n, who in enumerate(SORTS)),
+    ]
+    assert list(read(rows, rows="cards", row=(("9", "pile"),)).study.card) == CARDS
+
+
+def test_pile_numbers_count_where_names_are_few():
+    rows = [
+        [who, card, numbers(SORTS[who])[n % 8], label * (n % 8 == 0)]
+        for n, (who, card, label) in enumerate(LONG)
+    ]
+    assert (
+        partitions(read([["Participant", "Card", "Group", "Group name"], *rows]).study) == EXPECTED
+    )
+
+
+def test_the_preview_reads_notes_as_a_table_once_it_is_told_to():
+    source = Source.of_text(RIGHT["bullets among lists"])
+    assert source.preview(ImportOptions()).book.separator == ""
+    assert source.preview(ImportOptions(layout="cells")).book.separator

@@ -26,7 +26,16 @@ def with_label(word):
 
 
 @pytest.mark.parametrize(
-    "word", ["Not shown", "No response", "Didn't sort", "nicht einsortiert", "On their own"]
+    "word",
+    [
+        "Not shown",
+        "No response",
+        "Didn't sort",
+        "nicht einsortiert",
+        "On their own",
+        "weiß nicht",
+        "Same",
+    ],
 )
 def test_a_label_that_says_it_is_no_pile_is_a_question(word):
     gaps, pile, alone = outcomes(with_label(word), f"“{word}” may not be")
@@ -35,7 +44,10 @@ def test_a_label_that_says_it_is_no_pile_is_a_question(word):
     assert {("", "oak"), ("", "rose")} < set(piles_of(alone, "Ada"))
 
 
-@pytest.mark.parametrize("word", ["Not evergreen", "Development/Testing", "Unusual", "Notes"])
+@pytest.mark.parametrize(
+    "word",
+    ["Not evergreen", "Development/Testing", "Unusual", "Notes", "Skip hire", "Non-personal data"],
+)
 def test_other_negatives_are_labels(word):
     assert (word, "oak", "rose") in piles_of(read(with_label(word)), "Ada")
 
@@ -79,9 +91,12 @@ def test_a_nought_that_only_some_have_is_a_question():
     assert read(from_nought).counts.endswith(" 0 unrecorded")
 
 
-def test_the_word_same_is_a_ditto():
-    with pytest.raises(PilewiseError, match=r"ditto marks \(Same\)"):
-        read(with_label("Same"))
+def test_a_ditto_may_be_in_words():
+    with pytest.raises(PilewiseError, match=r"ditto marks \(As above\)"):
+        read(with_label("As above"))
+    assert ("As above", "oak", "rose") in piles_of(
+        read(with_label("As above"), as_pile=("as above",)), "Ada"
+    )
 
 
 def boxes(second_label):
