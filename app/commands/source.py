@@ -71,6 +71,7 @@ def add_import_options(parser: ArgumentParser) -> None:
         ("blocks", "whether each participant has a block of rows", either),
         ("slips", "whether names that are nearly another are typing mistakes", either),
         ("rare-cards", "whether names that few sorts mention are cards", either),
+        ("odd-sorts", "whether sorts called like a key or a test are imported", either),
         ("runs-on", "whether some rows continue the pile above them", either),
         ("question", "the question of a survey that is the sort", {"metavar": "NAME"}),
         ("encoding", "such as utf-8, cp1252 or gbk", {"metavar": "NAME"}),

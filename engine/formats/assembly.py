@@ -86,7 +86,7 @@ def _names(draft: Draft, options: ImportOptions) -> tuple[list[str], list[str]]:
     if not (draft.clean or asked) and (are_times or holds_contacts(ids)):
         coded = dict(zip(dict.fromkeys(ids), codes("P", len(ids)), strict=False))
         ids = [coded[name] for name in ids]
-        kind = "times" if are_times else "addresses"
+        kind = "timestamps" if are_times else "addresses"
         text = f"The participants' {kind} are replaced by P1, P2 and so on."
         draft.findings.append(Finding(text))
     pairs = list(zip(ids, map(unescape, draft.conditions), strict=True))

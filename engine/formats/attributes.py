@@ -33,8 +33,8 @@ def holds_results(sheet_name: str) -> bool:
 
 def kind_of_sheet(name: str) -> str:
     """“card” or “participant”, if the sheet's name says that it lists them."""
-    words = words_of(name)
-    return "participant" if words in ("people", "demographics") else named_by(name)
+    words = words_of(name).removesuffix(" list")
+    return "participant" if words in ("people", "demographics") else named_by(words)
 
 
 def from_sheets(

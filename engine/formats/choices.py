@@ -51,6 +51,7 @@ class ImportOptions:
     blocks: bool | None = None  # whether each participant has a block of rows
     rare_cards: bool | None = None  # whether names that few sorts mention are cards
     slips: bool | None = None  # whether names that are nearly another are typing mistakes
+    odd_sorts: bool | None = None  # whether those called like a key or a test are sorts
     runs_on: bool | None = None  # whether some rows continue the pile above them
     one_by_one: bool = False  # ask about each doubtful row, column or label by itself
     question: str | None = None  # of a survey, such as Q3

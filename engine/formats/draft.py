@@ -10,7 +10,7 @@ from engine.formats.choices import Finding
 from engine.formats.sheet import Sheet, numbered
 from engine.model.piles import Array
 
-_MOST_PLACES = 20
+_MOST_PLACES = 100
 Attributes = dict[str, list[str]]  # by heading, a cell for each card or each sort
 
 
@@ -29,6 +29,7 @@ class Draft:
 
     findings: list[Finding]
     clean: bool = False  # in the form of Pilewise's own table
+    remarks: str = ""  # some of the rows that were skipped
     is_own: bool = False  # Pilewise wrote it, so it is read as it stands
     variants: bool = False  # one ID in two conditions is two people
     pile_numbers: Array | None = None  # cells, where they stand beside the labels
@@ -68,10 +69,13 @@ class Draft:
 
     def findings_at(self, placements: Array, text: str, part: str = "label") -> list[Finding]:
         """One for each of these placements, which names its participant."""
-        return [
+        found = np.flatnonzero(placements)
+        findings = [
             Finding(f"{self.people[self.person[n]]} has {text}.", *self.place_of(part, n))
-            for n in np.flatnonzero(placements)[:_MOST_PLACES].tolist()
+            for n in found[:_MOST_PLACES].tolist()
         ]
+        more = len(found) - len(findings)
+        return [*findings, Finding(f"And {more:,} more of that kind.")] if more else findings
 
     def swapped(self) -> "Draft":
         """With the cards as participants, and the other way round. Piles go by their labels."""

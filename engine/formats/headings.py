@@ -73,16 +73,21 @@ _PROPERTY = re.compile(
     r"(\w+ )?type|kind|class|style|colou?r|shape|size|weight|length|origin|source|brand|maker"
     r"|producer|vintage|year|variety|grape|species|genus|family|habitat|diet|valence|arousal"
     r"|frequency|treatment|level|grade|price|cost|material|flavou?r|texture|theme|topic|domain"
-    r"|dimension|factor|scale|area|department|team|set|deck|code|key|truth|target|answer|design"
-    r"|model|theory|hypothesis|reference|typ|klasse|farbe|marke|sorte|herkunft|thema|famille"
-    r"|school|site|village|cohort|order|list|version|couleur|marque|origine|cépage|tipo|clase|familia|marca|origen"
+    r"|dimension|factor|scale|area|department|team|set|deck|code|shelf|aisle|truth|target"
+    r"|design|most \w+|biggest|largest|theory|hypothesis|school|site|village|cohort|order|list"
+    r"|version|typ|klasse|farbe|marke|sorte|herkunft|thema|famille|couleur|marque|origine|cépage"
+    r"|tipo|clase|familia|marca|origen"
 )
 _AID = re.compile(
     r"example|template|instructions|read ?me|deck|summary|overview|results|totals"
     rf"|(answer )?key|(master|{_CARD}) ?(list|key|names)|list of \w+"
 )
+_REFERENCE = re.compile(
+    r"e g \w+( \w+)?|(example|answer|expected|intended|proposed|current|existing|original|reference"
+    r"|final|correct|model|test|dummy)( \D+)?|key|today|decision|consensus|solution|lösung"
+)
 _RATING = re.compile(
-    r"\b(ratings?|score|rank|importance|liking|similarity|distance|correct|accuracy|^outcome$)\b"
+    r"\b(ratings?|score|rank|importance|liking|confidence|similarity|distance|correct|accuracy|^outcome$)\b"
 )
 CONTACT = re.compile(
     r"[\w.+-]{1,64}@[\w.-]+\.\w+|\d{1,3}(\.\d{1,3}){3}|([0-9a-f]{0,4}:){4,7}[0-9a-f]+"
@@ -148,6 +153,11 @@ def is_coded_detail(heading: str) -> bool:
 
 def is_a_property(heading: str) -> bool:
     return bool(_PROPERTY.fullmatch(words_of(heading)))
+
+
+def is_a_reference(name: str) -> bool:
+    """Whether it may be a sort of the researcher's own."""
+    return "@" not in name and bool(_REFERENCE.fullmatch(words_of(name)))
 
 
 def is_rating(heading: str) -> bool:

@@ -12,6 +12,7 @@ from engine.formats.attributes import from_sheets
 from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptions, answers
 from engine.formats.guessing.choice import Guess
 from engine.formats.guessing.lookalikes import check_names
+from engine.formats.guessing.odd_people import without_odd_people
 from engine.formats.guessing.rare_cards import without_rare_cards
 from engine.formats.guessing.run_ons import without_run_ons
 from engine.formats.guessing.sheets import choose_sheet
@@ -28,6 +29,8 @@ from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.study import Study
 from engine.model.text import counted, listed, readable
+
+_SHOWN = 2  # names at each end of a list
 
 
 @dataclass(frozen=True)
@@ -62,15 +65,18 @@ class Reading:
     @property
     def examples(self) -> str:
         """A few names show a wrong reading sooner than any count does."""
-        cards, people = (
-            listed([" ".join(name.split())[:24] for name in names], most=3) or "none"
-            for names in (self.study.card, self.study.participant)
-        )
+        cards, people = map(_ends, (list(self.study.card), list(self.study.participant)))
         return f"Cards: {cards}. Participants: {people}"
 
     @property
     def notes(self) -> tuple[str, ...]:
         return (f"Read as {self.description}: {self.counts}.", *map(str, self.findings))
+
+
+def _ends(names: list[str]) -> str:
+    """Whatever is no card or participant mostly stands first or last."""
+    shown = names if len(names) <= 2 * _SHOWN + 1 else [*names[:_SHOWN], "…", *names[-_SHOWN:]]
+    return ", ".join(" ".join(name.split())[:20] for name in shown) or "none"
 
 
 def read_table(
@@ -104,6 +110,8 @@ def read_book(
             raise found.doubt
         draft, is_list = found.draft, not (plan.clean or plan.layout == "grid")
         draft = draft if draft.is_own else without_slips(draft, options.slips, is_list)
+        if not plan.clean:
+            draft = without_odd_people(draft, options.odd_sorts, is_list)
         if sheet.remarks is None:
             draft = without_run_ons(draft, plan, options.runs_on)
         if plan.holds == "card" and not options.layout:

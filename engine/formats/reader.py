@@ -17,7 +17,7 @@ from engine.formats.headings import says_abandoned
 from engine.formats.lists import cards_in
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import HALF
-from engine.formats.sheet import NOWHERE, Sheet, filled_down, follows, kinds, numbered
+from engine.formats.sheet import NOWHERE, SAMPLE, Sheet, filled_down, follows, kinds, numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
 from engine.model.text import counted, listed
@@ -77,6 +77,9 @@ def read(sheet: Sheet, plan: Plan) -> Draft:
         body, cards.names, sorts.names, conditions, card, person, label, pile, place, findings
     )
     draft.clean, draft.variants = plan.clean, "variant" in given
+    draft.remarks = "\n".join(
+        " ".join(table.row(n)).strip() for n in sorted(plan.skipped)[-SAMPLE:]
+    )
     if plan.layout == "placements":
         draft.pile = _told_apart(draft, given)
         own = body.columns[[plan.having("card")[0], plan.having("participant")[0]]].tolist()
@@ -99,9 +102,11 @@ def _body(table: Sheet, plan: Plan, findings: list[Finding]) -> tuple[Sheet, ByR
             if column.named_once and column.role == "pile":
                 body, cells = _with_unnamed_piles(body, cells, table)
             given[column.role] = filled_down(cells) if column.named_once else cells
-    if len(rounds := plan.having("round", "variant")) > 1:
-        names = [", ".join(filter(None, body.text(cells))) for cells in body.cells[:, rounds]]
-        body, given["round"] = body.with_texts(names)
+    names = plan.having("card") if plan.rows == "cards" else []
+    for role, parts in (("round", plan.having("round", "variant")), ("card", names)):
+        if len(parts) > 1:
+            joined = [", ".join(filter(None, body.text(cells))) for cells in body.cells[:, parts]]
+            body, given[role] = body.with_texts(joined)
     if plan.rows or "participant" not in given:
         return body, given
     whole = given["participant"] != 0

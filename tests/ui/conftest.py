@@ -14,7 +14,12 @@ def app(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(
         QFileDialog, "getExistingDirectory", lambda *_: str(driver.chosen_path or "")
     )
-    driver.folder = tmp_path
+    monkeypatch.setattr(
+        QFileDialog,
+        "getOpenFileNames",
+        lambda *_: ([str(path or "") for path in driver.chosen_paths or [driver.chosen_path]], ""),
+    )
+    driver.folder, driver.chosen_paths = tmp_path, []
     yield driver
     driver.close()
     QApplication.clipboard().clear()  # offscreen, what Python put there would outlive it and crash

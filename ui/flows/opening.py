@@ -34,8 +34,9 @@ def open_file(session: Session, path: Path | None = None) -> None:
 
 
 def import_file(session: Session) -> None:
-    if path := dialogs.ask_open_path(session.window, "Import a table", TABLE_FILES):
-        open_file(session, path)
+    title = "Import a table, or a file for each participant"
+    if paths := dialogs.ask_open_paths(session.window, title, TABLE_FILES):
+        take_dropped(session, paths)
 
 
 def merge_study(session: Session) -> None:

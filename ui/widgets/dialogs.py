@@ -96,6 +96,11 @@ def ask_open_path(parent: QWidget, title: str, kinds: str) -> Path | None:
     return _remember(QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)[0])
 
 
+def ask_open_paths(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    chosen = QFileDialog.getOpenFileNames(parent, title, str(_folder()), kinds)[0]
+    return list(filter(None, map(_remember, chosen)))
+
+
 def ask_folder(parent: QWidget, title: str) -> Path | None:
     return _remember(QFileDialog.getExistingDirectory(parent, title, str(_folder())))
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from engine.formats.cells import form_of, is_literal, is_missing_code, pile_number
 from engine.formats.guessing.frame import ENOUGH
-from engine.formats.headings import is_a_property
+from engine.formats.headings import is_a_property, is_a_reference
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, lines_with
 from engine.model.ids import stem
@@ -104,10 +104,12 @@ class Lines:
             is_own = not np.isin(line[line != 0], self.cells[inner[:SAMPLE]]).any()
             shared = lines_with(usual)[usual[usual != 0]] > 1
             are_shared = len(usual) > 2 and shared.mean() > MOST
-            is_key |= is_a_property(self.names[n]) or (is_own and (is_sparse or are_shared))
+            is_key |= is_a_property(self.names[n]) or is_a_reference(self.names[n])
+            is_key |= is_own and (is_sparse or are_shared)
             return _SURELY * is_key + _SPARSE * is_sparse
         unlike = _unlike_a_card(self.table, line, self.cells[inner], n < inner[0])
-        unlike += _PROPERTY * is_a_property(self.names[n])
+        is_asked = self.names[n].endswith("?") and not is_bare
+        unlike += _PROPERTY * (is_a_property(self.names[n]) or is_asked)
         if (
             is_bare and unlike > -_AT_AN_END and not is_a_property(self.names[n])
         ):  # where people agree little, all cards seem so

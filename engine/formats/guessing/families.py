@@ -30,9 +30,7 @@ def outside_the_sort(names: list[str]) -> set[int]:
     asked = Counter(part[1] for part in map(IN_BRACKETS.fullmatch, names) if part)
     if asked and asked.total() > HALF * len(names) and min(asked.values()) >= ENOUGH:
         return {n for n, name in enumerate(names) if not IN_BRACKETS.fullmatch(name)}
-    families = _families(names)
-    measures = [word for word in families if word in _MEASURES or is_rating(word)]
-    measured = {n for word in measures for n in families[word].values()}
+    families, measured = _families(names), measures_in(names)
     for word, own in families.items():
         twins = (
             other for other in families.values() if other is not own and other.keys() == own.keys()
@@ -40,7 +38,16 @@ def outside_the_sort(names: list[str]) -> set[int]:
         beside = measured.union(*(other.values() for other in twins))
         if _says_piles(word) and len(own) > HALF * (len(names) - len(beside)):
             return set(range(len(names))) - set(own.values())
-    return measured if len(measured) < MOST * len(names) else set()
+    return measured
+
+
+def measures_in(names: list[str]) -> set[int]:
+    """Such as oak_rt and J1_liking, beside other columns."""
+    families = _families(names).items()
+    found = {
+        n for word, own in families if word in _MEASURES or is_rating(word) for n in own.values()
+    }
+    return found if len(found) < MOST * len(names) else set()
 
 
 def phases(names: list[str]) -> list[str]:

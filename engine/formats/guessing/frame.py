@@ -244,7 +244,9 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
         is_new = not np.isin(cells[0][cells[0] != 0], cells[2:SAMPLE]).any()
         fuller = table.filled[top + 1] > table.filled[top] + 1
         are_groups = is_new and not is_continued and (fuller or not verdict)
-        if (are_groups or _is_corner(table, cells[1:])) and are_names(table, cells[1:]):
+        if (are_groups or _is_corner(table, cells[1:])) and (
+            are_names(table, cells[1:]) or _counts_in_groups(table, cells)
+        ):
             return top + 1, True
     if is_continued:
         return top, False
@@ -256,6 +258,15 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
     lists = [words for cell in first[:SAMPLE] if len(words := re.findall(r"\w+", cell)) > 1]
     are_known = sum(below.issuperset(words) for words in lists) > MOST * len(lists)
     return top, None if verdict and are_known else verdict
+
+
+def _counts_in_groups(table: Sheet, cells: Array) -> bool:
+    """Whether the second row counts from 1 under each name of the first."""
+    group = filled_down(cells[0])
+    places = np.flatnonzero(group)
+    starts = np.maximum.accumulate(places * (np.diff(group[places], prepend=0) != 0))
+    numbers = table.each(pile_number, cells[1, places], int)
+    return len(places) > ENOUGH and bool((numbers == places - starts + 1).all())
 
 
 def _is_corner(table: Sheet, cells: Array) -> bool:

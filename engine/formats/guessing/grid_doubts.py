@@ -47,12 +47,12 @@ def doubt_about(option: str, names: dict[int, str], options: ImportOptions) -> A
         return Answer(words, option, tuple((str(place + 1), role) for place in sorted(places)))
 
     names = dict(list(names.items())[:1]) if options.one_by_one else names
-    titles = {n: quoted(names[n], 30) if names[n] else f"{option} {n + 1}" for n in sorted(names)}
+    titles = {n: quoted(names[n], 30) if names[n] else "It" for n in sorted(names)}
     cells = {n: (n, None) if option == "row" else (None, n) for n in titles}
     where = [Finding(f"{titles[n]} may be a detail.", *cells[n]) for n in titles]
     first, *others = names
     if others:
-        short = [title.removeprefix(f"{option} ") for title in titles.values()]
+        short = [*titles.values()] if all(names.values()) else [str(n + 1) for n in titles]
         lines = f"{option.capitalize()}s {listed(short)} are"
         offered = [
             answer("They hold piles", "pile", names),
@@ -65,5 +65,7 @@ def doubt_about(option: str, names: dict[int, str], options: ImportOptions) -> A
         )
         offered = [answer("It holds piles", "pile", names)]
         offered.append(answer("It is a detail", "attribute", names))
-    question = f"{lines} unlike the others, as a detail would be, such as age, a total or a title."
+    question = (
+        f"{lines} unlike the others, as a detail would be, such as age, origin, a total or a key."
+    )
     return Ambiguous(question, offered, where)

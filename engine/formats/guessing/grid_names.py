@@ -68,11 +68,11 @@ def id_columns(frame: Frame, headings: list[str], rows: str) -> list[int | None]
     if found := [n for n in fitting + likely + named if n not in frame.asked]:
         return [found[0]]
     is_blank = frame.header is not None and words_of(headings[0]) in ("", "id")
-    verdict = 0 not in frame.asked and (is_blank or _counts_rounds(body) or _is_names(body, 0))
+    verdict = 0 not in frame.asked and (is_blank or are_crossed(body) or _is_names(body, 0))
     return [0, None] if verdict is None else [0 if verdict else None]
 
 
-def _counts_rounds(body: Sheet) -> bool:
+def are_crossed(body: Sheet) -> bool:
     """Whether the first column's values come again, each time beside another word in the second."""
     who, when = body.cells[:, :2].T if body.width > 2 else np.zeros((2, 0), int)
     is_crossed = 1 < kinds(who) < kinds(who, when) == len(who)

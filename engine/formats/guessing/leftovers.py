@@ -24,8 +24,10 @@ _LEFT_OVER = re.compile(
     rf"({_NOT}).{{0,12}}({_DONE})|(weiss|kenne|sais|sait|connais)( \w+)? ({_NOT})"
     rf"|\bun({_DONE})|\bto (be )?sort|^[未不没沒][分知认認]"
     r"|^(left ?overs?|remaining|skip(ped)?|missed|blank|omitted|same|no data)( cards?| items?)?$"
+    r"|^(withdr\w+|absent|left (on|in|out|aside)\b.*)$|out of time|never (got|had|\w+(ed|en))\b"
     r"|^singles\b|\b(singletons?|^alone|(its|their) own)\b"
 )
+_LEGEND = re.compile(r"(?<![^\s(])(\w{1,3}) ?[=:] ?([^=;\n]{1,80})")  # as in “U = unknown”
 # Its cards have little in common either, but the participant did put them together.
 _CATCH_ALL = re.compile(
     r"\b(other|misc|rest|odd|random|various|sonstig|autre|divers|otr[oa]|outr[oa]|altr[oei]|overig"
@@ -94,22 +96,28 @@ def _unlike_in_form(
 def _unlike_in_cards(draft: Draft, cells: Array, sizes: Array) -> Iterator[int]:
     """Other people keep a pile's cards together, as a rule. Left-over cards meet by chance."""
     sheet, users, uses = draft.sheet, np.bincount(cells), np.bincount(cells, sizes)
-    people, common = len(draft.people), []
+    people, doubted = len(draft.people), {}
+    legend = {spelling(code): spelling(meaning) for code, meaning in _LEGEND.findall(draft.remarks)}
     for cell in sheet.distinct(cells).tolist() if not draft.is_own else ():
         text = spelling(sheet.texts[cell])
-        is_common = max(ENOUGH, FEW * people) <= users[cell] <= people and uses[cell] >= 2 * ENOUGH
         is_a_mark = says_no_number(text) and text[0].isalpha() and draft.pile is not None
         # Where piles are numbered from 0, everyone has one.
         is_a_mark |= text == "0" and 2 < users[cell] < MOST * people
-        if is_a_mark or _LEFT_OVER.search(text):
+        if is_a_mark or _LEFT_OVER.search(text) or _LEFT_OVER.search(legend.get(text, "")):
             yield cell
-        elif is_common and (text == "0" or form_of(text) == "word") and not _CATCH_ALL.search(text):
-            common.append(cell)
-    if common:
+        elif users[cell] > people or _CATCH_ALL.search(text):
+            continue
+        elif re.search(_NOT, text) and users[cell] > 1:
+            doubted[cell] = HALF
+        elif form_of(text) == "word" or text == "0":
+            is_common = users[cell] >= max(ENOUGH, FEW * people) and uses[cell] >= 2 * ENOUGH
+            doubted |= {cell: FEW} if is_common else {}
+    if doubted:
         piles = draft.grid(SAMPLE // 2, draft.pile_key)
         chance, usual = _rates(evenly(piles, SAMPLE))
-        least = chance + FEW * (usual - chance) if usual > chance + FEW else 0
-        yield from (cell for cell in common[:SAMPLE] if _company(draft, piles, cell) < least)
+        for cell in list(doubted)[:SAMPLE] if usual > chance + FEW else ():
+            if _company(draft, piles, cell) < chance + doubted[cell] * (usual - chance):
+                yield cell
 
 
 def _meetings(piles: Array) -> tuple[Array, Array]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import groupby
 
 import numpy as np
 
@@ -54,9 +55,8 @@ def check_arrangement(frame: Frame) -> None:
             "of its own, with its condition. If they are different cards, choose its layout."
         )
     for row in map(frame.table.row, range(min(2, frame.table.height))):
-        if len(
-            heads := [cell for cell in row if role_of(cell) == named_singly(cell) == "card"]
-        ) > 2 * len(set(heads)):
+        heads = [cell for cell, _ in groupby(row) if role_of(cell) == named_singly(cell) == "card"]
+        if len(heads) > 2 * len(set(heads)):
             raise PilewiseError(
                 "It seems to hold several lists of cards side by side. Put them below each other, "
                 "or each on a sheet of its own."

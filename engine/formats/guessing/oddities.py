@@ -34,20 +34,20 @@ def doubt_about_reading(
         return Ambiguous(
             "All its sorts are the same, as copies of a template would be.", [as_it_is]
         )
-    if signs.twice > FEW / 4 and options.twice == "unrecorded" and not options.settled:
+    if signs.twice and options.twice == "unrecorded" and not options.settled:
         slot, first = numbered(draft.person, draft.card)
         is_moved = draft.pile_key != draft.pile_key[first][slot]
-        if is_moved.sum() > max(ENOUGH, FEW / 4 * len(slot)):
+        if is_moved.sum() > max(ENOUGH, min(FEW / 4 * len(slot), HALF * len(sizes))):
             offered = [
                 Answer("The last pile counts", "twice", "last"),
                 Answer("The first pile counts", "twice", "first"),
                 as_it_is._replace(words="Those cards are unrecorded"),
             ]
-            question = (
-                f"In {is_moved.sum():,} places, a card comes again in another pile of that sort."
-            )
+            question = f"In {is_moved.sum():,} places, someone has a card in a second pile."
             return Ambiguous(
-                question, offered, draft.findings_at(is_moved, "this card twice", "card")
+                question,
+                offered,
+                draft.findings_at(is_moved, "this card in an earlier pile too", "card"),
             )
     return None
 

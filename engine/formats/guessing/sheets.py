@@ -47,7 +47,7 @@ def choose_sheet(book: Book, options: ImportOptions, progress: Progress) -> tupl
             try:
                 guesses[name] = guess(book.sheet(name, progress), options, progress)
             except PilewiseError as error:
-                if len(book.names) > 1:
+                if len(book.names) > 1 and name != ONE_EACH:
                     error.args = (f"Sheet {name}: {error}",)
                 errors[name] = error
         sorts = {name: len(found.draft.people) for name, found in guesses.items()}

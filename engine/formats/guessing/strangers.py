@@ -27,15 +27,12 @@ from engine.model.text import listed
 _MARKUP = re.compile(r"<\w+[^>]*>.*", re.DOTALL)
 _OF_A_PERSON = re.compile(r"(first |last |full )?name|gender|sex")
 _REMARK = re.compile(r"(not[ea]|comment(aire|ario)?|remar(k|que)|observation|bemerkung|notiz)s?")
-_EXAMPLE = re.compile(r"(?i)e\.g\.?[ ,:]+\w|\W*example\b")
-_TALLY = re.compile(r"(number|no|n|total) (of )?(piles|groups|categories|cards)")
+_TALLY = re.compile(r"(number|no|n|total) (of )?(piles|groups|categories|cards)|total")
 
 
 def without_strangers(draft: Draft, lists_cards: bool) -> Draft:
     """`lists_cards` if a line is a pile, and not a card."""
     found = dict(_false_piles(draft) if lists_cards else _false_cards(draft))
-    if draft.people and _EXAMPLE.match(draft.people[0]):
-        found[draft.people[0]] = np.flatnonzero(draft.person == 0)
     if not found:
         return draft
     kept = np.delete(np.arange(len(draft.card)), np.concatenate([*found.values()]))

@@ -9,15 +9,16 @@ from engine.formats import cells as text
 from engine.formats.arrangement import Arrangement
 from engine.formats.choices import ORIENTATIONS, Ambiguous, answers
 from engine.formats.guessing.details import DETAIL, DOUBT, judge
-from engine.formats.guessing.families import IN_BRACKETS, outside_the_sort
+from engine.formats.guessing.families import IN_BRACKETS, measures_in, outside_the_sort
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.grid_doubts import doubt_about
-from engine.formats.guessing.grid_names import grid_headings, id_columns
+from engine.formats.guessing.grid_names import are_crossed, grid_headings, id_columns
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import (
     is_detail,
     looks_like_people,
     named_by,
+    role_of,
 )
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
@@ -82,6 +83,8 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
     of_rows, of_columns = _details(frame, headings, row_names, ids, by_card)
     if ids and ids < body.width - 1:  # what stands before the IDs is no pile
         of_columns |= dict.fromkeys(range(ids if ids < ENOUGH else 0), DETAIL)
+    if by_card and ids == 0 and not role_of(headings[1 % body.width]) and are_crossed(body):
+        of_columns[1] = "card"  # as a brand and a flavour name a product
     round_doubt = None if by_card or ids is None else _find_round(frame, ids, of_columns)
     doubt = _settle(frame, headings, row_names, ids, of_rows, of_columns) or round_doubt
     data = np.delete(np.arange(body.height), list(of_rows))
@@ -169,6 +172,7 @@ def _details(
             if of_rows.get(last) == DOUBT and is_few and not is_detail(row_names[last]):
                 del of_rows[last]
         found = judge(body, _less(cells, of_rows).T, names, False, set_off)
+        found |= dict.fromkeys(measures_in(names), DETAIL)
         found |= dict.fromkeys(range(len(names) - 1, 0, -2) if frame.paired else (), DETAIL)
     else:
         found = dict.fromkeys(outside_the_sort(names), DETAIL)

@@ -70,7 +70,7 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     body = replace(body, cells=cells, texts=list(alike))
     for listing in dict.fromkeys([None, _column_of_lists(frame)]):
         for who in _participant_columns(frame, body, listing):
-            keys = frame.rounds | {who: "participant"}
+            keys = frame.rounds | _site_of(frame, who) | {who: "participant"}
             sort, roles = frame.sorts(keys)[: body.height], keys | frame.asked
             if repeat_share(sort) < FEW and not frame.options.layout:
                 continue
@@ -78,6 +78,18 @@ def propose(frame: Frame) -> Iterator[Proposal]:
                 yield from _proposals(frame, body, roles, sort)
             elif listing != who:
                 yield _proposal_for_lists(frame, body, roles, listing, sort)
+
+
+def _site_of(frame: Frame, who: int) -> dict[int, str]:
+    """A column before the IDs, if they start again in each of its values."""
+    if who == 0 or frame.rounds or 0 in frame.asked:
+        return {}
+    site, ids = (filled_down(frame.body.cells[:, n]) for n in (0, who))
+    runs = np.count_nonzero(np.diff(ids, prepend=-1))
+    is_nested = np.count_nonzero(np.diff(site)) < HALF * runs and runs == kinds(site, ids) > kinds(
+        ids
+    )
+    return {0: "variant"} if is_nested else {}
 
 
 def _column_of_lists(frame: Frame) -> int | None:
@@ -212,7 +224,9 @@ def _holds_labels(
         return False
     same_form = text.form_of(body.texts[first[known][0]]) == text.form_of(body.texts[later[0]])
     # Where a few people agree, the same cards come first for them all, just as labels would.
-    are_few = kinds(sort) < ENOUGH or len(first) < 3 * ENOUGH
+    are_few = (
+        kinds(sort) < ENOUGH or len(first) < 3 * ENOUGH or body.share(text.is_number, first) == 1
+    )
     shared_by_all = are_few and kinds(first) * kinds(sort) == len(first)
     if same_form and not (clashes.any() or like_a_card.any()) and (shared_by_all or not is_first):
         return None

@@ -129,7 +129,7 @@ def _proposal(
     if len(piles) > 1:
         answers = [(n, "pile", f"Piles in {frame.title(n)}") for n in piles]
         question = (
-            "More than one of its columns could hold the piles. Ratings or ticks are no piles."
+            "Which column holds the piles? If they all hold ratings or results, it is no sort."
         )
         doubt = frame.column_doubt(question, answers)
     roles = {n: role for n, role in roles.items() if role != "pile"} | {piles[0]: "pile"}

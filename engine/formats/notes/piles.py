@@ -59,7 +59,8 @@ def find_piles(lines: list[Line]) -> set[str]:
     marks = _marks_in(lines)
     cuts = [_cut(line.text, marks) for line in lines]
     by_sides = defaultdict(list)
-    for cut in cuts:
+    unnamed = [cut for line, cut in zip(lines, cuts, strict=True) if not is_a_name(line.text)]
+    for cut in unnamed if len(unnamed) > HALF * len(cuts) else cuts:
         for sides, text in cut.items():
             by_sides[sides].append(text)
     between = {sides: find_separator(texts[: SAMPLE**2]) for sides, texts in by_sides.items()}

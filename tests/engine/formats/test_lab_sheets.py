@@ -92,13 +92,16 @@ RIGHT = {
             for n, (who, label, *cards) in enumerate(PILES)
         ),
     ],
+    "people who are numbered within their site": [
+        ["Site", "Informant", "Pile", "Items"],
+        *(
+            [*{"Ada": "x1", "Bea": "x2", "Cem": "y1", "Dov": "y2"}[who], label, ", ".join(cards)]
+            for who, label, *cards in PILES
+        ),
+    ],
+    "one heading above every card": [["Participant", "Group", *["Card"] * 4], *PILES],
     "a pivot table": [HEADER, *each(pivot)],
     "an outline": [HEADER, *each(outline)],
-    "an example row": [
-        HEADER,
-        ["e.g. Jo", "e.g. big", "oak, fir"],
-        *([a, b, ", ".join(c)] for a, b, *c in PILES),
-    ],
     "a letter, with its label once": in_columns(map(coded, SORTS.values())),
     "G1 and G 1": in_columns(
         [f"G{' ' * (n % 2)}{k}" for n, k in enumerate(numbers(sort))] for sort in SORTS.values()
@@ -340,3 +343,55 @@ def test_the_preview_reads_notes_as_a_table_once_it_is_told_to():
     source = Source.of_text(RIGHT["bullets among lists"])
     assert source.preview(ImportOptions()).book.separator == ""
     assert source.preview(ImportOptions(layout="cells")).book.separator
+
+
+@pytest.mark.parametrize("name", ["e.g. Jo", "Answer key", "Proposed IA"])
+def test_a_sort_that_is_nobodys_is_a_question(name):
+    rows = [HEADER, *([name, *pile] for pile in own("Ada")), *PILES]
+    with pytest.raises(Ambiguous, match=name):
+        read(rows)
+    assert partitions(read(rows, odd_sorts=False).study) == EXPECTED
+    assert len(read(rows, odd_sorts=True).study.participants) == 5
+
+
+def test_a_name_outside_a_series_of_ids_is_a_question():
+    ids = dict(zip(SORTS, ["P01", "P02", "P03", "Ours"], strict=True))
+    with pytest.raises(Ambiguous, match="“Ours” may be no participant's"):
+        read([HEADER, *([ids[who], *pile] for who, *pile in PILES)])
+
+
+def test_two_columns_may_name_the_cards():
+    names = [
+        (brand, taste) for brand in ("Arla", "Yeo") for taste in ("plain", "fig", "nut", "lime")
+    ]
+    rows = [["Brand", "Flavour", *(f"Judge {n}" for n in range(1, 5))]]
+    rows += [
+        [*name, *piles] for name, *piles in zip(names, *map(numbers, SORTS.values()), strict=True)
+    ]
+    assert list(read(rows, row=(("9", "pile"),)).study.card) == list(map(", ".join, names))
+
+
+def test_people_may_be_numbered_under_the_names_of_their_groups():
+    sorts = [*SORTS.values(), SORTS["Ada"], SORTS["Cem"]]
+    rows = [
+        ["", "Novices", "", "", "Experts"],
+        ["Plant", 1, 2, 3, 1, 2, 3],
+        *zip(CARDS, *sorts, strict=True),
+    ]
+    assert partitions(read(rows).study) == [*EXPECTED, EXPECTED[0], EXPECTED[2]]
+
+
+def test_a_fact_beside_each_name_in_notes_of_numbers():
+    text = "\n\n".join(
+        "\n".join(
+            [
+                f"Subject {n}, age {n + 3}",
+                *(
+                    f"{k}. " + " ".join(str(CARDS.index(c) + 1) for c in cards)
+                    for k, (_, *cards) in enumerate(own(who), 1)
+                ),
+            ]
+        )
+        for n, who in enumerate(SORTS, 1)
+    )
+    assert read(text).counts == "8 cards, 4 participants, 13 piles, 0 unrecorded"

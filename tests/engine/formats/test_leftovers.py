@@ -135,6 +135,20 @@ def test_many_cards_that_were_moved_are_a_question():
     moves = [
         [who, card, "first thought"[: 5 + n % 3]] for n, (who, card, _) in enumerate(LONG[::4])
     ]
-    last, first, neither = outcomes([["user", "card", "pile"], *moves, *LONG], "comes again")
+    last, first, neither = outcomes([["user", "card", "pile"], *moves, *LONG], "in a second pile")
     assert partitions(last.study) == EXPECTED != partitions(first.study)
     assert neither.counts.endswith("8 unrecorded")
+
+
+def test_a_negative_that_a_few_people_have_is_a_question_if_its_cards_are_scattered():
+    rows = closed_sort("Other")
+    for person, card in ((1, 1), (2, 2), (3, 3)):
+        rows[person][card] = "pas senti"
+    assert outcomes(rows, "“pas senti” may not be")[0].counts.endswith(" 3 unrecorded")
+
+
+def test_a_legend_may_say_that_a_letter_is_no_pile():
+    piles = ["AABBCCDU", "CCCCAABB", "UCAAABBB", "DDBBAACC", "BBBUCCAA", "AAACCBBB"]
+    rows = [["Judge", *CARDS], *([f"J{n}", *own] for n, own in enumerate(piles))]
+    legend = [[], ["U = unknown to this informant"]]
+    assert outcomes(rows + legend, "“U” may not be")[0].counts.endswith(" 3 unrecorded")

@@ -133,5 +133,5 @@ def test_a_row_for_each_category_with_lists_of_card_codes():
 
 
 def test_the_examples_show_which_names_are_which():
-    wanted = "Cards: oak, ash, pine and 5 more. Participants: Ada, Bea, Cem, Dov"
+    wanted = "Cards: oak, ash, …, fern, moss. Participants: Ada, Bea, Cem, Dov"
     assert read(GRID).examples == wanted

@@ -89,6 +89,28 @@ def test_a_typing_mistake_is_shown_and_an_answer_can_be_taken_back(app, importin
     assert partitions(importing(rows, answer)) == EXPECTED
 
 
+def test_several_workbooks_are_chosen_and_then_their_sheet(app, importing):
+    for who in SORTS:
+        mine, other = ([["Card", "Pile"], *zip(CARDS, SORTS[n], strict=True)] for n in (who, "Ada"))
+        write_sheets([("Shelves", other), ("Mine", mine)], path := app.folder / f"{who}.xlsx")
+        app.chosen_paths.append(path)
+
+    def answer(dialog):
+        app.press("Mine", dialog)
+        assert "You answered “Mine”" in dialog.message.label.text()
+
+    assert partitions(importing(None, answer)) == EXPECTED
+
+
+def test_the_box_for_cards_in_two_piles_follows_an_answer(app, importing):
+    def answer(dialog):
+        app.press("The last pile counts", dialog)
+        assert dialog.twice.currentText() == "In the last pile"
+
+    moves = [[who, card, "first"] for who, card, _ in LONG[::4]]
+    assert partitions(importing([["user", "card", "pile"], *moves, *LONG], answer)) == EXPECTED
+
+
 def test_a_word_among_pile_numbers_joins_the_list_of_gaps(app, importing):
     piles = ["11223344", "11112233", "11122333"] * 2
     rows = [["Judge", *CARDS], *([f"J{n}", *own] for n, own in enumerate(piles))]

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 
-from engine.formats.choices import ImportOptions
+from engine.formats.choices import Ambiguous, ImportOptions
 from engine.formats.preview import Source
 from engine.model.errors import PilewiseError
 from ui.flows.importing.dialog import ADD, NEW, ImportDialog
@@ -24,7 +24,7 @@ def import_source(session: Session, source: Source, adding: bool = False) -> Non
         f"Reading {source.name}…",
         lambda progress: source.preview(ImportOptions(), progress=progress),
     )
-    if first.error and not first.book:  # there is no table to show
+    if first.error and not (first.book or isinstance(first.error, Ambiguous)):  # nothing to show
         raise first.error
     document = session.document if session.has_study else None
     dialog = ImportDialog(session.window, source, first, document)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QListView, QRadioButton, QWidget
 from engine.formats.choices import ROLES, Ambiguous, Finding
 from engine.formats.layouts import LAYOUTS
 from engine.formats.preview import Preview, Source
-from engine.model.text import counted
+from engine.model.text import counted, listed
 from ui.flows.importing.settings import ImportSettings
 from ui.flows.importing.views import FindingsModel, SheetView
 from ui.state.document import Document
@@ -75,8 +75,9 @@ class ImportDialog(dialogs.Dialog):
         purposes = basics.row(*self.purposes.buttons(), STRETCH)
         whole = basics.column(self.message, middle, purposes, grow=middle)
         super().__init__(parent, f"Import {source.name}", "Import", whole)
-        for layout in filter(None, (middle.layout(), whole.layout())):
-            layout.setSpacing(12)
+        for part, spacing in ((middle, 12), (whole, 12), (purposes, 24)):
+            if layout := part.layout():
+                layout.setSpacing(spacing)
         purposes.setVisible(document is not None)
         self.resize(self.screen().availableSize().boundedTo(QSize(1120, 640)))
 
@@ -126,7 +127,9 @@ class ImportDialog(dialogs.Dialog):
         elif error:
             self.message.say(str(error), "warning", *back)
         elif reading:
-            lines = (reading.counts, f"Read as {reading.description}", reading.examples)
+            lines = [reading.counts, f"Read as {reading.description}", reading.examples]
+            said = listed([f"“{answer.words}”" for answer, _ in self.settings.answered], most=3)
+            lines += [f"You answered {said}"] if said else []
             self.message.say(".\n".join(lines) + ".", "good", *back)
         else:
             self.message.say("The sorts stay as they are, and attributes are added.", "good")
@@ -137,6 +140,8 @@ class ImportDialog(dialogs.Dialog):
         self._found.set_findings(preview.findings)
         self._heading.setText(f"{counted(len(preview.findings), 'thing')} to check")
         self._below.setVisible(bool(preview.findings))
+        with QSignalBlocker(self.twice):  # an answer may have set it
+            self.twice.setCurrentIndex(self.twice.findData(self.settings.options.twice))
         self._twice_row.setVisible(any(finding.twice for finding in preview.findings))
         if self._finding_at(selected).twice:  # so that one after another can be settled
             self.findings.setCurrentIndex(self._found.index(selected))
@@ -187,7 +192,7 @@ class ImportDialog(dialogs.Dialog):
         self.table.go_to(finding)
         settled = {(person, card): n for person, card, n in self.settings.options.settled}
         piles = [(f"In {name}", n) for n, name in enumerate(finding.piles)]
-        usual = "As the others" if finding.twice else "Select it above"
+        usual = "As the others" if finding.twice else "Click its line above"
         fill(self.pile, [(usual, None), ("Unrecorded", -1), *piles])
         with QSignalBlocker(self.pile):
             self.pile.setCurrentIndex(settled[finding.twice] + 2 if finding.twice in settled else 0)

@@ -50,7 +50,7 @@ class ImportSettings(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.options = ImportOptions()
-        self.answered: list[tuple[str, Any]] = []  # each answer's option, as it was before
+        self.answered: list[tuple[Answer, Any]] = []  # with its option as it was before
         self._questions: dict[str, str] = {}  # of a survey
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
@@ -83,12 +83,13 @@ class ImportSettings(QWidget):
         self.changed.emit(self.options)
 
     def answer(self, answer: Answer) -> None:
-        self.answered.append((answer.option, getattr(self.options, answer.option)))
+        self.answered.append((answer, getattr(self.options, answer.option)))
         self.change(**vars(answer.applied(self.options)))
 
     def take_back(self) -> None:
         """The last answer."""
-        self.change(**dict([self.answered.pop()]))
+        answer, before = self.answered.pop()
+        self.change(**{answer.option: before})
 
     def show_preview(self, preview: Preview) -> None:
         """Each box that is left to Pilewise says what it chose."""

@@ -1,0 +1,38 @@
+"""A sort that may be nobody's: an answer key, an example, a trial run, or a row of ratings."""
+
+import numpy as np
+
+from engine.formats.choices import Ambiguous, answers
+from engine.formats.draft import Draft
+from engine.formats.guessing.edges import usual_series
+from engine.formats.headings import is_a_reference, is_rating
+from engine.formats.shares import FEW
+from engine.formats.sheet import numbered
+from engine.model.ids import stem
+from engine.model.text import listed, quoted
+
+_ANSWERS = {True: "Keep as sorts", False: "Leave out"}
+_OUTCOMES = {None: "", True: ", which are kept", False: ", which are left out"}
+
+
+def without_odd_people(draft: Draft, are_sorts: bool | None, is_list: bool) -> Draft:
+    """A grid's own lines have been asked about."""
+    odd = {n: name for n, name in enumerate(draft.conditions) if is_rating(name)}
+    if is_list:
+        series = usual_series(draft.people)
+        apart = [n for n, name in enumerate(draft.people) if series and "0" not in stem(name)]
+        is_a_title = apart == [0] and draft.people[1] == "P2"  # above sorts that have no names
+        apart = apart if len(apart) <= max(1, FEW * len(draft.people)) and not is_a_title else []
+        apart += [n for n, name in enumerate(draft.people) if is_a_reference(name)]
+        odd |= {n: draft.people[n] for n in apart}
+    if not 0 < len(odd) < len(draft.people):
+        return draft
+    is_odd, starts = np.isin(draft.person, list(odd)), np.zeros(len(draft.person), bool)
+    starts[numbered(draft.person)[1]] = True
+    findings = draft.findings_at(is_odd & starts, f"these piles{_OUTCOMES[are_sorts]}", "person")
+    if are_sorts is None:
+        names = listed([quoted(name) for name in dict.fromkeys(odd.values())])
+        question = f"{names} may be no participant's sort, but a key, a test or ratings."
+        raise Ambiguous(question, answers("odd_sorts", _ANSWERS), findings)
+    draft.findings += findings
+    return draft if are_sorts else draft.only(np.flatnonzero(~is_odd))
