@@ -9,12 +9,13 @@ _INVISIBLE = "\0\x1a\u200b\u200e\u200f\ufeff"
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]0+|(?:[.,]0+)?e\+?0+)", re.IGNORECASE)
 _FRACTION = re.compile(r"-?\d*[.,]\d+(e[-+]?\d+)?%?|-?\d+%", re.IGNORECASE)
 _REMARKED = re.compile(r"(?<=\d)([*? ]+| ?\([^\W\d]{3}[^()]*\))$")
+_EXPLAINED = re.compile(r" \(|(?: ?[=:] ?| [-–] )(?=[^\W\d]{2})")
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _PILE_CODE = re.compile(r"(?:[^\W\d]{1,8}[ .#-]?)?([0-9]{1,6})(?:[.,]0+)?|([A-Za-z])")
 _NUMBERING = re.compile(
     r"[^\W\d]{0,10}[ .#°-]{0,2}(\d{1,3}[^\W\d]?|\b[A-Z]|^[a-z]|\b[IVX]+)( ?\(.*\)|(?<=\d) \w+)?"
 )
-_SEVERAL = re.compile(r"(\w+)(?: ?[,;/&+|-] ?\w+| (?:and|or) \w+)+")
+_SEVERAL = re.compile(r"(\w+)(?: ?(?:[,;/&+|→-]|-?>) ?\w+| (?:and|or) \w+)+")
 _DATE = re.compile(r"\d{4}-(\d\d)-(\d\d)(?: 00:00:00)?|(\d\d?)[/.](\d\d?)[/.]\d{4}")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MISSING_CODE = re.compile(r"9+|9+[78]|88+|77+")
@@ -39,7 +40,7 @@ _NO_NUMBER |= {
     "ne sait pas",
     "weiss nicht",
 }
-_SIGNS = {"-", "--", "–", "—", "-1", "-9", "-99", "-999"}
+_SIGNS = {"??", "???", "-", "--", "–", "—", "-1", "-9", "-99", "-999"}
 
 
 def tidy(cell: str) -> str:
@@ -78,9 +79,9 @@ def label_spelling(cell: str) -> str:
 
 
 def code_in(cell: str) -> str:
-    """“A” for “A (trees)”; any other cell as it is."""
-    code, bracket, _ = cell.partition(" (")
-    return code if bracket and pile_number(code) >= 0 else cell
+    """“A” for “A (trees)” or “A = trees”; any other cell as it is."""
+    code = _EXPLAINED.split(cell, 1)[0]
+    return code if pile_number(code) >= 0 else cell
 
 
 @lru_cache(2**14)
@@ -102,7 +103,7 @@ def form_of(cell: str) -> str:
     if label_spelling(cell).isdecimal() or several_piles(cell):
         return "letter" if cell[0].isalpha() else "number"
     if pile_number(bare := code_in(cell)) >= 0:
-        return "letter" if len(bare) == 1 else "code"
+        return "number" if bare.isdecimal() else "letter" if len(bare) == 1 else "code"
     return "answer" if cell.casefold() in _YES | _NO else "word"
 
 

@@ -77,6 +77,7 @@ _PROPERTY = re.compile(
     r"|design|most \w+|biggest|largest|theory|hypothesis|school|site|village|cohort|order|list"
     r"|version|typ|klasse|farbe|marke|sorte|herkunft|thema|famille|couleur|marque|origine|cépage"
     r"|tipo|clase|familia|marca|origen"
+    rf"|(\w+ ){{1,2}}({_PILE})"
 )
 _AID = re.compile(
     r"example|template|instructions|read ?me|deck|summary|overview|results|totals"
@@ -84,7 +85,8 @@ _AID = re.compile(
 )
 _REFERENCE = re.compile(
     r"e g \w+( \w+)?|(example|answer|expected|intended|proposed|current|existing|original|reference"
-    r"|final|correct|model|test|dummy)( \D+)?|key|today|decision|consensus|solution|lösung"
+    r"|final|correct|model|test|dummy|draft|merged|combined)( \D+)?"
+    r"|key|today|decision|consensus|solution|lösung"
 )
 _RATING = re.compile(
     r"\b(ratings?|score|rank|importance|liking|confidence|similarity|distance|correct|accuracy|^outcome$)\b"

@@ -211,7 +211,7 @@ def _set_aside(table: Sheet, plan: Plan) -> list[Finding]:
         if not is_repeat and not (plan.layout == "survey" and row <= (plan.header or 0) + 1):
             findings.append(Finding(text, *table.place(row)))
     names = [
-        column.heading or f"column {n + 1}"
+        column.heading or (f"column {n + 1}" if n >= 0 else "a row of each block")
         for column, n in zip(plan.columns, table.columns, strict=True)
     ]
     for n in plan.having("attribute") if plan.layout == "grid" else ():

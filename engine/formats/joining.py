@@ -6,12 +6,38 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from engine.formats.cells import is_numbering
+from engine.formats.choices import Ambiguous, answers
 from engine.formats.guessing.frame import MOST_TITLE_ROWS, between_remarks
 from engine.formats.headings import is_detail, is_no_participant, role_of
 from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import Sheet
 
 ONE_EACH = "One for each participant"
+
+
+def own_sheets(books: Mapping[str, Mapping[str, Sheet]], wanted: str) -> dict[str, Sheet]:
+    """The sheet of each workbook that has the piles. One that is the same for all has none."""
+
+    def content(sheet: Sheet) -> tuple[str, ...]:
+        return tuple(sheet.text(sheet.cells[sheet.cells != 0]))
+
+    several = [book for book in books.values() if len(book) > 1]
+    copies = Counter(text for book in several for text in set(map(content, book.values())))
+    found = {}
+    for name, book in books.items():
+        filled = [title for title, sheet in book.items() if sheet.cells.any()]
+        own = [
+            t for t in filled if len(book) == 1 or copies[content(book[t])] < max(2, len(several))
+        ]
+        numbers = {title: str(n) for n, title in enumerate(book, 1)}
+        chosen = [t for t in filled if wanted.casefold() in (t.casefold(), numbers[t])]
+        if len(titles := chosen[:1] or own or filled[:1]) > 1:
+            # A sheet may be called after its participant, or in each one's language.
+            by_name = all(title in other for other in several for title in titles)
+            offered = answers("sheet", {t if by_name else numbers[t]: t for t in titles})
+            raise Ambiguous(f"Several sheets of {name} could hold that person's piles.", offered)
+        found[name] = book[titles[0]] if titles else Sheet.of([])
+    return found
 
 
 def joined(parts: Mapping[str, Sheet]) -> Sheet:

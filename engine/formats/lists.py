@@ -32,10 +32,14 @@ def cards_in(cell: str, between: str) -> list[str]:
 
 
 def has_ranges(texts: Sequence[str]) -> bool:
-    """Ranges of numbered cards overlap from sort to sort. Cards such as age groups do not."""
+    """Ranges of numbered cards overlap from sort to sort. Age groups do not.
+
+    Where no number stands alone, “2-4” is a card's code.
+    """
     spans = [(int(a), int(b)) for text in texts for a, b in _RANGE.findall(text)]
     overlap = any(below[0] < above[1] for above, below in pairwise(sorted(set(spans))))
-    return overlap and sum(abs(b - a) for a, b in spans) < _MOST_IN_RANGES
+    has_plain_numbers = any(re.search(r"\d", _RANGE.sub("", text)) for text in texts)
+    return overlap and has_plain_numbers and sum(abs(b - a) for a, b in spans) < _MOST_IN_RANGES
 
 
 def spelled_out(text: str) -> str:

@@ -17,10 +17,9 @@ from pathlib import Path
 from natsort import natsorted
 
 from engine.formats.anthropac import read_anthropac
-from engine.formats.choices import Ambiguous, ImportOptions, answers
+from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
-from engine.formats.headings import is_no_participant
-from engine.formats.joining import ONE_EACH, joined
+from engine.formats.joining import ONE_EACH, joined, own_sheets
 from engine.formats.notes.reading import read_notes
 from engine.formats.shares import HALF
 from engine.formats.sheet import Sheet
@@ -141,11 +140,12 @@ def open_files(
     check_size(0, len(paths))
     size = sum(path.stat().st_size for path in paths if path.is_file())
     _check_bytes("This set of files", size, MAX_BYTES)
-    names, parts, books = apart(readable(path.stem) for path in paths), {}, []
-    for n, (name, path) in enumerate(zip(names, paths, strict=True)):
+    names, books, sheets = apart(readable(path.stem) for path in paths), [], []
+    for n, path in enumerate(paths):
         step = stage(progress, n / len(paths), (n + 1) / len(paths))
         books.append(book := open_book(path, options, step))
-        parts[name] = _own_sheet(book, path.name, options, step)
+        sheets.append({title: book.sheet(title, step) for title in book.names})
+    parts = own_sheets(dict(zip(names, sheets, strict=True)), options.sheet or "")
     encoding = min(
         (book.encoding for book in books), key=lambda name: name[:3] in ("", "asc", "utf")
     )
@@ -154,17 +154,6 @@ def open_files(
     if options.sheet:
         whole = Book.of({options.sheet: whole.sheet("", progress)})
     return replace(whole, encoding=encoding, files=tuple(names))
-
-
-def _own_sheet(book: Book, name: str, options: ImportOptions, progress: Progress) -> Sheet:
-    """A workbook that a participant filled in may also have instructions, or the deck."""
-    titles = [title for title in book.names if book.sheet(title, progress).cells.any()]
-    wanted = [title for title in titles if title.casefold() == (options.sheet or "").casefold()]
-    titles = wanted or [title for title in titles if not is_no_participant(title)] or titles
-    if len(titles) > 1:
-        question = f"Several sheets of {name} could hold that participant's piles."
-        raise Ambiguous(question, answers("sheet", {title: title for title in titles}))
-    return book.sheet(titles[0], progress) if titles else Sheet.of([])
 
 
 def open_book(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Book:

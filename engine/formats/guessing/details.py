@@ -55,6 +55,8 @@ def judge(
         is_coded = are_cards and listed and _are_codes(table, lines[n])
         if is_coded_detail(name) or name.casefold() == "max" if is_coded else listed:
             suspects.add(n)
+        if are_cards and cells and _names_other_cards(table, lines[n], names, name):
+            suspects.add(n)
         is_odd_card = cells > Cells.HIGHEST or apart[n]
         is_unlike = cells == Cells.UNLIKE or (
             apart[n] and (cells or listed or not lines[n].any() or "0" in table.text(lines[n]))
@@ -93,6 +95,12 @@ def _is_listed(name: str, is_card: bool) -> bool:
     if name.casefold() in ("example", "key", "answer key", "model answer"):
         return not is_card
     return is_detail(name) and not (is_card and role_of(name) in ("card", "participant"))
+
+
+def _names_other_cards(table: Sheet, line: Array, names: list[str], own: str) -> bool:
+    """As the answers to “Which card was hardest?” do."""
+    others = {text for text in table.sample(line) if form_of(text) == "word" and text != own}
+    return len(others) > 2 and others.issubset(names)
 
 
 def _are_codes(table: Sheet, line: Array) -> bool:

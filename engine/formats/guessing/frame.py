@@ -245,7 +245,7 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
         fuller = table.filled[top + 1] > table.filled[top] + 1
         are_groups = is_new and not is_continued and (fuller or not verdict)
         if (are_groups or _is_corner(table, cells[1:])) and (
-            are_names(table, cells[1:]) or _counts_in_groups(table, cells)
+            are_names(table, cells[1:]) or (are_groups and _counts_in_groups(table, cells))
         ):
             return top + 1, True
     if is_continued:

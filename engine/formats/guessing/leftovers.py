@@ -25,7 +25,8 @@ _LEFT_OVER = re.compile(
     rf"|\bun({_DONE})|\bto (be )?sort|^[未不没沒][分知认認]"
     r"|^(left ?overs?|remaining|skip(ped)?|missed|blank|omitted|same|no data)( cards?| items?)?$"
     r"|^(withdr\w+|absent|left (on|in|out|aside)\b.*)$|out of time|never (got|had|\w+(ed|en))\b"
-    r"|^singles\b|\b(singletons?|^alone|(its|their) own)\b"
+    r"|^(singles|einzeln|own (pile|group))\b|\b(singletons?|^alone|(its|their) own)\b"
+    r"|\b(illegible|unreadable|unleserlich|illisible|card (is |was )?(missing|lost))\b"
 )
 _LEGEND = re.compile(r"(?<![^\s(])(\w{1,3}) ?[=:] ?([^=;\n]{1,80})")  # as in “U = unknown”
 # Its cards have little in common either, but the participant did put them together.
@@ -97,6 +98,9 @@ def _unlike_in_cards(draft: Draft, cells: Array, sizes: Array) -> Iterator[int]:
     """Other people keep a pile's cards together, as a rule. Left-over cards meet by chance."""
     sheet, users, uses = draft.sheet, np.bincount(cells), np.bincount(cells, sizes)
     people, doubted = len(draft.people), {}
+    # Where nearly all cards are in categories that everyone was given, any other word is odd.
+    given = (users > MOST * people) & sheet.each(_is_a_word, np.arange(len(users)))
+    is_closed = people >= ENOUGH and uses[given].sum() > (1 - FEW / 2) * uses[1:].sum()
     legend = {spelling(code): spelling(meaning) for code, meaning in _LEGEND.findall(draft.remarks)}
     for cell in sheet.distinct(cells).tolist() if not draft.is_own else ():
         text = spelling(sheet.texts[cell])
@@ -107,6 +111,8 @@ def _unlike_in_cards(draft: Draft, cells: Array, sizes: Array) -> Iterator[int]:
             yield cell
         elif users[cell] > people or _CATCH_ALL.search(text):
             continue
+        elif is_closed and uses[cell] <= 2 * users[cell] <= people and not draft.clean:
+            yield cell
         elif re.search(_NOT, text) and users[cell] > 1:
             doubted[cell] = HALF
         elif form_of(text) == "word" or text == "0":
@@ -118,6 +124,10 @@ def _unlike_in_cards(draft: Draft, cells: Array, sizes: Array) -> Iterator[int]:
         for cell in list(doubted)[:SAMPLE] if usual > chance + FEW else ():
             if _company(draft, piles, cell) < chance + doubted[cell] * (usual - chance):
                 yield cell
+
+
+def _is_a_word(cell: str) -> bool:
+    return form_of(cell) == "word"
 
 
 def _meetings(piles: Array) -> tuple[Array, Array]:

@@ -71,7 +71,8 @@ def check_cells(draft: Draft) -> None:
     # A card comes as often as the others, and with several piles.
     sides = [Counter(side) for side in zip(*pairs, strict=True) if not is_numbering(side[0])]
     counts = [list(own.values()) for own in sides if ENOUGH < len(own) < MOST * len(set(labels))]
-    has_a_deck = any(1 < max(own) <= min(own) / MOST + 1 for own in counts)
+    most = max(len(draft.people), len(draft.cards))  # once in each sort, whichever way it is read
+    has_a_deck = any(1 < max(own) <= min(min(own) / MOST + 1, most) for own in counts)
     known = set(sheet.sample(some)) - set(draft.cards)
     if has_a_deck or _share(lambda name: _JOINT.split(name, 1)[-1] in known, draft.cards) > HALF:
         example = max(labels[:ENOUGH], key=len) if has_a_deck else draft.cards[0]

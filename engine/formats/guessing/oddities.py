@@ -6,9 +6,12 @@ from engine.formats.choices import Ambiguous, Answer, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.guessing.score import Signs
+from engine.formats.headings import looks_like_people
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import SAMPLE, kinds, numbered
+from engine.model.ids import stem
+from engine.model.text import listed, quoted
 
 
 def doubt_about_reading(
@@ -30,6 +33,10 @@ def doubt_about_reading(
         return Ambiguous(
             "Read in the likeliest way, nearly all cards are alone, or all in one pile.", [as_it_is]
         )
+    if plan.rows == "cards" and len(sizes) < ENOUGH and _are_among_facts(plan, draft.people):
+        names = listed([quoted(name) for name in draft.people])
+        question = f"It may only describe the cards. Its participants would be {names}."
+        return Ambiguous(question, [as_it_is])
     if len(sizes) >= ENOUGH and plan.arrangement.blocks and _are_the_same(draft):
         return Ambiguous(
             "All its sorts are the same, as copies of a template would be.", [as_it_is]
@@ -50,6 +57,13 @@ def doubt_about_reading(
                 draft.findings_at(is_moved, "this card in an earlier pile too", "card"),
             )
     return None
+
+
+def _are_among_facts(plan: Plan, people: list[str]) -> bool:
+    """Whether most columns are details, and no participant's own, as “Ada x” would be."""
+    headings = [plan.columns[n].heading for n in plan.having("attribute", "ignore")]
+    facts = {stem(text) for text in headings if text and not any(name in text for name in people)}
+    return len(facts) > len(people) and looks_like_people(people) <= 0
 
 
 def _are_the_same(draft: Draft) -> bool:

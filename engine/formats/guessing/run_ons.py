@@ -20,19 +20,19 @@ _CONTINUED = re.compile(r"(?i)\W*\b(cont(['’]?d|inued|inuación)?|suite|forts(
 
 def without_run_ons(draft: Draft, plan: Plan, runs_on: bool | None) -> Draft:
     is_spaced = plan.layout == "placements" and plan.columns[plan.having("pile")[0]].named_once
-    is_turned = plan.arrangement.turned or plan.lists_people
-    if not (is_spaced or (plan.layout == "piles" and not is_turned)):
+    if not (is_spaced or (plan.layout == "piles" and not plan.lists_people)):
         return draft
     pile, first = numbered(draft.person, draft.pile_key)
     if is_spaced:
         found = draft.sheet.each(lambda cell: cell.startswith(UNNAMED), draft.label[first])
     else:
-        found = _may_run_on(draft, first, np.bincount(pile), has_boxes=not plan.between_cards)
+        found = _may_run_on(draft, first, np.bincount(pile), plan)
     found &= np.diff(draft.person[first], prepend=-1) == 0
-    text = f"This row {_OUTCOMES[runs_on]} the pile above it."
+    line, before = ("column", "before") if plan.arrangement.turned else ("row", "above")
+    text = f"This {line} {_OUTCOMES[runs_on]} the pile {before} it."
     findings = [Finding(text, draft.place(n)[0]) for n in first[found][:SAMPLE].tolist()]
     if findings and runs_on is None:
-        question = "Some rows of cards have no label of their own. Do they continue the pile above?"
+        question = f"Some {line}s have no label of their own. Do they continue the pile {before}?"
         raise Ambiguous(question, answers("runs_on", _ANSWERS), findings)
     draft.findings += findings
     if not (runs_on and findings):
@@ -41,7 +41,7 @@ def without_run_ons(draft: Draft, plan: Plan, runs_on: bool | None) -> Draft:
     return replace(draft, label=draft.label[start], pile=draft.pile_key[start])
 
 
-def _may_run_on(draft: Draft, first: Array, sizes: Array, has_boxes: bool) -> Array:
+def _may_run_on(draft: Draft, first: Array, sizes: Array, plan: Plan) -> Array:
     """For each row. Where each card has a box, only a full row runs on, unless it says so."""
     sheet, label = draft.sheet, draft.label[first]
     number = label * 0 if draft.pile_numbers is None else draft.pile_numbers[first]
@@ -49,5 +49,8 @@ def _may_run_on(draft: Draft, first: Array, sizes: Array, has_boxes: bool) -> Ar
     stems = sheet.with_texts([_CONTINUED.sub("", text) for text in sheet.text(label)])[1]
     says_so = (stems != label) & ((stems == 0) | (stems == np.roll(stems, 1)))
     is_same = (label == np.roll(label, 1)) & (number == np.roll(number, 1))
-    found = np.where(is_named, is_same & (is_full | (number != 0)), is_full | (not has_boxes))
+    found = np.where(
+        is_named, is_same & (is_full | (number != 0)), is_full | bool(plan.between_cards)
+    )
+    found &= not plan.arrangement.turned  # a column has room for any pile
     return (found | says_so) & (is_named.mean() > HALF)

@@ -5,30 +5,27 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from engine.formats.cells import form_of, spelling
+from engine.formats.cells import spelling
 from engine.formats.choices import Ambiguous, Finding, answers
 from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH
-from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, kinds, numbered
+from engine.formats.guessing.like_labels import MOST_SUSPECTS, Meant, is_a_letter_away, meant_labels
+from engine.formats.shares import HALF, MOST
+from engine.formats.sheet import SAMPLE, kinds
 from engine.model.piles import Array
 from engine.model.text import listed, quoted
 
 _ANSWERS = {True: "Yes, correct them", False: "No, they are meant"}
 _OUTCOMES = {None: "may be", True: "is read as", False: "is kept apart from"}
-_MOST_SUSPECTS = 500  # more are no slips
-_SHORTEST_LABEL = 4  # “red” and “bed” are as likely two labels
-_TELLS_APART = re.compile(r"\d+|\b[ivx]+\b|(?<![\w'’])\w\b|[+-]+$")
-Meant = list[tuple[Array, list[int]]]  # some placements, and the names that they should have
 
 
 def without_slips(draft: Draft, are_slips: bool | None, is_list: bool) -> Draft:
     names = {"card": draft.cards, "person": draft.people, "label": draft.sheet.texts}
-    meant = {"label": _meant_labels(draft)}
+    meant = {"label": meant_labels(draft)}
     if is_list:
-        cards = _meant(draft.cards, draft.card, draft.person, HALF)
+        cards = _meant(draft.cards, draft.card, draft.person)
         meant["card"] = [(own, right) for own, right in cards if not _is_a_fact(draft, right[0])]
-        meant["person"] = _meant(draft.people, draft.person, draft.card, FEW)
+        meant["person"] = _meant(draft.people, draft.person, draft.card)
     pairs, findings = [], []
     for part, found in meant.items():
         for placements, right in found:
@@ -40,7 +37,8 @@ def without_slips(draft: Draft, are_slips: bool | None, is_list: bool) -> Draft:
     if not pairs:
         return draft
     if are_slips is None:
-        question = f"Are these typing mistakes? {listed(list(dict.fromkeys(pairs)), 4)}."
+        some = listed(list(dict.fromkeys(pairs)), 4)
+        question = f"Are these typing mistakes, or other ways to write one name? {some}."
         raise Ambiguous(question, answers("slips", _ANSWERS), findings)
     draft.findings += findings
     if not are_slips:
@@ -70,15 +68,15 @@ def _corrected(draft: Draft, part: str, found: Meant) -> Draft:
     return corrected
 
 
-def _meant(names: list[str], index: Array, other: Array, most: float) -> Meant:
+def _meant(names: list[str], index: Array, other: Array) -> Meant:
     """The placements of each card that stands just where one of a like name is missing.
 
-    With the two swapped, the same goes for participants. A slip has up to `most` of the places.
+    With the two swapped, the same goes for participants.
     """
     counts, size = np.bincount(index), np.count_nonzero(np.bincount(other))
-    suspects = np.flatnonzero((counts > 0) & (counts <= max(1, most * size)))
+    suspects = np.flatnonzero((counts > 0) & (counts <= max(1, HALF * size)))
     is_whole = counts[counts > HALF * size].sum() >= HALF * len(index)
-    if not (is_whole and 0 < len(suspects) <= _MOST_SUSPECTS):
+    if not (is_whole and 0 < len(suspects) <= MOST_SUSPECTS):
         return []
     has = np.zeros((len(counts), other.max() + 1), bool)
     has[index, other] = True
@@ -95,40 +93,8 @@ def _meant(names: list[str], index: Array, other: Array, most: float) -> Meant:
         # Another word for it, which several people have in its place, need not look like it.
         exact = [name for name, k in lacking.items() if 1 < counts[n] == size - counts[k]]
         # Among a few sorts with many gaps, some card is missing wherever a rare one stands.
-        near = [name for name in lacking if not is_gappy or _is_a_letter_away(typed, name)]
+        near = [name for name in lacking if not is_gappy or is_a_letter_away(typed, name)]
         like = within or get_close_matches(typed, near, 1)
         if like := like or get_close_matches(typed, exact if size > ENOUGH else (), 1, cutoff=0):
             found.append((np.flatnonzero(index == n), [lacking[name] for name in like]))
     return found
-
-
-def _meant_labels(draft: Draft) -> Meant:
-    """The placements of each small pile whose label is a letter away from another of that sort."""
-    if draft.pile is not None or not draft.sheet.share(_is_a_word, draft.label[: SAMPLE**2]):
-        return []
-    pile, first = numbered(draft.person, draft.label)
-    sizes, cells, owner = np.bincount(pile), draft.label[first], draft.person[first]
-    uses, words = np.bincount(draft.label), draft.sheet.each(_is_a_word, cells)
-    suspects = words & (sizes <= 2) & (np.bincount(cells)[cells] <= max(2, FEW * len(draft.people)))
-    found, texts = [], draft.sheet.texts
-    for n in np.flatnonzero(suspects)[:_MOST_SUSPECTS].tolist():
-        own = int(cells[n])
-        for cell in cells[words & (owner == owner[n])].tolist():
-            is_rarer = (uses[own], cell) < (uses[cell], own)
-            if is_rarer and _is_a_letter_away(spelling(texts[own]), spelling(texts[cell])):
-                found.append((np.flatnonzero(pile == n), [cell]))
-                break
-    return found
-
-
-def _is_a_word(cell: str) -> bool:
-    letters = len(cell.replace(" ", "")) - (not cell.isascii())  # a Chinese one says more
-    return letters >= _SHORTEST_LABEL and form_of(cell) == "word"
-
-
-def _is_a_letter_away(one: str, other: str) -> bool:
-    """“Sweet 2” and “sweet b” are deliberate."""
-    if one == other or abs(len(one) - len(other)) > 1 or len(one) > SAMPLE:
-        return False
-    ours, theirs = ({x[:n] + x[n + 1 :] for n in range(len(x) + 1)} for x in (one, other))
-    return not ours.isdisjoint(theirs) and _TELLS_APART.findall(one) == _TELLS_APART.findall(other)

@@ -27,7 +27,7 @@ from engine.model.text import listed
 _MARKUP = re.compile(r"<\w+[^>]*>.*", re.DOTALL)
 _OF_A_PERSON = re.compile(r"(first |last |full )?name|gender|sex")
 _REMARK = re.compile(r"(not[ea]|comment(aire|ario)?|remar(k|que)|observation|bemerkung|notiz)s?")
-_TALLY = re.compile(r"(number|no|n|total) (of )?(piles|groups|categories|cards)|total")
+_TALLY = re.compile(r"(number|no|n|total) (of )?(piles|groups|categories|cards)")
 
 
 def without_strangers(draft: Draft, lists_cards: bool) -> Draft:
@@ -94,7 +94,7 @@ def _mentions(draft: Draft) -> Iterator[tuple[str, Array]]:
     uses, spare, twice = (np.bincount(draft.label, own) for own in (None, is_spare, is_twice))
     users = np.bincount(draft.label[numbered(draft.person, draft.label)[1]])
     is_a_mention = (spare > MOST * uses) & (users > max(1, FEW * people))
-    is_a_mention &= (twice > 0) | ((uses == users) & all(map(is_number, draft.cards)))
+    is_a_mention &= (twice > HALF * uses) | ((uses == users) & all(map(is_number, draft.cards)))
     is_a_pile = ~is_a_mention[draft.label]
     is_placed = (np.bincount(slot, is_a_pile)[slot] > 0) | ~is_twice
     for cell in np.flatnonzero(is_a_mention[1:]) + 1:

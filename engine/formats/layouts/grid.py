@@ -83,7 +83,8 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
     of_rows, of_columns = _details(frame, headings, row_names, ids, by_card)
     if ids and ids < body.width - 1:  # what stands before the IDs is no pile
         of_columns |= dict.fromkeys(range(ids if ids < ENOUGH else 0), DETAIL)
-    if by_card and ids == 0 and not role_of(headings[1 % body.width]) and are_crossed(body):
+    is_a_part = by_card and ids == 0 and repeat_share(body.cells[:, 0]) > FEW
+    if is_a_part and not role_of(headings[1 % body.width]) and are_crossed(body):
         of_columns[1] = "card"  # as a brand and a flavour name a product
     round_doubt = None if by_card or ids is None else _find_round(frame, ids, of_columns)
     doubt = _settle(frame, headings, row_names, ids, of_rows, of_columns) or round_doubt
@@ -172,7 +173,7 @@ def _details(
             if of_rows.get(last) == DOUBT and is_few and not is_detail(row_names[last]):
                 del of_rows[last]
         found = judge(body, _less(cells, of_rows).T, names, False, set_off)
-        found |= dict.fromkeys(measures_in(names), DETAIL)
+        found |= dict.fromkeys(measures_in(names), DOUBT)
         found |= dict.fromkeys(range(len(names) - 1, 0, -2) if frame.paired else (), DETAIL)
     else:
         found = dict.fromkeys(outside_the_sort(names), DETAIL)

@@ -162,7 +162,8 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
         else:
             is_numbering = _is_numbering(body, n, free[1])
             verdict = is_numbering or _holds_labels(frame, body, free, sort, is_first=not labels)
-            verdict = frame.options.pile_labels if verdict is None else verdict
+            if verdict is None and frame.options.pile_labels:  # one label, perhaps after a number
+                verdict = body.share(text.is_numbering, body.cells[:, labels].ravel()) > HALF
             if verdict is False:
                 break
             in_doubt = verdict is None

@@ -195,10 +195,12 @@ def _labels_come_once(sort: Array, labels: Array) -> bool:
 
 
 def _tells_piles_apart(frame: Frame, n: int, sort: Array, labels: Array) -> bool:
-    cells = frame.body.cells[:, n]
-    is_headed = role_of(frame.headings[n]) == "pile"
-    is_numbered = is_headed and frame.body.share(text.is_numbering, cells) == 1 < kinds(cells)
-    return is_numbered or _refines(sort, cells, labels)
+    """Under a heading such as “Group”, it may also number piles that have no label."""
+    cells, has = frame.body.cells[:, n], labels != 0
+    is_headed = role_of(frame.headings[n]) == "pile" and (cells != 0).mean() > MOST
+    is_headed = is_headed and frame.body.share(text.is_numbering, cells) == 1
+    fits = is_headed and kinds(sort[has], cells[has]) == kinds(sort[has], cells[has], labels[has])
+    return fits or _refines(sort, cells, labels)
 
 
 def _refines(sort: Array, number: Array, label: Array) -> bool:
@@ -228,7 +230,13 @@ def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array
     by_role = {role: n for n, role in roles.items()}
     headed = [by_role[r] for r in ("pile", "pile number", "standard label") if r in by_role]
     if headed and (varies(headed[0]) or "pile number" in by_role):
-        return headed[:1]
+        # “Group” may be the participant's own. Any other such heading has as good a claim.
+        rivals = (n for n, name in enumerate(headings[:SAMPLE]) if role_of(name) == "pile")
+        rivals = (n for n in rivals if n not in roles and words_of(headings[n]) != "group")
+        first = body.cells[:, headed[0]]
+        return headed[:1] + [
+            n for n in rivals if varies(n) and not _refines(sort, body.cells[:, n], first)
+        ]
     free = [n for n in range(min(body.width, SAMPLE)) if n not in roles]
     free = [n for n in free if repeat_share(sort, body.cells[:, n]) > FEW / 2]
     free = [n for n in free if body.share(text.is_fraction, body.cells[:, n]) < HALF]

@@ -294,11 +294,12 @@ def test_in_a_log_the_last_move_counts():
     assert reading.counts.endswith("1 unrecorded")
 
 
-def workbooks(folder, other):
+def workbooks(folder, other, own="Cards", is_a_copy=True):
     for who in SORTS:
         mine = [["Card", "Pile"], *zip(CARDS, SORTS[who], strict=True)]
         aid = [["Card", "Pile"], *zip(CARDS, SORTS["Ada"], strict=True)]
-        write_sheets([(other, aid), ("Mine", mine)], folder / f"{who}.xlsx")
+        aid += [] if is_a_copy else [[f"Checked by {who}"]]
+        write_sheets([(other, aid), (own or who, mine)], folder / f"{who}.xlsx")
     return Source.of_file(folder)
 
 
@@ -306,10 +307,10 @@ def test_each_persons_workbook_may_have_the_deck_on_another_sheet(tmp_path):
     assert partitions(workbooks(tmp_path, "Card list").preview(ImportOptions()).study) == EXPECTED
 
 
-def test_the_sheet_of_each_persons_workbook_can_be_chosen(tmp_path):
-    source = workbooks(tmp_path, "Shelves")
-    first, second = source.preview(ImportOptions()).error.answers
-    assert partitions(source.preview(first.applied()).study) == EXPECTED[:1] * 4
+@pytest.mark.parametrize("own", ["Results", None])
+def test_the_sheet_of_each_persons_workbook_can_be_chosen(tmp_path, own):
+    source = workbooks(tmp_path, "Shelves", own, is_a_copy=False)
+    _, second = source.preview(ImportOptions()).error.answers
     assert partitions(source.preview(second.applied()).study) == EXPECTED
 
 
@@ -356,7 +357,7 @@ def test_a_sort_that_is_nobodys_is_a_question(name):
 
 def test_a_name_outside_a_series_of_ids_is_a_question():
     ids = dict(zip(SORTS, ["P01", "P02", "P03", "Ours"], strict=True))
-    with pytest.raises(Ambiguous, match="“Ours” may be no participant's"):
+    with pytest.raises(Ambiguous, match="“Ours” may be no sort to analyse"):
         read([HEADER, *([ids[who], *pile] for who, *pile in PILES)])
 
 
