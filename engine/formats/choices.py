@@ -21,7 +21,7 @@ ROLES = {
     "start": "Start time",
     "end": "End time",
     "status": "Completed or not",
-    "attribute": "Attribute",
+    "attribute": "Detail (attribute)",
     "ignore": "Not imported",
 }
 # The options about the table's shape that are on or off, and what each value means.

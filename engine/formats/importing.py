@@ -13,7 +13,7 @@ from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptio
 from engine.formats.guessing.choice import Guess
 from engine.formats.guessing.lookalikes import check_names
 from engine.formats.guessing.odd_people import without_odd_people
-from engine.formats.guessing.rare_cards import without_rare_cards
+from engine.formats.guessing.rare_cards import absences, without_rare_cards
 from engine.formats.guessing.run_ons import without_run_ons
 from engine.formats.guessing.sheets import choose_sheet
 from engine.formats.guessing.slips import without_slips
@@ -118,6 +118,7 @@ def read_book(
             check_names(draft)
         if is_list:
             draft = without_rare_cards(draft, options.rare_cards, plan.holds == "card")
+            draft.findings += absences(draft)
         study = assemble(draft, options, readable(Path(name).stem), stage(progress, 0.7, 1))
     except PilewiseError as error:
         error.args = (f"Cannot import {name}. {error}",)

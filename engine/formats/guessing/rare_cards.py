@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.formats.cells import is_number
-from engine.formats.choices import Ambiguous, answers
+from engine.formats.choices import Ambiguous, Finding, answers
 from engine.formats.draft import Draft
 from engine.formats.guessing.edges import Lines
 from engine.formats.guessing.frame import ENOUGH
@@ -40,6 +40,21 @@ def without_rare_cards(draft: Draft, are_cards: bool | None, lists_cards: bool) 
         raise Ambiguous(f"{question} Are they cards?", offered, findings)
     draft.findings += findings
     return draft if are_cards else draft.only(np.flatnonzero(~is_doubtful[draft.card]))
+
+
+def absences(draft: Draft) -> list[Finding]:
+    """A list shows no empty cell for a card that a sort lacks. Sub-decks lack too many to name."""
+    has = np.zeros((len(draft.people), len(draft.cards)), bool)
+    has[draft.person, draft.card] = True
+    if has.all() or has.mean() < MOST:
+        return []
+    sorts = np.flatnonzero(has.any(axis=1) & ~has.all(axis=1))[:SAMPLE].tolist()
+    lacking = {n: [draft.cards[card] for card in np.flatnonzero(~has[n])] for n in sorts}
+    return [
+        Finding(f"Missing from the sort of {draft.people[n]}, and so unrecorded: {listed(cards)}.")
+        for n, cards in lacking.items()
+        if n not in draft.abandoned
+    ]
 
 
 def _rare(draft: Draft, lists_cards: bool) -> Array:

@@ -9,7 +9,7 @@ from tests.support.ordinary.files import verdict, write_any, write_notes, write_
 
 def test_simulated_files_are_never_misread_and_seldom_asked_about(tmp_path):
     verdicts = {seed: verdict(write_any(seed, tmp_path))[0] for seed in range(800)}
-    assert [seed for seed, name in verdicts.items() if name in ("wrong", "refuses")] == []
+    assert [seed for seed, name in verdicts.items() if name not in ("right", "asks")] == []
     assert Counter(verdicts.values())["asks"] < 0.05 * len(verdicts)
 
 
@@ -48,7 +48,7 @@ GIVE_LITTLE_AWAY = {
     "labels of two words, and cards between spaces": [11010889, 11012375, 662, 22003640, 22016382],
     "counts of two or three categories": [523, 22003296, 22024143, 22027687, 22027838],
     "a pile named once": [22002082, 22008171],
-    "everyone agrees": [545, 11000022, 302000201],
+    "everyone agrees": [545, 302000201],
     "others": [313003326, 770978, 770997, 774451, 22001426, 7000033, 7004852, 91002496],
 }
 
@@ -57,6 +57,11 @@ GIVE_LITTLE_AWAY = {
 def test_files_whose_cells_give_little_away(tmp_path, kind):
     for seed in GIVE_LITTLE_AWAY[kind]:
         assert verdict(write_sample(seed, tmp_path))[0] in ("right", "asks"), seed
+
+
+def test_sorts_that_are_all_the_same_do_not_pass_in_silence(tmp_path):
+    """Nothing in this file tells two cards in a cell from one card of two words."""
+    assert verdict(write_sample(11000022, tmp_path))[0] not in ("wrong", "refuses")
 
 
 @pytest.mark.parametrize("seed", [771477, 7000974])

@@ -92,3 +92,9 @@ def test_a_label_in_brackets_may_mean_unrecorded():
     with pytest.raises(Ambiguous, match="in brackets") as doubt:
         read(rows)
     assert read(rows, **vars(doubt.value.answers[0].applied())).counts.endswith(" 2 unrecorded")
+
+
+def test_a_card_that_a_list_lacks_is_named_with_its_participant():
+    findings = read([HEADER, *LONG[:10], *LONG[11:]]).findings
+    assert list(map(str, findings)) == ["Missing from the sort of Bea, and so unrecorded: pine."]
+    assert not read([HEADER, *LONG]).findings

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.formats.choices import Ambiguous
+from engine.formats.choices import Ambiguous, ImportOptions
 from engine.formats.importing import read_table
 from engine.formats.workbook import write_sheets
 from engine.model.errors import PilewiseError
@@ -15,7 +15,7 @@ from tests.support.ordinary.notes import notes
 from tests.support.ordinary.sorts import LARGE, USUAL, Sorts, make_sorts
 from tests.support.tables import as_text, partitions
 
-VERDICTS = ("right", "asks", "refuses", "wrong")
+VERDICTS = ("right", "asks", "dead ends", "refuses", "wrong")
 OLD_ENCODINGS = {"English": "cp1252", "German": "cp1252", "Russian": "cp1251", "Chinese": "gbk"}
 
 
@@ -100,12 +100,18 @@ _CHANGES = {
 }
 
 
-def verdict(sample):
-    """With the message, if there is one. To refuse a file without sorts is right."""
+def verdict(sample, options=ImportOptions(), questions=4):
+    """With the message, if there is one. To refuse a file without sorts is right.
+
+    A question is a dead end unless some answers lead to the right piles.
+    """
     try:
-        study = read_table(sample.path).study
+        study = read_table(sample.path, options).study
     except Ambiguous as doubt:
-        return "asks", str(doubt)
+        offered = doubt.answers if questions else ()
+        ends = (verdict(sample, each.applied(options), questions - 1)[0] for each in offered)
+        has_a_way = not sample.sorts or any(end in ("right", "asks") for end in ends)
+        return "asks" if has_a_way else "dead ends", str(doubt)
     except PilewiseError as error:
         return "refuses" if sample.sorts else "right", str(error)
     if not (sorts := sample.sorts):

@@ -92,7 +92,10 @@ def test_a_typing_mistake_is_shown_and_an_answer_can_be_taken_back(app, importin
 def test_several_workbooks_are_chosen_and_then_their_sheet(app, importing):
     for who in SORTS:
         mine, other = ([["Card", "Pile"], *zip(CARDS, SORTS[n], strict=True)] for n in (who, "Ada"))
-        write_sheets([("Shelves", other), ("Mine", mine)], path := app.folder / f"{who}.xlsx")
+        write_sheets(
+            [("Shelves", [*other, [f"Checked by {who}"]]), ("Mine", mine)],
+            path := app.folder / f"{who}.xlsx",
+        )
         app.chosen_paths.append(path)
 
     def answer(dialog):

@@ -27,8 +27,8 @@ _TWICE = (
 _ROW_ROLES = (
     ("Automatic", ""),
     ("Piles", "pile"),
-    ("Attribute", "attribute"),
-    ("Not imported", "ignore"),
+    (ROLES["attribute"], "attribute"),
+    (ROLES["ignore"], "ignore"),
 )
 _MOST_ANSWERS = 4  # as buttons; more are left to the box at the side
 
