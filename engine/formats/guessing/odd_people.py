@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.formats.choices import Ambiguous, answers
+from engine.formats.choices import Ambiguous, Finding, answers
 from engine.formats.draft import Draft
 from engine.formats.guessing.edges import usual_series
 from engine.formats.headings import is_a_reference, is_rating, words_of
@@ -15,38 +15,50 @@ from engine.formats.sheet import numbered
 from engine.model.ids import stem
 from engine.model.text import listed, quoted
 
-_ANSWERS = {True: "Keep as sorts", False: "Leave out"}
+_ANSWERS = {True: "Yes, keep all", False: "No, leave those out"}
 _ANNOTATED = re.compile(
     r"(?i).+(\(.+\)|\[.+\]|\*|[ _-](copy|kopie|copie|old|v\d))( \d)?|copy of .+"
 )
 _VERDICT = re.compile(r"(in|ex)clu(ded?|sion)( .+)?|valid|usable|use|keep|drop(ped)?")
-_OUTCOMES = {None: "", True: ", which are kept", False: ", which are left out"}
+_OUTCOMES = {None: "", True: " That sort is kept.", False: " That sort is left out."}
 
 
 def without_odd_people(draft: Draft, are_sorts: bool | None, is_list: bool) -> Draft:
     """A grid's own lines have been asked about."""
-    odd = {n: name for n, name in enumerate(draft.conditions) if is_rating(name)}
-    if is_list:
-        series = usual_series(draft.people)
-        apart = [n for n, name in enumerate(draft.people) if series and "0" not in stem(name)]
-        is_a_title = apart == [0] and draft.people[1] == "P2"  # above sorts that have no names
-        apart = apart if len(apart) <= max(1, FEW * len(draft.people)) and not is_a_title else []
-        apart += [n for n, name in enumerate(draft.people) if is_a_reference(name)]
-        odd |= {n: draft.people[n] for n in apart}
-    odd |= {n: draft.people[n] for n in (*_annotated(draft.people), *_voted_out(draft))}
+    odd = dict(_reasons(draft, is_list))
     if not 0 < len(odd) < len(draft.people):
         return draft
-    is_odd, starts = np.isin(draft.person, list(odd)), np.zeros(len(draft.person), bool)
-    starts[numbered(draft.person)[1]] = True
-    findings = draft.findings_at(is_odd & starts, f"these piles{_OUTCOMES[are_sorts]}", "person")
-    if are_sorts is None:
-        names = listed([quoted(name) for name in dict.fromkeys(odd.values())])
-        question = (
-            f"{names} may be no sort to analyse, but a key, a test, a copy or one to exclude."
-        )
+    sorts = numbered(draft.person)[1]
+    starts = dict(zip(draft.person[sorts].tolist(), sorts.tolist(), strict=True))
+    signs = {n: f"{quoted(draft.people[n])} has {odd[n]}" for n in sorted(odd) if n in starts}
+    findings = [
+        Finding(f"{sign}.{_OUTCOMES[are_sorts]}", *draft.place_of("person", starts[n]))
+        for n, sign in signs.items()
+    ]
+    if signs and are_sorts is None:
+        question = f"Does every sort belong in the analysis? {listed([*signs.values()], 2)}."
         raise Ambiguous(question, answers("odd_sorts", _ANSWERS), findings)
     draft.findings += findings
-    return draft if are_sorts else draft.only(np.flatnonzero(~is_odd))
+    is_kept = ~np.isin(draft.person, list(signs))
+    return draft if are_sorts or not signs else draft.only(np.flatnonzero(is_kept))
+
+
+def _reasons(draft: Draft, is_list: bool) -> Iterator[tuple[int, str]]:
+    """Each odd sort, and what it has."""
+    names = draft.people
+    for n, condition in enumerate(draft.conditions):
+        if is_rating(condition):
+            yield n, f"{quoted(condition)}, which may be ratings"
+    if is_list:
+        series = usual_series(names)
+        apart = [n for n, name in enumerate(names) if series and "0" not in stem(name)]
+        is_a_title = apart == [0] and names[1] == "P2"  # above sorts that have no names
+        if len(apart) <= max(1, FEW * len(names)) and not is_a_title:
+            yield from ((n, "a name unlike the others") for n in apart)
+        keys = (n for n, name in enumerate(names) if is_a_reference(name))
+        yield from ((n, "the name of a key or a test") for n in keys)
+    yield from ((n, "the name of a copy, or a remark") for n in _annotated(names))
+    yield from _voted_out(draft)
 
 
 def _annotated(names: list[str]) -> list[int]:
@@ -55,10 +67,11 @@ def _annotated(names: list[str]) -> list[int]:
     return found if len(found) <= max(1, FEW * len(names)) else []
 
 
-def _voted_out(draft: Draft) -> Iterator[int]:
+def _voted_out(draft: Draft) -> Iterator[tuple[int, str]]:
     """Those that differ from the rest under a heading such as “Include?”."""
     for heading, cells in draft.person_attributes.items():
         if _VERDICT.fullmatch(words_of(heading)):
             votes = [cell.casefold()[:1] for cell in cells]
             usual = Counter(votes).most_common(1)[0][0]
-            yield from (n for n, vote in enumerate(votes) if vote != usual)
+            for n in (n for n, vote in enumerate(votes) if vote != usual):
+                yield n, f"{quoted(cells[n]) if cells[n] else 'nothing'} under {quoted(heading)}"

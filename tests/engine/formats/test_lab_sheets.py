@@ -357,7 +357,7 @@ def test_a_sort_that_is_nobodys_is_a_question(name):
 
 def test_a_name_outside_a_series_of_ids_is_a_question():
     ids = dict(zip(SORTS, ["P01", "P02", "P03", "Ours"], strict=True))
-    with pytest.raises(Ambiguous, match="“Ours” may be no sort to analyse"):
+    with pytest.raises(Ambiguous, match="“Ours” has a name unlike"):
         read([HEADER, *([ids[who], *pile] for who, *pile in PILES)])
 
 

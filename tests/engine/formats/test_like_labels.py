@@ -87,7 +87,7 @@ def test_a_pile_may_be_named_on_its_first_card_only(first, arrange):
 def test_a_name_with_a_remark_is_a_question(name, arrange):
     rows = closed_sort()
     rows[0][4] = name
-    kept, without = (answered(arrange(rows), f"“{name}” may be no sort", n) for n in (0, 1))
+    kept, without = (answered(arrange(rows), f"“{name}” has the name", n) for n in (0, 1))
     assert partitions(kept.study) == PLAIN
     assert partitions(without.study) == PLAIN[:3] + PLAIN[4:]
 
@@ -95,7 +95,7 @@ def test_a_name_with_a_remark_is_a_question(name, arrange):
 def test_those_who_differ_under_include_are_a_question():
     header, *rows = as_a_list(closed_sort())
     rows = [[*header, "Include?"], *([*row, "no" if row[0] == "P10" else "yes"] for row in rows)]
-    assert partitions(answered(rows, "“P10” may be no sort", 1).study) == PLAIN[:-1]
+    assert partitions(answered(rows, "“P10” has “no” under “Include?”", 1).study) == PLAIN[:-1]
 
 
 def test_half_of_a_sort_may_be_under_another_spelling_of_its_id():
