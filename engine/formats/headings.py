@@ -77,7 +77,6 @@ _PROPERTY = re.compile(
     r"|design|most \w+|biggest|largest|theory|hypothesis|school|site|village|cohort|order|list"
     r"|version|typ|klasse|farbe|marke|sorte|herkunft|thema|famille|couleur|marque|origine|cépage"
     r"|tipo|clase|familia|marca|origen"
-    rf"|(\w+ ){{1,2}}({_PILE})"
 )
 _AID = re.compile(
     r"example|template|instructions|read ?me|deck|summary|overview|results|totals"
@@ -155,6 +154,11 @@ def is_coded_detail(heading: str) -> bool:
 
 def is_a_property(heading: str) -> bool:
     return bool(_PROPERTY.fullmatch(words_of(heading)))
+
+
+def asks_for_a_pile(heading: str) -> bool:
+    """As “Preferred group” does."""
+    return bool(re.fullmatch(rf"(\w+ ){{1,2}}({_PILE})", words_of(heading)))
 
 
 def is_a_reference(name: str) -> bool:

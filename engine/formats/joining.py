@@ -7,31 +7,35 @@ from dataclasses import replace
 
 from engine.formats.cells import is_numbering
 from engine.formats.choices import Ambiguous, answers
-from engine.formats.guessing.frame import MOST_TITLE_ROWS, between_remarks
-from engine.formats.headings import is_detail, is_no_participant, role_of
+from engine.formats.guessing.frame import ENOUGH, MOST_TITLE_ROWS, between_remarks
+from engine.formats.headings import is_detail, is_no_participant, role_of, words_of
 from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import Sheet
 
 ONE_EACH = "One for each participant"
+# Someone's piles may well be on a sheet called “Cards”, “Template” or “Results”.
+_GUIDE = re.compile(r"instructions?|example|read ?me|card list")
 
 
 def own_sheets(books: Mapping[str, Mapping[str, Sheet]], wanted: str) -> dict[str, Sheet]:
     """The sheet of each workbook that has the piles. One that is the same for all has none."""
 
-    def content(sheet: Sheet) -> tuple[str, ...]:
-        return tuple(sheet.text(sheet.cells[sheet.cells != 0]))
+    def content(sheet: Sheet) -> tuple[bytes, tuple[str, ...]]:
+        filled = sheet.cells != 0
+        return filled.tobytes(), tuple(sheet.text(sheet.cells[filled]))
 
     several = [book for book in books.values() if len(book) > 1]
     copies = Counter(text for book in several for text in set(map(content, book.values())))
     found = {}
     for name, book in books.items():
         filled = [title for title, sheet in book.items() if sheet.cells.any()]
+        likely = [title for title in filled if not _GUIDE.fullmatch(words_of(title))] or filled
         own = [
-            t for t in filled if len(book) == 1 or copies[content(book[t])] < max(2, len(several))
+            t for t in likely if len(book) == 1 or copies[content(book[t])] < max(2, len(several))
         ]
         numbers = {title: str(n) for n, title in enumerate(book, 1)}
         chosen = [t for t in filled if wanted.casefold() in (t.casefold(), numbers[t])]
-        if len(titles := chosen[:1] or own or filled[:1]) > 1:
+        if len(titles := chosen[:1] or own or likely[:1]) > 1:
             # A sheet may be called after its participant, or in each one's language.
             by_name = all(title in other for other in several for title in titles)
             offered = answers("sheet", {t if by_name else numbers[t]: t for t in titles})
@@ -68,7 +72,11 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
 def _is_a_header(table: Sheet, row: int) -> bool:
     """Of two columns one may have an unknown heading, but a card may be called “Products”."""
     roles = {role_of(cell)[:4] for cell in table.row(row)} & {"card", "pile"}
-    is_first = table.width == table.filled[row] == 2 and (table.filled[:row] < 2).all()
+    is_set_off = 0 < row <= ENOUGH and table.rows[row] - table.rows[row - 1] > 1 and "pile" in roles
+    follows_details = is_set_off and any(is_detail(table.row(n)[0]) for n in range(row))
+    is_first = table.width == table.filled[row] == 2 and (
+        follows_details or (table.filled[:row] < 2).all()
+    )
     is_new = is_first and (table.uses[table.cells[row]] == 1).all()
     return len(roles) == 2 or bool(roles and is_new and not any(map(is_numbering, table.row(row))))
 

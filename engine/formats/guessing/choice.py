@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.formats.arrangement import LABEL_END, Arrangement, nested_column
+from engine.formats.cells import is_number
 from engine.formats.choices import ORIENTATIONS, SWITCHES, Ambiguous, ImportOptions, answers
 from engine.formats.draft import Draft
 from engine.formats.guessing import lookalikes, surveys
@@ -86,7 +87,8 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     for each in ranked if not insisted else ():
         if lookalikes.lists_people(each.plan):
             plan = replace(each.plan, lists_people=True)
-            if measure(draft := read(sheet, plan), is_list=True).faults < FEW:
+            signs = measure(draft := read(sheet, plan), is_list=True)
+            if signs.faults < FEW and signs.unrecorded < FEW:
                 return Guess(plan, draft)
     if best and not insisted:
         lookalikes.check_blocks(best.plan, best.proposal, sheet)
@@ -189,12 +191,16 @@ def _question(best: Candidate, rival: Candidate) -> Ambiguous | None:
     """About the first choice in which they differ, if the score leaves it open."""
     ours, theirs = _choices(best), _choices(rival)
     differences = [name for name in ours if name in theirs and ours[name] != theirs[name]]
-    if not differences or not _is_close(best, rival, differences) or _piles(best) == _piles(rival):
+    if not differences:
         return None
     name = differences[0]
     values = ours[name], theirs[name]
     if name in ("card", "pile") and best.plan.layout == "piles" and not best.plan.between_cards:
         name, values = "pile_labels", (True, False)  # after each pile's number
+        if not all(map(is_number, best.draft.cards)):  # a second number is seldom a label
+            differences[0] = name
+    if not _is_close(best, rival, differences) or _piles(best) == _piles(rival):
+        return None
     if name in _QUESTIONS and getattr(best.frame.options, name) is not None:
         return None  # it has been answered
     if name not in _QUESTIONS:

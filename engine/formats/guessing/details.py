@@ -70,7 +70,7 @@ def judge(
         by_name = n in suspects and (is_coded if are_cards else len(name) > 1)
         if cells == Cells.NO_PILES or (is_unlike and (listed or odd)) or (cells and n in suspects):
             verdicts[n] = DETAIL
-        elif by_cells or by_name:
+        elif (by_cells or by_name) and (are_cards or lines[n].any()):
             verdicts[n] = DOUBT
     # “Group 9 description” is what “Group 1 description” is, however few people needed it.
     stems = {stem(names[n]) for n in verdicts if verdicts[n] == DETAIL}

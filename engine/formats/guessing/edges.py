@@ -14,7 +14,7 @@ import numpy as np
 
 from engine.formats.cells import form_of, is_literal, is_missing_code, pile_number
 from engine.formats.guessing.frame import ENOUGH
-from engine.formats.headings import is_a_property, is_a_reference
+from engine.formats.headings import asks_for_a_pile, is_a_property, is_a_reference
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, lines_with
 from engine.model.ids import stem
@@ -108,7 +108,7 @@ class Lines:
             is_key |= is_own and (is_sparse or are_shared)
             return _SURELY * is_key + _SPARSE * is_sparse
         unlike = _unlike_a_card(self.table, line, self.cells[inner], n < inner[0])
-        is_asked = self.names[n].endswith("?") and not is_bare
+        is_asked = (self.names[n].endswith("?") or asks_for_a_pile(self.names[n])) and not is_bare
         unlike += _PROPERTY * (is_a_property(self.names[n]) or is_asked)
         if (
             is_bare and unlike > -_AT_AN_END and not is_a_property(self.names[n])

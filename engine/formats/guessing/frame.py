@@ -215,7 +215,7 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
         is_short = table.filled[gap:].max() <= 2 < table.filled[top:gap].min() - 1
         # A section's rows are as full as the others, and their piles have the same form.
         below = table.cells[gap:, 1:][table.filled[gap:] > MOST * table.filled[top:gap].max()]
-        is_new &= _usual_form(table, below) != _usual_form(table, table.cells[top + 1 : gap, 1:])
+        is_new &= usual_form(table, below) != usual_form(table, table.cells[top + 1 : gap, 1:])
         if is_new and table.height - gap < gap - top and (is_short or is_remark(table, gap)):
             return top, gap
     # Right below the table, a lone text may be a card that nobody placed, but not a sentence.
@@ -224,7 +224,7 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
     return top, table.height - (is_note and top < last and is_remark(table, -1))
 
 
-def _usual_form(table: Sheet, cells: Array) -> str:
+def usual_form(table: Sheet, cells: Array) -> str:
     return mode(map(form_of, table.sample(cells) or [""]))
 
 
@@ -263,7 +263,7 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
 def _counts_in_groups(table: Sheet, cells: Array) -> bool:
     """Whether the second row counts from 1 under each name of the first."""
     group = filled_down(cells[0])
-    places = np.flatnonzero(group)
+    places = np.flatnonzero(group * (np.cumsum(cells[1]) > 0))  # the corner may be above a blank
     starts = np.maximum.accumulate(places * (np.diff(group[places], prepend=0) != 0))
     numbers = table.each(pile_number, cells[1, places], int)
     return len(places) > ENOUGH and bool((numbers == places - starts + 1).all())

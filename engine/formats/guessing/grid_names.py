@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.formats import cells as text
 from engine.formats.draft import codes
-from engine.formats.guessing.frame import ENOUGH, Frame, are_names
+from engine.formats.guessing.frame import ENOUGH, Frame, are_names, usual_form
 from engine.formats.headings import (
     is_detail,
     looks_like_people,
@@ -78,7 +78,7 @@ def are_crossed(body: Sheet) -> bool:
     is_crossed = 1 < kinds(who) < kinds(who, when) == len(who)
     if not is_crossed or (_is_like_its_row(body, 0) and text.form_of(body.row(0)[0]) != "number"):
         return False
-    return text.form_of(body.row(0)[1]) != text.form_of(body.row(0)[2])
+    return usual_form(body, body.cells[:, 1]) != usual_form(body, body.cells[:, 2])
 
 
 def _may_name_cards(body: Sheet, n: int, heading: str) -> bool:

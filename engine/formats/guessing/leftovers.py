@@ -26,8 +26,9 @@ _LEFT_OVER = re.compile(
     r"|^(left ?overs?|remaining|skip(ped)?|missed|blank|omitted|same|no data)( cards?| items?)?$"
     r"|^(withdr\w+|absent|left (on|in|out|aside)\b.*)$|out of time|never (got|had|\w+(ed|en))\b"
     r"|^(singles|einzeln|own (pile|group))\b|\b(singletons?|^alone|(its|their) own)\b"
-    r"|\b(illegible|unreadable|unleserlich|illisible|card (is |was )?(missing|lost))\b"
+    r"|^(illegible|unreadable|unleserlich|illisible|card (is |was )?(missing|lost)|\?\?+)$"
 )
+_MOST_STRAYS = 2  # labels in a closed sort; with more, people could add their own
 _LEGEND = re.compile(r"(?<![^\s(])(\w{1,3}) ?[=:] ?([^=;\n]{1,80})")  # as in “U = unknown”
 # Its cards have little in common either, but the participant did put them together.
 _CATCH_ALL = re.compile(
@@ -100,7 +101,9 @@ def _unlike_in_cards(draft: Draft, cells: Array, sizes: Array) -> Iterator[int]:
     people, doubted = len(draft.people), {}
     # Where nearly all cards are in categories that everyone was given, any other word is odd.
     given = (users > MOST * people) & sheet.each(_is_a_word, np.arange(len(users)))
-    is_closed = people >= ENOUGH and uses[given].sum() > (1 - FEW / 2) * uses[1:].sum()
+    is_closed = people >= ENOUGH and not draft.clean
+    is_closed = is_closed and uses[given].sum() > (1 - FEW / 2) * uses[1:].sum()
+    is_closed = is_closed and int(np.count_nonzero(users[1:] * ~given[1:])) <= _MOST_STRAYS
     legend = {spelling(code): spelling(meaning) for code, meaning in _LEGEND.findall(draft.remarks)}
     for cell in sheet.distinct(cells).tolist() if not draft.is_own else ():
         text = spelling(sheet.texts[cell])
@@ -111,7 +114,7 @@ def _unlike_in_cards(draft: Draft, cells: Array, sizes: Array) -> Iterator[int]:
             yield cell
         elif users[cell] > people or _CATCH_ALL.search(text):
             continue
-        elif is_closed and uses[cell] <= 2 * users[cell] <= people and not draft.clean:
+        elif is_closed and uses[cell] <= 2 * users[cell] <= people and not text[-1].isdigit():
             yield cell
         elif re.search(_NOT, text) and users[cell] > 1:
             doubted[cell] = HALF

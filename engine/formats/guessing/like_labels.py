@@ -14,7 +14,7 @@ from engine.model.piles import Array
 MOST_SUSPECTS = 500  # more are no slips
 _SHORTEST_LABEL = 4  # “red” and “bed” are as likely two labels
 _TELLS_APART = re.compile(r"\d+|\b[ivx]+\b|(?<![\w'’])\w\b|[+-]+$")
-_REMARK = re.compile(r"(?: ?[(\[=:]| [-–] )\W*[^\W\d]")  # unlike the number in “fruit (2)”
+_REMARK = re.compile(r" ?[(\[=]\W*[^\W\d]| [-–] (not |unsure|maybe|hesita)")  # not “fruit (2)”
 Meant = list[tuple[Array, list[int]]]  # some placements, and the names that they should have
 
 
@@ -37,7 +37,9 @@ def meant_labels(draft: Draft) -> Meant:
         theirs = {names[cell]: cell for cell in cells[(owner == owner[n]) & (cells != 0)].tolist()}
         del theirs[typed]
         commoner = [name for name, cell in theirs.items() if (uses[own], cell) < (uses[cell], own)]
-        like = [name for name in commoner if name in usual and _is_a_form_of(typed, name)][:1]
+        like = [name for name in commoner if name in usual and _is_a_form_of(typed, name, usual)][
+            :1
+        ]
         if sizes[n] <= 2:
             slips = (name for name in commoner if is_rare[n] and _is_a_slip_for(typed, name))
             like = _named_in(typed, theirs) or list(slips)[:1] or like
@@ -54,11 +56,11 @@ def _named_in(typed: str, labels: Collection[str]) -> list[str]:
     return [head for head in heads if head in labels][-1:]
 
 
-def _is_a_form_of(typed: str, label: str) -> bool:
-    """As “acct”, “accounts” and “my account” are of “account”."""
+def _is_a_form_of(typed: str, label: str, usual: Collection[str]) -> bool:
+    """As “acct” is of “account”. So is “my account”, if most people write it out once."""
     letters = iter(label)
     is_short = len(typed) > 1 and typed[0] == label[0] and all(each in letters for each in typed)
-    is_long = f" {label} " in f" {typed} " or typed == f"{label}s"
+    is_long = (typed in usual and f" {label} " in f" {typed} ") or typed == f"{label}s"
     return (is_short or is_long) and _TELLS_APART.findall(typed) == _TELLS_APART.findall(label)
 
 

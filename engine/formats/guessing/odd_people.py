@@ -1,7 +1,6 @@
 """A sort that may not belong: an answer key, a trial run, a copy, or one marked for exclusion."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,7 +18,9 @@ _ANSWERS = {True: "Yes, keep all", False: "No, leave those out"}
 _ANNOTATED = re.compile(
     r"(?i).+(\(.+\)|\[.+\]|\*|[ _-](copy|kopie|copie|old|v\d))( \d)?|copy of .+"
 )
-_VERDICT = re.compile(r"(in|ex)clu(ded?|sion)( .+)?|valid|usable|use|keep|drop(ped)?")
+_VERDICT = re.compile(
+    r"(include|included|valid|usable|keep|(exclude|excluded|drop))( \w+ analysis)?"
+)
 _OUTCOMES = {None: "", True: " That sort is kept.", False: " That sort is left out."}
 
 
@@ -68,10 +69,10 @@ def _annotated(names: list[str]) -> list[int]:
 
 
 def _voted_out(draft: Draft) -> Iterator[tuple[int, str]]:
-    """Those that differ from the rest under a heading such as “Include?”."""
+    """Those with a no under “Include?”, or a yes under “Exclude?”."""
     for heading, cells in draft.person_attributes.items():
-        if _VERDICT.fullmatch(words_of(heading)):
-            votes = [cell.casefold()[:1] for cell in cells]
-            usual = Counter(votes).most_common(1)[0][0]
-            for n in (n for n, vote in enumerate(votes) if vote != usual):
-                yield n, f"{quoted(cells[n]) if cells[n] else 'nothing'} under {quoted(heading)}"
+        verdict = _VERDICT.fullmatch(words_of(heading))
+        for n, cell in enumerate(cells if verdict else ()):
+            says_no = cell.casefold()[:1] in ("", "n", "0", "f", "-")
+            if verdict and says_no != bool(verdict[2]):
+                yield n, f"{quoted(cell) if cell else 'nothing'} under {quoted(heading)}"

@@ -75,7 +75,13 @@ def _false_piles(draft: Draft) -> Iterator[tuple[str, Array]]:
             draft.people
         )
         is_a_fact = is_odd and len(own) == users and may_be_a_detail(text)
-        if varies or is_a_remark or is_a_fact or _TALLY.fullmatch(words_of(text)):
+        if (
+            varies
+            or is_a_remark
+            or is_a_fact
+            or _TALLY.fullmatch(words_of(text))
+            or words_of(text) == "total"
+        ):
             yield text, own
     yield from _mentions(draft)
     for n, name in enumerate(draft.cards):  # “-” stands for no card

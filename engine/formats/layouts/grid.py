@@ -9,7 +9,13 @@ from engine.formats import cells as text
 from engine.formats.arrangement import Arrangement
 from engine.formats.choices import ORIENTATIONS, Ambiguous, answers
 from engine.formats.guessing.details import DETAIL, DOUBT, judge
-from engine.formats.guessing.families import IN_BRACKETS, measures_in, outside_the_sort
+from engine.formats.guessing.edges import usual_series
+from engine.formats.guessing.families import (
+    IN_BRACKETS,
+    measures_in,
+    named_as_piles,
+    outside_the_sort,
+)
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.grid_doubts import doubt_about
 from engine.formats.guessing.grid_names import are_crossed, grid_headings, id_columns
@@ -22,7 +28,8 @@ from engine.formats.headings import (
 )
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import Sheet, repeat_share
+from engine.formats.sheet import SAMPLE, Sheet, repeat_share
+from engine.model.ids import stem
 from engine.model.piles import Array, Piles
 from engine.model.study import MAX_CARDS
 
@@ -83,8 +90,9 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
     of_rows, of_columns = _details(frame, headings, row_names, ids, by_card)
     if ids and ids < body.width - 1:  # what stands before the IDs is no pile
         of_columns |= dict.fromkeys(range(ids if ids < ENOUGH else 0), DETAIL)
-    is_a_part = by_card and ids == 0 and repeat_share(body.cells[:, 0]) > FEW
-    if is_a_part and not role_of(headings[1 % body.width]) and are_crossed(body):
+    second = headings[1 % body.width]
+    is_a_sort = role_of(second) or stem(second) == usual_series(headings[:SAMPLE])
+    if by_card and ids == 0 and not is_a_sort and are_crossed(body):
         of_columns[1] = "card"  # as a brand and a flavour name a product
     round_doubt = None if by_card or ids is None else _find_round(frame, ids, of_columns)
     doubt = _settle(frame, headings, row_names, ids, of_rows, of_columns) or round_doubt
@@ -173,7 +181,7 @@ def _details(
             if of_rows.get(last) == DOUBT and is_few and not is_detail(row_names[last]):
                 del of_rows[last]
         found = judge(body, _less(cells, of_rows).T, names, False, set_off)
-        found |= dict.fromkeys(measures_in(names), DOUBT)
+        found |= dict.fromkeys(measures_in(names), DETAIL if named_as_piles(names) else DOUBT)
         found |= dict.fromkeys(range(len(names) - 1, 0, -2) if frame.paired else (), DETAIL)
     else:
         found = dict.fromkeys(outside_the_sort(names), DETAIL)

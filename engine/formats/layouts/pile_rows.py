@@ -118,7 +118,9 @@ def _proposal_for_lists(
     frame: Frame, body: Sheet, roles: dict[int, str], cards: int, sort: Array
 ) -> Proposal:
     others = [n for n in range(body.width) if n not in roles and n != cards]
-    roles = roles | {n: frame.side_role(n, sort) for n in others if follows(body.cells[:, n], sort)}
+    roles = roles | {
+        n: frame.side_role(n, sort) for n in others if _is_about_the_sort(frame, n, sort)
+    }
     between = find_separator(frame.body.sample(frame.body.cells[:, cards]))
     wide, listed, row = body.split(body.cells[:, cards], lambda cell: cards_in(cell, between))
     leads = [n for n in others if _completes(wide, body.cells[:, n], listed, row, sort)]
@@ -157,13 +159,15 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
     in_doubt = False
     while len(free) > 1 and free[0] not in roles and len(labels) < _MOST_LABELS:
         n, cells = free[0], body.cells[:, free[0]]
-        if kinds(sort) > 1 and cells.any() and follows(cells, sort):
+        if kinds(sort) > 1 and cells.any() and _is_about_the_sort(frame, n, sort):
             roles[n] = frame.side_role(n, sort)
         else:
             is_numbering = _is_numbering(body, n, free[1])
             verdict = is_numbering or _holds_labels(frame, body, free, sort, is_first=not labels)
             if verdict is None and frame.options.pile_labels:  # one label, perhaps after a number
-                verdict = body.share(text.is_numbering, body.cells[:, labels].ravel()) > HALF
+                verdict = all(
+                    body.share(text.is_numbering, body.cells[:, k]) > HALF for k in labels
+                )
             if verdict is False:
                 break
             in_doubt = verdict is None
@@ -175,6 +179,13 @@ def _proposals(frame: Frame, body: Sheet, roles: dict[int, str], sort: Array) ->
         yield _proposal(frame, body, roles, labels, free, sort)
     if in_doubt:
         yield _proposal(frame, body, roles, labels[:-1], [labels[-1], *free], sort)
+
+
+def _is_about_the_sort(frame: Frame, n: int, sort: Array) -> bool:
+    """As an age is, on all of someone's rows or on their first."""
+    cells, is_later = frame.body.cells[: len(sort), n], np.diff(sort, prepend=-1) == 0
+    may_be_a_fact = frame.headings[n] and not role_of(frame.headings[n]).startswith("pile")
+    return follows(cells, sort) or bool(may_be_a_fact and not cells[is_later].any())
 
 
 def _is_numbering(body: Sheet, n: int, later: int) -> bool:

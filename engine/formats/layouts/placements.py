@@ -1,5 +1,6 @@
 """A row for each card that each participant placed, as online sorting tools export it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -24,6 +25,7 @@ MANY = "round"
 _OWN_HEADER = ["participant", "card", "pile", "pile number"]
 _MOST_KEYS = 12  # columns that are tried as the participant's or the card's
 _SAMPLE_ROWS = 4_000
+_SUBSET = re.compile(r"block|(sub ?)?(set|deck)|tray|flight")  # a round with some of the cards
 Roles = dict[str, int]  # a column for each role
 
 
@@ -100,8 +102,11 @@ def _keys(frame: Frame, named: Roles) -> list[tuple[int, int, list[int]]]:
         found += [(rounds[0], card, []) for card in cards if crossed(rounds[0], card, [])]
     left = [] if rounds else [pair for pair in pairs if (*pair, []) not in found]
     # Each card may come once in each of a few rounds.
-    for _, n in sorted((kinds(cells[n]), n) for n in free if left and kinds(cells[n]) <= ENOUGH):
-        whole = [pair for pair in left if n not in pair and _is_crossed_with(cells, n, *pair)]
+    subsets = [n for n in free if _SUBSET.fullmatch(words_of(frame.headings[n]))]
+    few = sorted((kinds(cells[n]), n) for n in free if left and kinds(cells[n]) <= ENOUGH)
+    for n in [*subsets, *(n for _, n in few)]:
+        whole = [pair for pair in left if n not in pair]
+        whole = [pair for pair in whole if n in subsets or _is_crossed_with(cells, n, *pair)]
         if more := [(*pair, [n]) for pair in whole if crossed(*pair, [n])]:
             return found + more
     is_said = frame.options.layout or named.keys() >= {"participant", "card"}
@@ -133,6 +138,9 @@ def _proposal(
         )
         doubt = frame.column_doubt(question, answers)
     roles = {n: role for n, role in roles.items() if role != "pile"} | {piles[0]: "pile"}
+    if len(piles) == 1 and (label := _labels_of(frame, roles, sort, piles[0])):
+        roles |= {piles[0]: "pile number", label[0]: "pile"}
+        piles = label
     once = {n for n in (who, card, *rounds) if _is_named_once(body.cells[:, n])}
     of_piles = (n for n, role in roles.items() if role in ("pile", "pile number", "standard label"))
     rows = (body.cells[:, card] | body.cells[:, piles[0]]) != 0  # a name may have a row to itself
@@ -169,6 +177,20 @@ def _proposal(
     return Proposal(plan, support, doubt, sure=headed == 3)
 
 
+def _labels_of(frame: Frame, roles: dict[int, str], sort: Array, numbers: int) -> list[int]:
+    """As “Pile name” has those of the numbers under “Pile”."""
+    body = frame.body
+    if "pile number" in roles.values() or numbers in frame.asked:
+        return []
+    headed = (n for n, name in enumerate(frame.headings[:SAMPLE]) if role_of(name) == "pile")
+    words = (
+        n
+        for n in headed
+        if n not in roles and body.share(text.is_numbering, body.cells[:, n]) < HALF
+    )
+    return [n for n in words if _numbers(frame, sort, body.cells[:, numbers], body.cells[:, n])]
+
+
 def _true_rounds(
     frame: Frame, person: Array, cards: Array, rounds: list[int]
 ) -> tuple[list[int], Ambiguous | None]:
@@ -196,11 +218,16 @@ def _labels_come_once(sort: Array, labels: Array) -> bool:
 
 def _tells_piles_apart(frame: Frame, n: int, sort: Array, labels: Array) -> bool:
     """Under a heading such as “Group”, it may also number piles that have no label."""
-    cells, has = frame.body.cells[:, n], labels != 0
+    cells = frame.body.cells[:, n]
     is_headed = role_of(frame.headings[n]) == "pile" and (cells != 0).mean() > MOST
-    is_headed = is_headed and frame.body.share(text.is_numbering, cells) == 1
-    fits = is_headed and kinds(sort[has], cells[has]) == kinds(sort[has], cells[has], labels[has])
-    return fits or _refines(sort, cells, labels)
+    return (is_headed and _numbers(frame, sort, cells, labels)) or _refines(sort, cells, labels)
+
+
+def _numbers(frame: Frame, sort: Array, cells: Array, labels: Array) -> bool:
+    """Whether these are pile numbers, each with one label at most, slips aside."""
+    has = labels != 0
+    fits = kinds(sort[has], cells[has]) > MOST * kinds(sort[has], cells[has], labels[has])
+    return fits and frame.body.share(text.is_numbering, cells) == 1
 
 
 def _refines(sort: Array, number: Array, label: Array) -> bool:
@@ -234,6 +261,7 @@ def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array
         rivals = (n for n, name in enumerate(headings[:SAMPLE]) if role_of(name) == "pile")
         rivals = (n for n in rivals if n not in roles and words_of(headings[n]) != "group")
         first = body.cells[:, headed[0]]
+        rivals = (n for n in rivals if not _numbers(frame, sort, first, body.cells[:, n]))
         return headed[:1] + [
             n for n in rivals if varies(n) and not _refines(sort, body.cells[:, n], first)
         ]

@@ -16,6 +16,7 @@ from tests.support.tables import (
     PILES,
     SORTS,
     answered,
+    as_text,
     partitions,
     read,
     transposed,
@@ -396,3 +397,31 @@ def test_a_fact_beside_each_name_in_notes_of_numbers():
         for n, who in enumerate(SORTS, 1)
     )
     assert read(text).counts == "8 cards, 4 participants, 13 piles, 0 unrecorded"
+
+
+def test_a_persons_facts_may_stand_on_their_first_row_only():
+    rows = [["Resp #", "Sex", "Age", "Pile #", "Pile name", *(f"Item {n}" for n in range(1, 5))]]
+    for n, who in enumerate(SORTS):
+        for k, pile in enumerate(pile for pile in PILES if pile[0] == who):
+            facts = ["", "", ""] if k else [str(n + 1), "FM"[n % 2], str(30 + n)]
+            rows.append([*facts, str(k + 1), *pile[1:]])
+    study = read(rows).study
+    assert partitions(study) == EXPECTED
+    assert study.participants[3].attributes == {"Sex": "M", "Age": "33"}
+
+
+def test_each_file_may_have_facts_above_a_header_with_an_unknown_heading(tmp_path):
+    for n, (who, sort) in enumerate(SORTS.items()):
+        rows = [["Participant number", str(n + 1)], ["Run by", "LH"], [], ["Word", "Pile"]]
+        (tmp_path / f"{who}.csv").write_text(as_text([*rows, *zip(CARDS, sort, strict=True)]))
+    assert partitions(read_table(tmp_path).study) == EXPECTED
+
+
+def test_each_block_of_a_list_may_be_a_sort_of_some_of_the_cards():
+    deck = [a + b for a in CARDS for b in ("wood", "leaf", "bark")]
+    rows = [["judge", "block", "term", "pile"]]
+    for judge in range(8):
+        for block in range(3):
+            cards = [(judge + 4 * block + n) % len(deck) for n in range(10)]
+            rows += [[f"J{judge}", str(block + 1), deck[n], str(n % 3 + 1)] for n in cards]
+    assert read(rows).counts.startswith("24 cards, 8 participants with 24 sorts, 72 piles")

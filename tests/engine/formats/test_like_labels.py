@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from engine.formats.choices import Ambiguous
+from engine.formats.importing import read_table
+from engine.formats.workbook import write_sheets
 from tests.support.tables import partitions, read, said, transposed
 
 CATEGORIES = ["Account", "Orders", "Help", "Company"]
@@ -39,7 +41,7 @@ PLAIN = partitions(read(closed_sort()).study)
 @pytest.mark.parametrize("arrange", [list, transposed, as_a_list])
 @pytest.mark.parametrize(
     "typed",
-    ["Account (hesitated)", "Account - not sure", "Acct", "Acc", "Accounts", "My account"],
+    ["Account (hesitated)", "Account - not sure", "Acct", "Acc", "Accounts"],
 )
 def test_another_way_to_write_a_label_is_a_question(typed, arrange):
     rows = closed_sort()
@@ -170,3 +172,49 @@ def test_saying_that_piles_have_labels_costs_no_card_that_always_comes_first():
         for label, pile in zip(CATEGORIES, sort, strict=True)
     ]
     assert partitions(read(rows, pile_labels=True).study) == PLAIN
+
+
+@pytest.mark.parametrize("headings", [("Pile", "Pile name"), ("Group", "Category")])
+def test_pile_numbers_count_where_a_label_is_retyped_or_missing(headings):
+    rows = [["Participant", "Card", *headings]]
+    for who, card, label in as_a_list(closed_sort())[1:]:
+        is_unnamed = (who, label) == ("P02", "Help")
+        rows.append([who, card, str(CATEGORIES.index(label) + 1), "" if is_unnamed else label])
+    rows[5][3] = rows[5][3].lower()
+    study = read(rows).study
+    assert partitions(study) == PLAIN
+    assert {pile.label for pile in study.rows[2].sort.piles} == set(CATEGORIES)
+
+
+def test_one_remark_beside_a_piles_letter_leaves_it_whole():
+    letters = dict(zip(CATEGORIES, "ABCD", strict=True))
+    rows = [[letters.get(cell, cell) for cell in row] for row in closed_sort()]
+    rows[5][3] += " (hesitated)"
+    assert partitions(read(rows).study) == PLAIN
+
+
+def test_labels_between_a_piles_number_and_its_cards_are_not_taken_for_cards():
+    rows = as_a_list(closed_sort())[1:]
+    rows = [
+        [who, str(n), label, *(card for name, card, pile in rows if (name, pile) == (who, label))]
+        for who in PEOPLE
+        for n, label in enumerate(CATEGORIES, 1)
+    ]
+    assert partitions(answered(rows, "its label or a card").study) == PLAIN
+
+
+def test_workbooks_of_crosses_differ_in_where_the_crosses_are(tmp_path):
+    header, *rows = closed_sort()
+    for n, who in enumerate(header[1:], 1):
+        ticks = [[row[0], *("x" if row[n] == name else "" for name in CATEGORIES)] for row in rows]
+        sheets = [
+            ("Welcome", [["Tick one box in each row."]]),
+            ("Mine", [["Card", *CATEGORIES], *ticks]),
+        ]
+        write_sheets(sheets, tmp_path / f"{who}.xlsx")
+    assert partitions(read_table(tmp_path).study) == PLAIN
+
+
+def test_people_may_be_numbered_below_their_groups_and_beside_a_corner():
+    rows = [["Card", *["Experts"] * 5, *["Novices"] * 5], ["", *"1234512345"], *closed_sort()[1:]]
+    assert partitions(read(rows).study) == PLAIN

@@ -22,6 +22,10 @@ def test_people_may_be_numbered_as_the_cards_are(tmp_path):
     assert verdict(write_notes(313004060, tmp_path))[0] == "right"
 
 
+def test_positions_are_no_lists_of_people(tmp_path):
+    assert verdict(write_any(403000933, tmp_path))[0] == "right"
+
+
 def test_a_small_lead_is_a_question(tmp_path):
     """In this file, the reading that scores a little higher is the wrong one."""
     assert verdict(write_sample(466, tmp_path))[0] == "asks"
