@@ -14,6 +14,7 @@ from engine.formats.shares import FEW, HALF, MOST
 _FULL_WIDTH = str.maketrans({"：": ": ", "，": ", ", "、": ", ", "；": "; ", "（": " (", "）": ")"})
 _SENT_AT = r"^\[?\d+[/.]\d+[/.]\d+,? \d+:[\d:]+( ?[AP]M)?(\]| -) "  # before a message in a chat
 _ORNAMENTS = re.compile(r"^[-=_~*\s]{3,}$|^[-=]{2,} | [-=]{2,}$|\*\*|[【】]|" + _SENT_AT)
+_SEX_AND_AGE = re.compile(r" \([MFW], \d\d\)$")  # after a name; it would pass for two cards
 _NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)]|#\d{1,3}(?= +[^\W\d])"
 _START = re.compile(rf"(\s*)(?:({_NUMBER})\s+|([-–•*·◦▪]\s|o\t|#+\s|・))?\s*")
 _HEADING = re.compile(r":$|^\[[^,]*]$")
@@ -45,6 +46,7 @@ def lines_of(text: str) -> list[Line]:
     for row, typed in enumerate(text.lstrip("\ufeff").splitlines()):
         is_set_off |= not typed.strip()
         plain = _ORNAMENTS.sub("", re.sub(" {20,}", " " * 20, typed)).rstrip().rstrip(".。")
+        plain = _SEX_AND_AGE.sub("", plain)
         if (start := _START.match(plain)) and (words := plain[start.end() :]):
             is_a_heading = _HEADING.search(words) or _ORNAMENTS.search(typed.rstrip()[-4:])
             bullet = _kind_of(start[2]) if start[2] else start[3] or ""
@@ -69,13 +71,14 @@ def _copied(lines: list[Line]) -> list[Line]:
 
 
 def _unwrapped(lines: list[Line], width: float) -> list[Line]:
-    """A list runs on in the next line if it fills the width, or ends in a separator."""
+    """A list runs on in the next line if it fills the width, or a separator is at the break."""
     joined = _copied(lines[:1])
     for above, line in pairwise(lines):
         is_full = len(above.text) + len(line.text.split()[0]) > MOST * width
         is_full &= len(re.split("[,;+/]", line.text)[0].split()) < SENTENCE
         is_bare = not (line.is_set_off or line.shape.strip() or _MARK.search(line.text))
         is_full &= bool(re.search("[,;+/]", joined[-1].text))
+        is_full |= line.text.startswith("/ ")
         if is_bare and (is_full or above.text.endswith((",", ";", " +", " /"))):
             joined[-1].text += f" {line.text}"
         else:

@@ -45,7 +45,8 @@ def read_notes(texts: Mapping[str, str]) -> Sheet | None:
         for sort in sorts:
             drop_mentions(sort.lines, deck)
         take_labels([line for sort in sorts for line in sort.lines])
-        if len(sorts) > 1 and _is_typed(sorts):
+        cards = (card for sort in sorts for n in sort.lines if n.is_a_pile for card in n.cards)
+        if len(sorts) > 1 and _is_typed(sorts) and not any("\n" in card for card in cards):
             readings.append((_fit(sorts, deck), -len(readings), shaped, sorts))
     fit, _, shaped, sorts = max(readings, default=(0, 0, [], []))
     return _sheet(shaped, sorts) if fit > 0 else None

@@ -22,6 +22,11 @@ def test_people_may_be_numbered_as_the_cards_are(tmp_path):
     assert verdict(write_notes(313004060, tmp_path))[0] == "right"
 
 
+@pytest.mark.parametrize("seed", [405003370, 405006970, 405007900])
+def test_notes_with_a_title_a_persons_facts_or_a_slash_at_a_break(tmp_path, seed):
+    assert verdict(write_any(seed, tmp_path))[0] == "right"
+
+
 def test_positions_are_no_lists_of_people(tmp_path):
     assert verdict(write_any(403000933, tmp_path))[0] == "right"
 
