@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from engine.formats.choices import Finding, ImportOptions
 from engine.formats.draft import Attributes, Draft, codes
 from engine.formats.headings import MOMENT, holds_contacts
 from engine.formats.labels import NO_PILE, FoundPiles, find_piles, with_double_cells_parted
-from engine.formats.sheet import numbered
+from engine.formats.sheet import kinds, numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
 from engine.model.progress import Progress
@@ -33,18 +34,9 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
     is_placed = found.pile != NO_PILE
     if options.twice == "last":
         is_placed &= _stay_placed(draft, is_placed)
-    kept = np.flatnonzero(is_placed)
-    kept, reasons = _once_each(draft, found, kept, options, cards, names)
-    pile = found.pile[kept].astype(np.min_scalar_type(len(found.labels)))  # small sorts fastest
-    in_order = draft.card.take(kept[np.argsort(pile, kind="stable")])
-    placed = np.array(cards, object).take(in_order)
+    is_placed, reasons = _once_each(draft, found, is_placed, options, cards, names)
     progress(0.6)
-    ends = np.cumsum(np.bincount(pile, minlength=len(found.labels))).tolist()
-    piles: list[list[Pile]] = [[] for _ in names]
-    spans = zip(found.owner.tolist(), found.labels, [0, *ends], ends, strict=False)
-    for owner, label, start, end in spans:
-        if end > start:
-            piles[owner].append(Pile(tuple(placed[start:end].tolist()), label))
+    piles = _piles(draft, found, is_placed, cards)
     progress(0.9)
 
     abandoned = set() if options.keep_abandoned else draft.abandoned
@@ -56,7 +48,7 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
     dropped = abandoned if draft.clean else abandoned | empty
     if len(dropped) == len(names) and not draft.clean:
         raise PilewiseError("Every response in it is empty or abandoned.")
-    _report_unplaced(draft, in_order)
+    _report_unplaced(draft, is_placed)
     sittings = {
         n: Sitting(
             Sort(tuple(piles[n]), reasons.get(n, {}), finished=True),
@@ -105,9 +97,26 @@ def _names(draft: Draft, options: ImportOptions) -> tuple[list[str], list[str]]:
     return names, [name if alone else id for name, id, alone in zip(names, ids, own, strict=True)]
 
 
-def _report_unplaced(draft: Draft, placed: Array) -> None:
-    counts = np.bincount(placed, minlength=len(draft.cards))
-    if not draft.clean and (unplaced := [draft.cards[n] for n in np.flatnonzero(counts == 0)]):
+def _piles(draft: Draft, found: FoundPiles, is_placed: Array, cards: list[str]) -> list[list[Pile]]:
+    """Of each sort."""
+    count = len(found.labels)
+    pile = found.pile.astype(np.min_scalar_type(count))  # small numbers sort fastest
+    pile[~is_placed] = count
+    order = np.argsort(pile, kind="stable")
+    placed = np.array(cards, object).take(draft.card.take(order))
+    ends = np.searchsorted(pile, np.arange(count + 1, dtype=pile.dtype), sorter=order).tolist()
+    piles: list[list[Pile]] = [[] for _ in draft.people]
+    spans = zip(found.owner.tolist(), found.labels, pairwise(ends), strict=True)
+    for owner, label, (start, end) in spans:
+        if end > start:
+            piles[owner].append(Pile(tuple(placed[start:end].tolist()), label))
+    return piles
+
+
+def _report_unplaced(draft: Draft, is_placed: Array) -> None:
+    is_unplaced = np.ones(len(draft.cards), bool)
+    is_unplaced[draft.card[is_placed]] = False
+    if not draft.clean and (unplaced := [draft.cards[n] for n in np.flatnonzero(is_unplaced)]):
         draft.findings.append(Finding(f"In nobody's piles, but kept as cards: {listed(unplaced)}."))
 
 
@@ -153,19 +162,16 @@ def _stay_placed(draft: Draft, is_placed: Array) -> Array:
 def _once_each(
     draft: Draft,
     found: FoundPiles,
-    kept: Array,
+    is_placed: Array,
     options: ImportOptions,
     cards: list[str],
     names: list[str],
 ) -> tuple[Array, dict[int, dict[str, str]]]:
-    """The placements that stand, and for each participant why some cards have none."""
-    slot = draft.person.take(kept).astype(np.int64, copy=False)
-    slot *= len(cards)
-    slot += draft.card.take(kept)
-    taken = np.zeros(len(names) * len(cards), bool)
-    taken[slot] = True
-    if np.count_nonzero(taken) == len(slot):
-        return kept, {}
+    """Which placements stand, and for each participant why some cards have none."""
+    if kinds(draft.person, draft.card) == len(draft.card):
+        return is_placed, {}
+    kept = np.flatnonzero(is_placed)
+    slot = numbered(draft.person[kept], draft.card[kept])[0]
     # Twice in one pile is no doubt. A card that was moved back is there last.
     order = np.arange(len(slot))[:: -1 if options.twice == "last" else 1]
     different = np.sort(order[numbered(slot[order], found.pile[kept[order]])[1]])
@@ -201,4 +207,4 @@ def _once_each(
             outcome = "It counts as unrecorded."
         text = f"{names[person]} has card {card} {doubt}. {outcome}"
         draft.findings.append(Finding(text, *draft.place(sources[1]), (names[person], card), piles))
-    return kept[stands], reasons
+    return np.bincount(kept[stands], minlength=len(is_placed)) > 0, reasons

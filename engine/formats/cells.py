@@ -69,6 +69,7 @@ def spelling(cell: str) -> str:
     return whole[1] if whole else text.rstrip(".") or text
 
 
+@lru_cache(2**14)
 def label_spelling(cell: str) -> str:
     """As IDs, 01 and 1 are two cards. As labels they are one pile, as are 1 (big), G1 and G 1."""
     text = spelling(cell)

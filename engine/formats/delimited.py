@@ -86,7 +86,7 @@ def _without_quotes(data: bytes, mark: str) -> Sheet | None:
 
     data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n") + b"\n"
     column = data.translate(bytes.maketrans(mark.encode(), b"\n"))
-    ends = np.frombuffer(data, np.uint8)[np.frombuffer(column, np.uint8) == ord("\n")]
+    ends = np.frombuffer(data, np.uint8).compress(np.frombuffer(column, np.uint8) == ord("\n"))
     fields = np.diff(np.flatnonzero(ends == ord("\n")), prepend=-1)
     check_cells(len(fields), fields.max())
     table = pandas.read_csv(

@@ -82,7 +82,7 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     if not (told and draft.clean):
         is_open = (target == np.arange(len(first))) & ~is_alone
         check_labels(draft, options, first, cells * is_open, sizes)
-    found = FoundPiles(owner, list(map(unescape, labels)), target[pile])
+    found = FoundPiles(owner, list(map(unescape, labels)), target.take(pile))
     return _with_lone_cards(found, draft, is_alone[pile]) if is_alone.any() else found
 
 

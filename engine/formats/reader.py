@@ -143,8 +143,8 @@ def _placements(
     if len(held) == 1:
         cells = given[plan.holds][:, None]
     if plan.holds == "pile":
-        row = np.repeat(np.arange(body.height), len(held))
-        return body, cells.ravel(), row, np.tile(np.arange(len(held)), body.height)
+        row, column = np.indices(cells.shape, np.int32)
+        return body, cells.ravel(), row.ravel(), column.ravel()
     if plan.holds == "mark":
         row, column = np.nonzero(body.each(text.says_yes, cells))
     else:

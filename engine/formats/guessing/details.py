@@ -46,6 +46,7 @@ def judge(
         found[ends] = _of_sorts(table, lines[ends])
         found = _of_sorts(table, lines) if found.max() > Cells.ODD else found
     apart = ~lines.any(axis=1) | (np.arange(len(lines)) >= (set_off or len(lines)))
+    has_zeros = table.each("0".__eq__, lines).any(axis=1) if apart.any() else apart
     for n in {*ends, *np.flatnonzero(found | apart).tolist()}:
         name, cells = names[n], int(found[n])
         if is_literal(name) or (stem(name) == series and cells < Cells.NO_PILES):
@@ -59,7 +60,7 @@ def judge(
             suspects.add(n)
         is_odd_card = cells > Cells.HIGHEST or apart[n]
         is_unlike = cells == Cells.UNLIKE or (
-            apart[n] and (cells or listed or not lines[n].any() or "0" in table.text(lines[n]))
+            apart[n] and (cells or listed or not lines[n].any() or has_zeros[n])
         )
         by_cells = (
             cells == Cells.UNLIKE
@@ -109,11 +110,13 @@ def _are_codes(table: Sheet, line: Array) -> bool:
 
 def _forms(table: Sheet, cells: Array) -> tuple[Array, Array]:
     """Each cell's form, and its pile number or -1."""
-    forms = table.each(lambda cell: _FORMS.index(form_of(cell)), cells, np.int8)
-    forms[
-        table.each(lambda cell: cell == "x" or (len(cell) > 1 and is_missing_code(cell)), cells)
-    ] = 0
+    forms = table.each(_form, cells, np.int8)
     return forms, np.where(forms, table.each(pile_number, cells, np.int32), -1)
+
+
+def _form(cell: str) -> int:
+    is_a_gap = cell == "x" or (len(cell) > 1 and is_missing_code(cell))
+    return 0 if is_a_gap else _FORMS.index(form_of(cell))
 
 
 def _usual(forms: Array) -> Array:
@@ -123,7 +126,8 @@ def _usual(forms: Array) -> Array:
 
 def _piles_in(cells: Array) -> Array:
     """How many distinct cells each row has."""
-    return (np.diff(np.sort(cells, axis=1), axis=1, prepend=0) != 0).sum(axis=1)
+    ordered = np.sort(cells, axis=1)
+    return (ordered[:, 1:] != ordered[:, :-1]).sum(axis=1) + (ordered[:, 0] != 0)
 
 
 def _of_cards(table: Sheet, lines: Array) -> Array:

@@ -19,7 +19,7 @@ _PHASES = re.compile(r"pre|post|test|retest|(t|time|session|round|sort|wave)\d")
 def _families(names: list[str]) -> dict[str, dict[str, int]]:
     """By the shared word, the column of each card."""
     found: dict[str, dict[str, int]] = defaultdict(dict)
-    for n, name in enumerate(names):
+    for n, name in enumerate(names if re.search(r"[_.\[]", "".join(names)) else ()):
         for part in filter(None, (pattern.fullmatch(name) for pattern in _PARTS)):
             found[part["word"].casefold()][part["card"]] = n
     return {word: own for word, own in found.items() if len(own) >= ENOUGH}

@@ -55,7 +55,7 @@ def check_arrangement(frame: Frame) -> None:
             "of its own, with its condition. If they are different cards, choose its layout."
         )
     for row in map(frame.table.row, range(min(2, frame.table.height))):
-        heads = [cell for cell, _ in groupby(row) if role_of(cell) == named_singly(cell) == "card"]
+        heads = [cell for cell, _ in groupby(row) if role_of(cell) == "card" == named_singly(cell)]
         if len(heads) > 2 * len(set(heads)):
             raise PilewiseError(
                 "It seems to hold several lists of cards side by side. Put them below each other, "
