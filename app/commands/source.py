@@ -52,7 +52,7 @@ def add_import_options(parser: ArgumentParser) -> None:
     either, flag, many = ({"action": a} for a in (BooleanOptionalAction, "store_true", "append"))
     options: list[tuple[str, str, dict]] = [
         ("layout", "how the sorts are laid out", {"choices": LAYOUTS}),
-        ("sheet", "a workbook's sheet, by name or number", {"metavar": "SHEET"}),
+        ("sheet", "a sheet's name or number, or several with / between", {"metavar": "SHEET"}),
         ("rows", "what the rows of a grid are", {"choices": ORIENTATIONS}),
         ("header", "whether the first row holds headings", either),
         ("ids", "whether a grid's first column holds IDs", either),
@@ -73,6 +73,7 @@ def add_import_options(parser: ArgumentParser) -> None:
         ("rare-cards", "whether names that few sorts mention are cards", either),
         ("odd-sorts", "whether sorts called like a key or a test are imported", either),
         ("runs-on", "whether some rows continue the pile above them", either),
+        ("same-people", "whether one ID on several sheets is one person", either),
         ("question", "the question of a survey that is the sort", {"metavar": "NAME"}),
         ("encoding", "such as utf-8, cp1252 or gbk", {"metavar": "NAME"}),
         ("separator", "what stands between cells", {"choices": SEPARATORS}),
@@ -128,7 +129,8 @@ def read_file(path: Path, arguments: Namespace) -> tuple[Study, list[Change]]:
         reading = read_table(path, options)
     except Ambiguous as doubt:
         note(*map(str, doubt.findings))
-        flags = [_flags(answer) for answer in doubt.answers if answer.option != "one_by_one"]
+        offered = (answer for answer in doubt.answers if answer.option != "one_by_one")
+        flags = [_with_meaning(_flags(answer), answer.words) for answer in offered]
         raise PilewiseError(f"{doubt} Add {' or '.join(flags)}.") from doubt
     note(reading.notes[0], f"{reading.examples}.", *reading.notes[1:])
     if options.twice == "unrecorded" and any(finding.twice for finding in reading.findings):
@@ -144,6 +146,10 @@ def scope_with_notes(study: Study) -> Scope:
     scope = scope_of(Piles.of(study))
     note(*omissions(study), *scope.notes(CHOOSE_A_DECK))
     return scope
+
+
+def _with_meaning(flags: str, words: str) -> str:
+    return flags if words in flags else f"{flags} ({words[0].lower()}{words[1:]})"
 
 
 def _flags(answer: Answer) -> str:
@@ -174,8 +180,8 @@ def _filter(text: str) -> tuple[str, str]:
 
 
 def _row(text: str) -> tuple[str, str]:
-    number, _, role = text.partition("=")
-    if not number.isdecimal() or role not in ("pile", "attribute", "ignore"):
+    number, _, role = text.rpartition("=")
+    if not number.rpartition("!")[2].isdecimal() or role not in ("pile", "attribute", "ignore"):
         raise ArgumentTypeError(f"“{text}” is not a row and its role, such as 14=ignore")
     return number, role
 

@@ -23,7 +23,7 @@ from engine.model.values import is_time_taken
 MOST_IN_TWO_PILES = 20_000  # past this, the table is surely being read the wrong way
 
 
-def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progress) -> Study:
+def assemble(draft: Draft, options: ImportOptions, progress: Progress) -> Study:
     """Adds to the draft's findings."""
     check_size(len(draft.cards), 0)
     draft = with_double_cells_parted(draft, options)
@@ -67,7 +67,7 @@ def assemble(draft: Draft, options: ImportOptions, title: str, progress: Progres
     if merges:
         text = f"The standardised labels are kept as {counted(len(merges), 'merged label')}."
         draft.findings.append(Finding(text))
-    return Study(title, deck, participants, merged_labels=merges)
+    return Study(cards=deck, participants=participants, merged_labels=merges)
 
 
 def _names(draft: Draft, options: ImportOptions) -> tuple[list[str], list[str]]:

@@ -44,21 +44,20 @@ def from_sheets(
     options: ImportOptions,
     progress: Progress,
     besides: Collection[str] = (),
-) -> tuple[Study, list[Finding]]:
+) -> tuple[Study, dict[str, list[Finding]]]:
     """Any sheets that list the cards or the participants, unless both have one named for them."""
-    findings: list[Finding] = []
+    findings: dict[str, list[Finding]] = {}
     titles = [title for title in book.names if title not in besides]
     words = [title for title in titles if named_for_words(title or name)]
     if named := set(map(kind_of_sheet, titles)) - {""}:
         titles = [t for t in titles if kind_of_sheet(t) or not (len(named) > 1 or holds_results(t))]
     for title in dict.fromkeys([*titles, *words]):
-        where, sheet = f"the sheet {title}" if title else name, book.sheet(title, progress)
+        where, sheet = f"the {book.noun} {title}" if title else name, book.sheet(title, progress)
         if not kind_of_sheet(title) and (found := words_in(study, sheet, title in words)):
             study = found[0]
-            findings.append(Finding(f"From {where}: {found[1]}"))
+            findings[title] = [Finding(f"From {where}: {found[1]}")]
         elif title in titles:
-            study, more = _with_attributes(study, sheet, where, options)
-            findings += more
+            study, findings[title] = _with_attributes(study, sheet, where, options)
     return study, findings
 
 

@@ -1,5 +1,6 @@
 """What the user can choose about an import, and what an import has to tell them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -33,6 +34,8 @@ SWITCHES = {
     "blocks": {True: "Each block of rows is a participant", False: "It is all one table"},
 }
 ORIENTATIONS = {"cards": "Each row is a card", "participants": "Each row is a participant"}
+_ON_A_SHEET = re.compile(r"(.+)!(\d+)", re.DOTALL)
+Roles = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -40,19 +43,20 @@ class ImportOptions:
     """Whatever is None or empty is worked out from the file."""
 
     layout: str | None = None  # a key of LAYOUTS
-    sheet: str | None = None  # its name, or its number from 1
+    sheet: str | None = None  # its name, or its number from 1; or several, with slashes between
     rows: str | None = None  # a key of ORIENTATIONS
     header: bool | None = None
     ids: bool | None = None  # whether a grid's first column names its rows
     pile_labels: bool | None = None  # whether a row of cards starts with its pile's label
-    column: tuple[tuple[str, str], ...] = ()  # a heading or a number from 1, and a key of ROLES
-    row: tuple[tuple[str, str], ...] = ()  # a grid's row from 1, and pile, attribute or ignore
+    column: Roles = ()  # a heading or a number from 1, and a key of ROLES
+    row: Roles = ()  # a grid's row from 1, and pile, attribute or ignore
     turned: bool | None = None  # whether each pile is a column, where the layout has it in a row
     blocks: bool | None = None  # whether each participant has a block of rows
     rare_cards: bool | None = None  # whether names that few sorts mention are cards
     slips: bool | None = None  # whether names that are nearly another are typing mistakes
     odd_sorts: bool | None = None  # whether those called like a key or a test are sorts
     runs_on: bool | None = None  # whether some rows continue the pile above them
+    same_people: bool | None = None  # whether one ID on several sheets is one person
     one_by_one: bool = False  # ask about each doubtful row, column or label by itself
     question: str | None = None  # of a survey, such as Q3
     encoding: str | None = None
@@ -77,6 +81,19 @@ class ImportOptions:
     def is_a_table(self) -> bool:
         """Whether the user has said something that rules out typed notes."""
         return bool(self.separator or self.blocks or self.layout not in (None, "piles"))
+
+    def of_sheet(self, title: str) -> "ImportOptions":
+        """A column or a row such as “Day 2!5” is of that sheet alone."""
+
+        def own(roles: Roles) -> Roles:
+            places = ((_ON_A_SHEET.fullmatch(place), place, role) for place, role in roles)
+            return tuple(
+                (on[2] if on else place, role)
+                for on, place, role in places
+                if not on or on[1].casefold() == title.casefold()
+            )
+
+        return replace(self, column=own(self.column), row=own(self.row)) if title else self
 
     def roles(self, headings: Sequence[str], columns: Sequence[int]) -> dict[int, str]:
         """The roles that were given, by position among `columns`, the file's own from 0."""
@@ -117,6 +134,11 @@ class Answer(NamedTuple):
         value = getattr(options, self.option) + self.value if is_added else self.value
         return replace(options, **{self.option: value})
 
+    def on_sheet(self, title: str) -> "Answer":
+        if self.option not in ("column", "row"):
+            return self
+        return self._replace(value=tuple((f"{title}!{n}", role) for n, role in self.value))
+
 
 def answers(option: str, words: Mapping[Any, str]) -> list[Answer]:
     """One for each value of an option."""
@@ -125,6 +147,8 @@ def answers(option: str, words: Mapping[Any, str]) -> list[Answer]:
 
 class Ambiguous(PilewiseError):
     """The file can be read in several ways. `findings` are the cells that the question is about."""
+
+    sheet = ""  # that they are on, if several are read
 
     def __init__(
         self, question: str, answers: Iterable[Answer], findings: Iterable[Finding] = ()

@@ -1,5 +1,6 @@
 """What a plan makes of a sheet: a list of placements, each with its place in the file."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -47,6 +48,13 @@ class Draft:
     def tally(self) -> tuple[Array, int]:
         """How many placements each card has, and how many sorts have any."""
         return np.bincount(self.card), int(np.count_nonzero(np.bincount(self.person)))
+
+    def piles(self) -> list[list[str]]:
+        """Everyone's, in an order by which two readings can be compared."""
+        piles, key = defaultdict(list), self.pile_key
+        for n in np.flatnonzero(key):
+            piles[self.person[n], key[n]].append(self.cards[self.card[n]])
+        return sorted(map(sorted, piles.values()))
 
     def place_of(self, part: str, n: int) -> tuple[int | None, int | None]:
         """Of a placement's card, person or label, which may each have a column."""

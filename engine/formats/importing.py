@@ -1,28 +1,22 @@
 """From a table, in a file or on the clipboard, to a study."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import filterfalse, islice
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
+from engine.formats import account
 from engine.formats.assembly import assemble
 from engine.formats.attributes import from_sheets
-from engine.formats.choices import ORIENTATIONS, Ambiguous, Finding, ImportOptions, answers
+from engine.formats.batches import together
+from engine.formats.choices import Ambiguous, Finding, ImportOptions, answers
 from engine.formats.guessing.choice import Guess
 from engine.formats.guessing.lookalikes import check_names
 from engine.formats.guessing.odd_people import without_odd_people
 from engine.formats.guessing.rare_cards import absences, without_rare_cards
 from engine.formats.guessing.run_ons import without_run_ons
-from engine.formats.guessing.sheets import choose_sheet
+from engine.formats.guessing.sheets import AND, OWN_SHEETS, choose_sheets, like_sheets
 from engine.formats.guessing.slips import without_slips
-from engine.formats.joining import ONE_EACH
-from engine.formats.layouts import LAYOUTS
 from engine.formats.plan import Plan
-from engine.formats.reader import MOST_LISTED
-from engine.formats.shares import HALF
-from engine.formats.sheet import Sheet
 from engine.formats.sources import ENCODINGS, Book, open_book
 from engine.formats.workbook import own_workbook
 from engine.model.errors import PilewiseError
@@ -102,145 +96,121 @@ def read_book(
                 "It does not say its encoding, and several fit.", answers("encoding", names)
             )
         own = own_workbook(book, options, progress)
-        title, found = own or choose_sheet(book, options, stage(progress, 0, 0.7))
-        sheet = book.sheet(title, waiting)
-        plan, table = found.plan, found.plan.arrangement.of(sheet)
-        findings = _check_fields(table, plan)
-        if found.doubt:
-            raise found.doubt
-        draft, is_list = found.draft, not (plan.clean or plan.layout == "grid")
-        draft = draft if draft.is_own else without_slips(draft, options.slips, is_list)
-        if not plan.clean:
-            draft = without_odd_people(draft, options.odd_sorts, is_list)
-        if sheet.remarks is None:
-            draft = without_run_ons(draft, plan, options.runs_on)
-        if plan.holds == "card" and not options.layout:
-            check_names(draft)
-        if is_list:
-            draft = without_rare_cards(draft, options.rare_cards, plan.holds == "card")
-            draft.findings += absences(draft)
-        study = assemble(draft, options, readable(Path(name).stem), stage(progress, 0.7, 1))
+        guesses = own or choose_sheets(book, options, stage(progress, 0, 0.7))
+        reading = _read_sheets(book, guesses, options, stage(progress, 0.7, 1))
     except PilewiseError as error:
         error.args = (f"Cannot import {name}. {error}",)
         raise
-    if not options.encoding and book.encoding[:3] not in ("", "asc", "utf"):
-        findings += _encoding_doubt(sheet, book.encoding)
-    findings += _set_aside(table, plan) + draft.findings
-    parts = book.files or (book.names if title == ONE_EACH else ())
-    joined = {sheet.row(row)[0] for row in sheet.titles} or set(draft.people if parts else ())
-    if unused := [part for part in parts if part not in joined]:
-        findings.append(Finding(f"Not read as a participant's piles: {listed(unused, most=20)}."))
-    study, more = from_sheets(study, book, name, options, waiting, besides={title, *joined})
-    findings += more
+    study = replace(reading.study, title=readable(Path(name).stem))
+    study, findings = _with_other_sheets(study, book, name, guesses, options, waiting)
     for path in options.attributes:
         other = open_book(path, ImportOptions(), waiting)
         study, more = read_attributes(study, other, path.name, options, progress=waiting)
         findings += more
-    upright = not plan.arrangement.turned
-    roles = zip(table.columns.tolist(), plan.roles, strict=True)
-    header = table.place(plan.header)[0] if upright else None
-    description = _description(found, book, title)
-    return Reading(
-        study, description, tuple(findings), plan, title, header, dict(roles) if upright else {}
+    return replace(reading, study=study, findings=(*reading.findings, *findings))
+
+
+def _read_sheets(
+    book: Book, guesses: Mapping[str, Guess], options: ImportOptions, progress: Progress
+) -> Reading:
+    """Each is read by its own plan. The first is the one that the preview shows."""
+    shown, *others = guesses
+    if not others:
+        return _read_sheet(book, shown, guesses[shown], options, progress)
+    readings = {}
+    for n, (title, found) in enumerate(guesses.items()):
+        where = f"{book.noun.capitalize()} {title}"
+        try:
+            step = stage(progress, n / len(guesses), (n + 1) / len(guesses))
+            readings[title] = _read_sheet(book, title, found, options, step)
+        except Ambiguous as doubt:
+            offered = (answer.on_sheet(title) for answer in doubt.answers)
+            placed = Ambiguous(f"{where}: {doubt.question}", offered, doubt.findings)
+            placed.sheet = title
+            raise placed from doubt
+        except PilewiseError as error:
+            error.args = (f"{where}: {error}",)
+            raise
+    study, findings = together({t: each.study for t, each in readings.items()}, book.noun, options)
+    findings += [replace(each, text=f"{shown}: {each.text}") for each in readings[shown].findings]
+    findings += [
+        replace(each, text=f"{title}: {each}", row=None, column=None)
+        for title in others
+        for each in readings[title].findings
+    ]
+    description = f"{readings[shown].description}, together with {listed(others)}"
+    return replace(
+        readings[shown],
+        study=study,
+        description=description,
+        findings=tuple(findings),
+        sheet=AND.join(guesses),
     )
 
 
-def _description(found: Guess, book: Book, sheet: str) -> str:
-    plan, details = found.plan, []
-    title = LAYOUTS[plan.layout].TITLE.lower() if plan.layout in LAYOUTS else "a survey"
-    if plan.layout == "piles" and plan.arrangement.turned:
-        title = "a pile per column"
-    if plan.lists_people:
-        title = "lists of who put each card in each pile"
-    elif plan.questions:
-        details.append(f"question {plan.questions[0][0]}")
-    elif plan.rows and not plan.arrangement.turned:
-        details.append(ORIENTATIONS[plan.rows].lower())
-    if plan.layout == "placements":
-        for role in ("participant", "card", "pile"):
-            heading = plan.columns[n := plan.having(role)[0]].heading
-            column = found.draft.sheet.columns[n] + 1
-            if column:
-                details.append(f"{role}s in " + (f"“{heading}”" if heading else f"column {column}"))
-    if plan.layout == "piles":
-        details.append("with labels" if plan.having("pile") else "without labels")
-    if plan.layout == "grid" and not plan.having("card", "participant"):
-        details.append("no column of IDs")
-    facts = {
-        "no header": plan.header is None,
-        "with columns as rows": plan.arrangement.turned and plan.layout != "piles",
-        f"a {'file' if book.files else 'block'} for each participant": plan.arrangement.blocks
-        and sheet != ONE_EACH,
-        "a sheet for each participant" if sheet == ONE_EACH else f"sheet {sheet}": sheet,
-        f"{book.separator}-separated": book.separator,
-        book.encoding: book.encoding not in ("", "ascii"),
-    }
-    return f"{title} ({', '.join([*details, *(text for text, holds in facts.items() if holds)])})"
+def _read_sheet(
+    book: Book, title: str, found: Guess, options: ImportOptions, progress: Progress
+) -> Reading:
+    sheet = book.sheet(title, no_progress)
+    plan, table = found.plan, found.plan.arrangement.of(sheet)
+    findings = account.check_fields(table, plan)
+    if found.doubt:
+        raise found.doubt
+    draft, is_list = found.draft, not (plan.clean or plan.layout == "grid")
+    draft = draft if draft.is_own else without_slips(draft, options.slips, is_list)
+    if not plan.clean:
+        draft = without_odd_people(draft, options.odd_sorts, is_list)
+    if sheet.remarks is None:
+        draft = without_run_ons(draft, plan, options.runs_on)
+    if plan.holds == "card" and not options.layout:
+        check_names(draft)
+    if is_list:
+        draft = without_rare_cards(draft, options.rare_cards, plan.holds == "card")
+        draft.findings += absences(draft)
+    study = assemble(draft, options, progress)
+    if not options.encoding and book.encoding[:3] not in ("", "asc", "utf"):
+        findings += account.encoding_doubt(sheet, book.encoding)
+    findings += account.set_aside(table, plan) + draft.findings
+    upright = not plan.arrangement.turned
+    roles = dict(zip(table.columns.tolist(), plan.roles, strict=True)) if upright else {}
+    header = table.place(plan.header)[0] if upright else None
+    description = account.description(found, book, title)
+    return Reading(study, description, tuple(findings), plan, title, header, roles)
 
 
-def _check_fields(table: Sheet, plan: Plan) -> list[Finding]:
-    """In a text file, a separator too many or too few moves the rest of its row along."""
-    if table.fields is None or plan.holds == "card" or plan.layout == "survey":
-        return []
-    body = table.without(plan.other_rows)
-    fields = table.fields[body.rows]
-    usual = int(np.bincount(fields, minlength=1).argmax())
-    if (fields == usual).all() or (fields == usual).mean() <= HALF:  # some leave empty ends off
-        return []
-    if plan.header is not None and table.fields[table.rows[plan.header]] < usual:
-        usual = int(fields.min())  # the longer rows are the faulty ones
-    headed = np.array([bool(column.heading) for column in plan.columns])
-    if (beyond := body.cells[:, (body.columns >= usual) & ~headed].any(axis=1)).any():
-        row = beyond.argmax()
-        raise PilewiseError(
-            f"Row {body.rows[row] + 1} has {fields[row]} cells, and the others have {usual}. "
-            "If one of its cells holds the separator, put that cell in quotation marks."
-        )
-    text = f"This row has fewer than the usual {usual} cells. The last are taken as empty."
-    return [Finding(text, row) for row in body.rows[fields < usual][:MOST_LISTED].tolist()]
-
-
-def _set_aside(table: Sheet, plan: Plan) -> list[Finding]:
-    """Whatever is not read as piles is named."""
-    findings = []
-    for row in sorted(plan.skipped | dict(plan.details).keys())[:MOST_LISTED]:
-        is_repeat = plan.header is not None and table.row(row)[1:] == table.row(plan.header)[1:]
-        words = " ".join(filter(None, table.row(row)))[:60]
-        text = f"Skipped, as no part of the sorts: “{words}”."
-        if dict(plan.details).get(row, "ignore") != "ignore":
-            text = f"“{table.row(row)[0]}” is read as a detail, not as piles."
-        if not is_repeat and not (plan.layout == "survey" and row <= (plan.header or 0) + 1):
-            findings.append(Finding(text, *table.place(row)))
-    names = [
-        column.heading or (f"column {n + 1}" if n >= 0 else "a row of each block")
-        for column, n in zip(plan.columns, table.columns, strict=True)
-    ]
-    for n in plan.having("attribute") if plan.layout == "grid" else ():
-        findings.append(
-            Finding(f"“{names[n]}” is read as a detail, not as piles.", *table.place(None, n))
-        )
-    if unused := [names[n] for n in plan.having("ignore")]:
-        findings.append(Finding(f"Columns not imported: {listed(unused, most=20)}."))
-    return findings
+def _with_other_sheets(
+    study: Study,
+    book: Book,
+    name: str,
+    guesses: Mapping[str, Guess],
+    options: ImportOptions,
+    progress: Progress,
+) -> tuple[Study, list[Finding]]:
+    """Each may give attributes. Those that give nothing are named."""
+    title, found = next(iter(guesses.items()))
+    used, other_sorts, sheet = [*guesses], list[str](), book.sheet(title, progress)
+    is_own = book.names[: len(OWN_SHEETS)] == OWN_SHEETS
+    if title not in (book.files or book.names):  # they were joined, with one for each participant
+        used += [sheet.row(row)[0] for row in sheet.titles] or found.draft.people
+    elif options.sheet and not is_own:
+        other_sorts += like_sheets(book, found, used, progress)
+    study, said = from_sheets(study, book, name, options, progress, {*used, *other_sorts})
+    findings = [finding for own in said.values() for finding in own]
+    unused = [part for part in book.files or book.names if part not in used and not said.get(part)]
+    unused = [t for t in unused if t not in book.names or book.sheet(t, progress).cells.any()]
+    if unused and not is_own:
+        findings.append(Finding(f"{book.noun.capitalize()}s not imported: {listed(unused, 20)}."))
+    return study, findings
 
 
 def read_attributes(
     study: Study, book: Book, name: str, options: ImportOptions, *, progress: Progress = no_progress
 ) -> tuple[Study, list[Finding]]:
     """Add what a table says about the study's cards or participants."""
-    study, findings = from_sheets(study, book, name, options, progress)
-    if not findings:
+    study, said = from_sheets(study, book, name, options, progress)
+    if not (findings := [finding for own in said.values() for finding in own]):
         raise PilewiseError(
             f"{name} has no attributes for this study. It needs a header, and among its first "
             "columns one with the IDs of the cards or of the participants."
         )
     return study, findings
-
-
-def _encoding_doubt(sheet: Sheet, encoding: str) -> list[Finding]:
-    """An old file does not say its encoding, and a few accents fit several."""
-    examples = [f"“{text[:30]}”" for text in islice(filterfalse(str.isascii, sheet.texts), 5)]
-    text = (
-        f"The encoding seems to be {encoding}. If {listed(examples)} looks wrong, choose another."
-    )
-    return [Finding(text)] if examples else []

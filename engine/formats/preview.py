@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from engine.formats.choices import Ambiguous, Finding, ImportOptions
-from engine.formats.guessing.sheets import sheet_name
+from engine.formats.guessing.sheets import sheet_names
 from engine.formats.importing import Reading, read_attributes, read_book
 from engine.formats.sheet import Sheet
 from engine.formats.sources import Book, open_book, open_files, text_book
@@ -25,6 +25,13 @@ class Preview:
     study: Study | None = None
     findings: tuple[Finding, ...] = ()
     error: PilewiseError | None = None
+
+    def place(self, line: int) -> str:
+        """How the options name this row or column. Several grids have other people in each."""
+        if self.reading and self.book and self.reading.layout == "grid":
+            shown, *others = sheet_names(self.book, self.reading.sheet)
+            return f"{shown}!{line + 1}" if others else str(line + 1)
+        return str(line + 1)
 
 
 class Source:
@@ -85,10 +92,9 @@ class Source:
 def _sheet(shown: Preview, options: ImportOptions, progress: Progress) -> Sheet | None:
     if not shown.book or not shown.book.names:
         return None
+    wanted = shown.reading.sheet if shown.reading else options.sheet or "1"
+    wanted = (isinstance(shown.error, Ambiguous) and shown.error.sheet) or wanted
     try:
-        name = (
-            shown.reading.sheet if shown.reading else sheet_name(shown.book, options.sheet or "1")
-        )
-        return shown.book.sheet(name, progress)
+        return shown.book.sheet(sheet_names(shown.book, wanted)[0], progress)
     except PilewiseError:  # which the preview has already
         return None

@@ -63,6 +63,8 @@ def read(sheet: Sheet, plan: Plan) -> Draft:
     pile: Array | None = None
     if plan.holds == "pile":
         label = cell
+    elif plan.layout == "cells" and len(names := plan.having("pile")) == len(held):
+        label, pile = body.cells[:, names][row, column], column + 1
     elif any(each.pile for each in columns):
         body, labels = body.with_texts([each.pile for each in columns])
         label = labels[column]
@@ -143,8 +145,8 @@ def _placements(
     if len(held) == 1:
         cells = given[plan.holds][:, None]
     if plan.holds == "pile":
-        row, column = np.indices(cells.shape, np.int32)
-        return body, cells.ravel(), row.ravel(), column.ravel()
+        places = np.indices(cells.shape, np.int32).reshape(2, -1)
+        return body, cells.ravel(), places[0], places[1]
     if plan.holds == "mark":
         row, column = np.nonzero(body.each(text.says_yes, cells))
     else:

@@ -19,7 +19,7 @@ from natsort import natsorted
 from engine.formats.anthropac import read_anthropac
 from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
-from engine.formats.joining import ONE_EACH, joined, own_sheets
+from engine.formats.joining import ONE_EACH, are_batches, joined, own_sheets, side_by_side
 from engine.formats.notes.reading import read_notes
 from engine.formats.shares import HALF
 from engine.formats.sheet import Sheet
@@ -90,12 +90,16 @@ class Book:
     other_encodings: tuple[str, ...] = ()  # about as likely
     separator: str = ""
     text: str = ""  # of a text file
-    files: tuple[str, ...] = ()  # if its one sheet joins several, their names
+    files: tuple[str, ...] = ()  # if it is made of several, their names
     _sheets: dict[str, Sheet] = field(default_factory=dict)
 
     @classmethod
     def of(cls, sheets: Mapping[str, Sheet]) -> "Book":
         return cls(tuple(sheets), lambda name, _: sheets[name])
+
+    @property
+    def noun(self) -> str:
+        return "file" if self.files else "sheet"
 
     @property
     def choices(self) -> tuple[str, ...]:
@@ -107,7 +111,8 @@ class Book:
             self._sheets[name] = _typed_down_a_column(parts) or joined(parts)
         elif name not in self._sheets:
             sheet = self.load(name, progress)
-            self._sheets[name] = (not self.text and _typed_down_a_column({"": sheet})) or sheet
+            notes = not self.text and _typed_down_a_column({"": sheet})
+            self._sheets[name] = notes or side_by_side(sheet) or sheet
         return self._sheets[name]
 
 
@@ -149,6 +154,8 @@ def open_files(
     encoding = min(
         (book.encoding for book in books), key=lambda name: name[:3] in ("", "asc", "utf")
     )
+    if are_batches(parts.values()):
+        return replace(Book.of(parts), encoding=encoding, files=tuple(names))
     notes = _notes(dict(zip(names, (book.text for book in books), strict=True)), options)
     whole = notes or replace(Book.of({"": joined(parts)}), separator=books[0].separator)
     if options.sheet:

@@ -133,9 +133,7 @@ def _item_rows(
         yield [*map(escape, names), *(escape(item.attributes.get(name, "")) for name in headings)]
 
 
-def own_workbook(
-    book: Book, options: ImportOptions, progress: Progress
-) -> tuple[str, Guess] | None:
+def own_workbook(book: Book, options: ImportOptions, progress: Progress) -> dict[str, Guess] | None:
     """Pilewise's workbook of a study with conditions lists whose each column of sorts is."""
     if book.names[:3] != OWN_SHEETS or options.reshapes or options.sheet:
         return None
@@ -147,7 +145,7 @@ def own_workbook(
     if not all(unescape(c.heading).startswith(unescape(c.participant)) for c in columns):
         return None  # someone has reordered one of the two
     plan = Plan("grid", "pile", (Column("card"), *columns), 0, rows="cards", clean=True)
-    return "Sorts", Guess(plan, replace(read(sheet, plan), is_own=True))
+    return {"Sorts": Guess(plan, replace(read(sheet, plan), is_own=True))}
 
 
 def _titles(names: Sequence[str]) -> Iterator[str]:

@@ -52,7 +52,7 @@ def test_refusals_write_nothing(arguments, cause, tmp_path, capsys):
 def test_a_doubt_names_the_option_that_settles_it(tmp_path, capsys):
     (tmp_path / "in.csv").write_text(",a,b,c,d\nw,1,1,2,2\nx,1,2,1,2\ny,2,2,1,1\nz,2,1,2,1\n")
     assert main(["summary", "in.csv"]) == 2
-    assert "Add --rows cards or --rows participants" in capsys.readouterr().err
+    assert "Add --rows cards (each row is a card) or --rows participants" in capsys.readouterr().err
     main(["summary", "in.csv", "--json", "--rows", "participants", "--column", "c=ignore"])
     counts = json.loads(capsys.readouterr().out)
     assert (counts["cards"], counts["participants"]) == (3, 4)

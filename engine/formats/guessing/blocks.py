@@ -48,6 +48,8 @@ def find_blocks(table: Sheet) -> tuple[Block, ...]:
 def _title(table: Sheet, row: int) -> str:
     """“Ada”, “Participant 1” or “Participant: Ada”, perhaps in two cells."""
     first, second = [*table.row(row)[:2], ""][:2]
+    if first == "#" and second:  # as ANTHROPAC numbers its respondents
+        return second
     caption, _, name = first.partition(": ")
     caption, name = caption.strip("#:"), name or second
     if name and named_singly(caption) == "participant":

@@ -1,12 +1,9 @@
 """Choosing a sheet's plan: the best one, a question if two are close, or a refusal."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
-
-import numpy as np
 
 from engine.formats.arrangement import LABEL_END, Arrangement, nested_column
 from engine.formats.cells import is_number
@@ -28,6 +25,7 @@ from engine.formats.sheet import SAMPLE, Sheet
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, no_progress
 
+SEVERAL = 3  # a table of attributes can pass for fewer sorts than this
 _WANTED = "Pilewise needs each participant's own piles. If it does hold them, choose its layout."
 _QUESTIONS = {
     "layout": "It can be read in more than one layout.",
@@ -199,7 +197,7 @@ def _question(best: Candidate, rival: Candidate) -> Ambiguous | None:
         name, values = "pile_labels", (True, False)  # after each pile's number
         if not all(map(is_number, best.draft.cards)):  # a second number is seldom a label
             differences[0] = name
-    if not _is_close(best, rival, differences) or _piles(best) == _piles(rival):
+    if not _is_close(best, rival, differences) or best.draft.piles() == rival.draft.piles():
         return None
     if name in _QUESTIONS and getattr(best.frame.options, name) is not None:
         return None  # it has been answered
@@ -236,11 +234,3 @@ def _is_close(best: Candidate, rival: Candidate, differences: list[str]) -> bool
     is_turned = differences[0] in ("rows", "participant") or differences[:2] == ["turned", "header"]
     is_against_the_names = rival.signs.names > best.signs.names + HALF
     return lead < CLEAR * (1 + is_turned) * (1 + (is_turned and is_against_the_names))
-
-
-def _piles(candidate: Candidate) -> list[list[str]]:
-    draft, piles = candidate.draft, defaultdict(list)
-    pile = draft.pile_key
-    for n in np.flatnonzero(pile):
-        piles[draft.person[n], pile[n]].append(draft.cards[draft.card[n]])
-    return sorted(map(sorted, piles.values()))

@@ -46,7 +46,7 @@ def judge(
         found[ends] = _of_sorts(table, lines[ends])
         found = _of_sorts(table, lines) if found.max() > Cells.ODD else found
     apart = ~lines.any(axis=1) | (np.arange(len(lines)) >= (set_off or len(lines)))
-    has_zeros = table.each("0".__eq__, lines).any(axis=1) if apart.any() else apart
+    has_zeros = table.each("0".__eq__, lines).sum(axis=1) if apart.any() else apart
     for n in {*ends, *np.flatnonzero(found | apart).tolist()}:
         name, cells = names[n], int(found[n])
         if is_literal(name) or (stem(name) == series and cells < Cells.NO_PILES):

@@ -1,5 +1,7 @@
 """A reading that is the best there is, and still unlike any study. The user must look at it."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from engine.formats.choices import Ambiguous, Answer, ImportOptions
@@ -17,9 +19,12 @@ from engine.model.text import listed, quoted
 def doubt_about_reading(
     plan: Plan, draft: Draft, signs: Signs, options: ImportOptions
 ) -> Ambiguous | None:
+    as_it_is = Answer("That is right", "layout", plan.layout)
+    if plan.layout == "grid" and _are_cuts_of_a_tree(draft):
+        question = "Each sort only splits the piles of the one before, as cluster solutions do."
+        return Ambiguous(question, [as_it_is._replace(words="They are people's sorts")])
     if plan.clean:
         return None
-    as_it_is = Answer("That is right", "layout", plan.layout)
     sizes = np.bincount(draft.person)
     lone = np.flatnonzero(sizes == 1)
     if len(lone) > max(2, FEW * len(sizes)) and sizes.max() > ENOUGH:
@@ -64,6 +69,13 @@ def _are_among_facts(plan: Plan, people: list[str]) -> bool:
     headings = [plan.columns[n].heading for n in plan.having("attribute", "ignore")]
     facts = {stem(text) for text in headings if text and not any(name in text for name in people)}
     return len(facts) > len(people) and looks_like_people(people) <= 0
+
+
+def _are_cuts_of_a_tree(draft: Draft) -> bool:
+    if not 2 < len(draft.people) < SAMPLE // 2 or len(draft.cards) < 2 * ENOUGH:
+        return False
+    sorts = sorted(draft.grid(SAMPLE).T, key=kinds)
+    return all(kinds(a) < kinds(b) == kinds(a, b) for a, b in pairwise(sorts))
 
 
 def _are_the_same(draft: Draft) -> bool:

@@ -1,66 +1,58 @@
-"""Which sheet of a workbook holds the sorts."""
+"""Which sheets of a workbook hold the sorts."""
 
 import re
+from collections.abc import Iterator
 
 from engine.formats.attributes import holds_results, kind_of_sheet
-from engine.formats.choices import Ambiguous, ImportOptions, answers
-from engine.formats.guessing.choice import Guess, guess
-from engine.formats.headings import looks_like_people
-from engine.formats.joining import ONE_EACH
+from engine.formats.cells import spelling
+from engine.formats.choices import Ambiguous, Answer, ImportOptions, answers
+from engine.formats.draft import Draft
+from engine.formats.guessing.choice import SEVERAL, Guess, guess
+from engine.formats.guessing.frame import usual_form
+from engine.formats.headings import is_a_property, is_rating, looks_like_people
+from engine.formats.joining import ONE_EACH, are_batches
+from engine.formats.shares import HALF
 from engine.formats.sources import Book
 from engine.model.errors import PilewiseError, TooLarge
 from engine.model.progress import Progress
 from engine.model.text import listed
 
 OWN_SHEETS = ("Sorts", "Cards", "Participants")  # the first of a workbook that Pilewise wrote
+AND = "/"  # between the names of several sheets; no sheet or file can have it in its own
 _SORTS = re.compile(r"sort|raw|pile|placement", re.IGNORECASE)
-_SEVERAL = 3  # a table of attributes can pass for fewer sorts than this
-_ONE_BY_ONE = "To have several, import one, and then add the sorts of the next."
 
 
-def sheet_name(book: Book, wanted: str) -> str:
-    """By its name, or its number from 1."""
+def sheet_names(book: Book, wanted: str) -> list[str]:
+    """Each by its name, or its number from 1."""
     names = {str(n): name for n, name in enumerate(book.names, 1)}
-    names |= {name.casefold(): name for name in book.choices}
-    if wanted.casefold() not in names:
+    names |= {name.strip().casefold(): name for name in book.choices}
+    parts = [wanted] if wanted.casefold() in names else wanted.split(AND)
+    if unknown := [part for part in parts if part.strip().casefold() not in names]:
         has = f"It has {listed(book.names, most=20)}" if any(book.names) else "It is no workbook"
-        raise PilewiseError(f"There is no sheet “{wanted}”. {has}.")
-    return names[wanted.casefold()]
+        raise PilewiseError(f"There is no sheet “{unknown[0]}”. {has}.")
+    return list(dict.fromkeys(names[part.strip().casefold()] for part in parts))
 
 
-def _is_a_batch(found: Guess, decks: set[frozenset[str]]) -> bool:
-    """A last few people, with the same cards as those on another sheet."""
-    return frozenset(found.draft.cards) in decks and looks_like_people(found.draft.people) > 0
-
-
-def choose_sheet(book: Book, options: ImportOptions, progress: Progress) -> tuple[str, Guess]:
+def choose_sheets(book: Book, options: ImportOptions, progress: Progress) -> dict[str, Guess]:
     """Sheets are tried in three groups, by what their names promise."""
-    names = [sheet_name(book, options.sheet)] if options.sheet else list(book.names)
-    if book.names[: len(OWN_SHEETS)] == OWN_SHEETS and not options.sheet:
-        names = names[:1]  # its tables of results may look like sorts too
+    names = book.names
+    if options.sheet or names[: len(OWN_SHEETS)] == OWN_SHEETS:  # our results look like sorts too
+        wanted = sheet_names(book, options.sheet or "1")
+        return {name: _guess(book, name, options, progress) for name in wanted}
     last = [name for name in names if holds_results(name) or kind_of_sheet(name)]
     first = [name for name in names if _SORTS.search(name) and name not in last]
     errors: dict[str, PilewiseError] = {}
     for group in (first, [name for name in names if name not in first + last], last):
         guesses: dict[str, Guess] = {}
-        for name in [*group, ONE_EACH] if len(group) > 1 and group is not last else group:
+        may_be_people = len(group) > 1 and group is not last and not book.files
+        if may_be_people and not are_batches(book.sheet(name, progress) for name in group):
+            group = [*group, ONE_EACH]
+        for name in group:
             try:
-                guesses[name] = guess(book.sheet(name, progress), options, progress)
+                guesses[name] = _guess(book, name, options, progress)
             except PilewiseError as error:
-                if len(book.names) > 1 and name != ONE_EACH:
-                    error.args = (f"Sheet {name}: {error}",)
                 errors[name] = error
-        sorts = {name: len(found.draft.people) for name, found in guesses.items()}
-        enough = min(_SEVERAL, max(sorts.values(), default=0))
-        decks = {frozenset(guesses[name].draft.cards) for name in guesses if sorts[name] >= enough}
-        rivals = [n for n in guesses if sorts[n] >= enough or _is_a_batch(guesses[n], decks)]
-        if ONE_EACH in rivals:
-            whole = book.sheet(ONE_EACH, progress)
-            files = len(whole.titles) if whole.remarks is None else sorts[ONE_EACH]
-            if files < 2 or (guesses[ONE_EACH].doubt and len(rivals) > 1):
-                rivals.remove(ONE_EACH)
-            elif sorts[ONE_EACH] == files >= _SEVERAL:
-                rivals = [ONE_EACH]
+        rivals = _rivals(book, guesses, progress)
         # A sheet of sorts that cannot be read must not lose to a lesser one.
         rivals += [
             name
@@ -68,13 +60,71 @@ def choose_sheet(book: Book, options: ImportOptions, progress: Progress) -> tupl
             if name != ONE_EACH
             and (isinstance(error, TooLarge | Ambiguous) or (guesses and group is last))
         ]
+        if rivals and rivals[0] in guesses and rivals[0] != ONE_EACH:
+            rivals += like_sheets(book, guesses[rivals[0]], rivals, progress)
+        rivals = [name for name in book.choices if name in rivals]
         if len(rivals) > 1:
-            question = (
-                f"Several of its sheets could hold the sorts: {listed(rivals)}. {_ONE_BY_ONE}"
-            )
-            raise Ambiguous(question, answers("sheet", {name: name for name in rivals}))
+            raise _question(book, rivals)
         if rivals and rivals[0] in errors:
             raise errors[rivals[0]]
         if rivals:
-            return rivals[0], guesses[rivals[0]]
+            return {rivals[0]: guesses[rivals[0]]}
     raise next(iter(errors.values()), PilewiseError("It is empty."))
+
+
+def _guess(book: Book, name: str, options: ImportOptions, progress: Progress) -> Guess:
+    try:
+        return guess(book.sheet(name, progress), options.of_sheet(name), progress)
+    except PilewiseError as error:
+        if len(book.names) > 1 and name != ONE_EACH:
+            error.args = (f"{book.noun.capitalize()} {name}: {error}",)
+        raise
+
+
+def _rivals(book: Book, guesses: dict[str, Guess], progress: Progress) -> list[str]:
+    sorts = {name: len(found.draft.people) for name, found in guesses.items()}
+    enough = min(SEVERAL, max(sorts.values(), default=0))
+    rivals = [name for name in guesses if sorts[name] >= enough]
+    if ONE_EACH in rivals:
+        whole = book.sheet(ONE_EACH, progress)
+        files = len(whole.titles) if whole.remarks is None else sorts[ONE_EACH]
+        if files < 2 or (guesses[ONE_EACH].doubt and len(rivals) > 1):
+            rivals.remove(ONE_EACH)
+        elif sorts[ONE_EACH] == files >= SEVERAL:
+            return [ONE_EACH]
+    return rivals
+
+
+def like_sheets(book: Book, found: Guess, known: list[str], progress: Progress) -> Iterator[str]:
+    """The others with sorts of these cards, though they be called “Students” or “Words”."""
+    ours, deck = found.draft, set(map(spelling, found.draft.cards))
+    for name in (name for name in book.names if name not in known and not is_rating(name)):
+        try:
+            theirs = (other := guess(book.sheet(name, progress), ImportOptions(), progress)).draft
+        except PilewiseError:
+            continue
+        has_the_deck = len(deck.intersection(map(spelling, theirs.cards))) > HALF * len(deck)
+        is_a_copy = set(theirs.people) == set(ours.people) and (
+            "standardi" in name.lower() or theirs.piles() == ours.piles()
+        )
+        if has_the_deck and not (is_a_copy or _describes_cards(name, other, ours)):
+            yield name
+
+
+def _describes_cards(name: str, other: Guess, ours: Draft) -> bool:
+    names = other.draft.people
+    if other.plan.rows != "cards" or looks_like_people(names) > 0:
+        return False
+    form, usual = (usual_form(draft.sheet, draft.label) for draft in (other.draft, ours))
+    are_facts = kind_of_sheet(name) == "card" or any(map(is_a_property, names))
+    is_slight = len(names) < SEVERAL and (form == "word" or form != usual)
+    return are_facts or is_slight or looks_like_people(ours.people) > 0
+
+
+def _question(book: Book, rivals: list[str]) -> Ambiguous:
+    offered = answers("sheet", {name: name for name in rivals})
+    if len(sheets := [name for name in rivals if name != ONE_EACH]) > 1:
+        words = "Both" if len(rivals) == 2 else "All of them"
+        offered.insert(0, Answer(words, "sheet", AND.join(sheets)))
+    question = f"Several of its {book.noun}s could hold sorts: {listed(rivals)}. Which do you want?"
+    return Ambiguous(question, offered)

@@ -15,7 +15,7 @@ from engine.formats.sheet import SAMPLE, kinds
 from engine.model.piles import Array
 from engine.model.text import listed, quoted
 
-_ANSWERS = {True: "Yes, correct them", False: "No, they are meant"}
+ANSWERS = {True: "Yes, correct them", False: "No, they are meant"}
 _OUTCOMES = {None: "may be", True: "is read as", False: "is kept apart from"}
 
 
@@ -39,7 +39,7 @@ def without_slips(draft: Draft, are_slips: bool | None, is_list: bool) -> Draft:
     if are_slips is None:
         some = listed(list(dict.fromkeys(pairs)), 4)
         question = f"Are these typing mistakes, or other ways to write one name? {some}."
-        raise Ambiguous(question, answers("slips", _ANSWERS), findings)
+        raise Ambiguous(question, answers("slips", ANSWERS), findings)
     draft.findings += findings
     if not are_slips:
         return draft

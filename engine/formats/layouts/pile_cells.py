@@ -1,5 +1,6 @@
 """A row for each participant, in which each cell lists the cards of one pile."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -16,9 +17,10 @@ from engine.model.ids import stem
 from engine.model.study import MAX_PARTICIPANTS
 
 TITLE = "A pile per cell"
-ROLES = ("participant", "card", "round", "attribute", "ignore")
+ROLES = ("participant", "card", "pile", "round", "attribute", "ignore")
 MANY = "card"
 LONGEST_NUMBERING = 12  # “Group 1: which items?” is no label
+_NAMING = re.compile(r"(?i)name|label|title|call|descri|nom|naam|titel|etiquet")
 
 
 def suits(arrangement: Arrangement, table: Sheet) -> bool:
@@ -72,7 +74,8 @@ def propose(frame: Frame) -> Iterator[Proposal]:
             is_a_label or all(filled[n]) or is_detail(headings[n]) or n in frame.asked
         ):
             roles[n] = "card"
-    if list(roles.values()).count("card") > 1:
+    if len(held := sorted(n for n in roles if roles[n] == "card")) > 1:
+        roles |= dict.fromkeys(_label_columns(headings, held), "pile") | frame.asked
         is_series = len(kinds) == 1 and len(headings[start]) > LONGEST_NUMBERING
         columns = [
             Column(roles[n], heading, pile=heading if heading and not is_series else str(n + 1))
@@ -82,3 +85,13 @@ def propose(frame: Frame) -> Iterator[Proposal]:
         # Spaces part the words of one label too, and a grid has each label again and again.
         doubt = HINT + FAULT * repeat_share(some[some != 0]) if between == SPACES else 0
         yield Proposal(plan, HEADING * bool(named) - doubt)
+
+
+def _label_columns(headings: list[str], held: list[int]) -> list[int]:
+    """As “Group 1 name” stands beside “Group 1 cards”, and so on for every pile."""
+    numbers = [re.findall(r"\d+", heading) for heading in headings] + [[]]
+    for step in (-1, 1):
+        beside = [n + step for n in held if numbers[n] and numbers[n + step] == numbers[n]]
+        if len(set(beside) - set(held)) == len(held) and _NAMING.search(headings[beside[0]]):
+            return beside
+    return []

@@ -46,7 +46,7 @@ def test_a_folder_with_strays_and_columns_in_another_order(tmp_path):
     (tmp_path / "~$Ada.xlsx").write_bytes(b"\0")
     reading = read_table(tmp_path)
     assert (list(reading.study.participant), partitions(reading.study)) == (list(SORTS), EXPECTED)
-    assert "Not read as a participant's piles: README" in said(reading)
+    assert "Files not imported: README" in said(reading)
 
 
 def test_a_first_pile_of_one_card_is_no_title(tmp_path):

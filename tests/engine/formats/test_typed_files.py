@@ -203,7 +203,6 @@ NOT_AT_ONCE = {
     "Roman numbers": "asks",
     "a pile's name on its own line": "refuses",
     "a line each": "refuses",
-    "lists side by side": "refuses",
 }
 NO_SORTS = {
     "a class list": "Name,Age,Town,Pet\nMia,31,York,cat\nTom,45,Hull,dog\nUte,28,York,cat\nVic,51,Bath,dog\n",

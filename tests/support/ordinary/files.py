@@ -32,7 +32,7 @@ def write_any(seed, folder):
     return (write_sample if seed % 10 else write_notes)(seed, folder, sizes)
 
 
-def _draws(seed):
+def draws(seed):
     """Chance, the habits that a file has, and a function that draws one."""
     chance, habits = random.Random(seed), []
 
@@ -45,14 +45,14 @@ def _draws(seed):
 
 
 def write_notes(seed, folder, sizes=USUAL):
-    chance, habits, habit = _draws(seed)
+    chance, habits, habit = draws(seed)
     sorts, path = make_sorts(chance, sizes), folder / f"{seed}.txt"
     path.write_text(notes(sorts, chance, habit), encoding="utf-8")
     return Sample(path, sorts, "notes", habits)
 
 
 def write_sample(seed, folder, sizes=USUAL):
-    chance, habits, habit = _draws(seed)
+    chance, habits, habit = draws(seed)
     sorts, layout = make_sorts(chance, sizes), chance.choice(LAYOUTS)
     table = layout(sorts, chance, habit)
     tables = table if isinstance(table, dict) else {"Sheet1": table}
@@ -63,7 +63,7 @@ def write_sample(seed, folder, sizes=USUAL):
             tables = {title: change(rows) for title, rows in tables.items()}
     path = folder / f"{seed}.{'xlsx' if workbook else 'csv'}"
     if workbook:
-        write_sheets([(name, map(_typed, rows)) for name, rows in tables.items()], path)
+        write_sheets([(name, map(typed, rows)) for name, rows in tables.items()], path)
     else:
         dialect = {
             "delimiter": chance.choice(",,,;;\t"),
@@ -81,7 +81,7 @@ def write_sample(seed, folder, sizes=USUAL):
     return Sample(path, None if layout in NO_SORTS else sorts, layout.__name__, habits)
 
 
-def _typed(row):
+def typed(row):
     return [int(cell) if cell.isdecimal() and cell[0] != "0" else cell for cell in row]
 
 

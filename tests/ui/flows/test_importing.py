@@ -208,6 +208,21 @@ def test_a_file_for_each_participant_can_be_dropped(app, qtbot, as_folder):
     assert (app.document.name, partitions(app.document.study)) == ("spring", EXPECTED)
 
 
+def test_two_sheets_are_read_together_and_a_click_changes_the_one_that_is_shown(app, importing):
+    others = [["plant", "Eli", "Fay", "Gus", "Hal"], *GRID[1:]]
+    app.chosen_path = app.folder / "days.xlsx"
+    write_sheets([("Day 1", GRID), ("Day 2", others)], app.chosen_path)
+
+    def answer(dialog):
+        app.press("Both", dialog)
+        assert dialog.settings.boxes["sheet"].currentText() == "Day 1/Day 2"
+        for _ in range(4):
+            QTest.keyClick(dialog.table, Qt.Key.Key_Right)
+        app.choose(dialog.role, "Not imported")
+
+    assert list(importing(None, answer).participant) == [*["Ada", "Bea", "Cem"], *others[0][1:]]
+
+
 def test_one_question_after_another_is_answered(app, importing):
     numbers = [[sorted(set(sort)).index(pile) + 1 for pile in sort] for sort in SORTS.values()]
     rows = [["participant", "sex", *CARDS, "region"]]

@@ -156,23 +156,23 @@ class ImportDialog(dialogs.Dialog):
 
     def _show_role(self) -> None:
         layout, column = self._layout(), self.table.column
-        given = dict(self.settings.options.column).get(str(column + 1))
+        given = dict(self.settings.options.column).get(self.preview.place(column))
         found = self.table.source.roles.get(column)
         roles = [(ROLES[role], role) for role in _roles_of(layout)]
         automatic = f"{ROLES[found]} (found)" if found and not given else "Automatic"
         fill(self.role, [(automatic, ""), *roles], given or "")
         self._role_row.setEnabled(bool(layout) and self.table.currentIndex().isValid())
-        row = str(self.table.currentIndex().row() + 1)
+        row = self.preview.place(self.table.currentIndex().row())
         fill(self.row_role, _ROW_ROLES, dict(self.settings.options.row).get(row, ""))
         self._row_role_row.setVisible(layout == "grid")
 
     def _give_row_role(self) -> None:
-        row = str(self.table.currentIndex().row() + 1)
+        row = self.preview.place(self.table.currentIndex().row())
         roles = dict(self.settings.options.row) | {row: self.row_role.currentData()}
         self.settings.change(row=tuple((number, role) for number, role in roles.items() if role))
 
     def _give_role(self) -> None:
-        name, role = str(self.table.column + 1), self.role.currentData()
+        name, role = self.preview.place(self.table.column), self.role.currentData()
         layout = self._layout() if self._layout() in LAYOUTS else None
         several = ("attribute", "ignore", LAYOUTS[layout or "grid"].MANY)
         kept = [

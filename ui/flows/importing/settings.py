@@ -112,7 +112,8 @@ class ImportSettings(QWidget):
             found |= {"pile_labels": bool(reading.plan.having("pile"))}
         offered = preview.error.answers if isinstance(preview.error, Ambiguous) else ()
         self._questions |= {each.value: each.words for each in offered if each.option == "question"}
-        sheets = {sheet: sheet for sheet in (book.choices if book else ())}
+        names = [*(book.choices if book else ()), *filter(None, [self.options.sheet])]
+        sheets = {sheet: sheet for sheet in names}
         layout = self.options.layout or found.get("layout")
         relevant = {
             "sheet": bool(book and len(book.names) > 1),

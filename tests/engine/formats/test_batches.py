@@ -1,0 +1,180 @@
+"""Several sheets or files with several people in each, and one person's piles in other forms."""
+
+from collections import Counter
+
+import pytest
+
+from engine.formats.choices import Ambiguous, ImportOptions
+from engine.formats.importing import read_table
+from engine.formats.workbook import write_sheets
+from engine.model.errors import PilewiseError
+from tests.support.ordinary.batches import write_batches
+from tests.support.ordinary.files import verdict
+from tests.support.tables import (
+    CARDS,
+    EXPECTED,
+    GRID,
+    LONG,
+    PILES,
+    SORTS,
+    as_text,
+    partitions,
+    piles_of,
+    read,
+    said,
+    transposed,
+)
+
+OTHERS = [["plant", "Eli", "Fay", "Gus", "Hal"], *GRID[1:]]
+AGAIN = [GRID[0], *([card, *labels[::-1]] for card, *labels in GRID[1:])]
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def run(sheets, **options):
+        write_sheets(list(sheets.items()), path := tmp_path / "a.xlsx")
+        return read_table(path, ImportOptions(**options))
+
+    return run
+
+
+def test_simulated_batches_lose_nobody(tmp_path):
+    verdicts = Counter(verdict(write_batches(n, tmp_path), questions=5)[0] for n in range(100))
+    assert verdicts == {"asks": 100}
+
+
+@pytest.mark.parametrize("names", [("Students", "Staff"), ("Sorts", "Late"), ("Words", "Photos")])
+def test_a_sheet_of_sorts_is_not_passed_over_for_its_name(workbook, names):
+    with pytest.raises(Ambiguous) as doubt:
+        workbook(dict(zip(names, (GRID, OTHERS), strict=True)))
+    assert [answer.value for answer in doubt.value.answers] == ["/".join(names), *names]
+
+
+def test_sheets_are_read_together_whatever_their_layouts(workbook):
+    late = [["Respondent", "Item", "Category"], *([f"{a}s", b.title(), c] for a, b, c in LONG)]
+    study = workbook({"Day 1": GRID, "Day 2": late}, sheet="1/2").study
+    assert (list(study.card), partitions(study)) == (CARDS, EXPECTED * 2)
+    assert study.participant["Adas"].attributes == {"sheet": "Day 2"}
+
+
+def test_a_sheet_that_is_not_chosen_is_named_and_gives_no_attributes(workbook):
+    reading = workbook({"Day 1": GRID, "Day 2": OTHERS}, sheet="Day 1")
+    assert not reading.study.card["oak"].attributes
+    assert "Sheets not imported: Day 2." in said(reading)
+
+
+def test_ids_that_recur_are_a_question(workbook):
+    sheets = {"Before": GRID, "After": AGAIN}
+    with pytest.raises(Ambiguous, match="Are they the same people"):
+        workbook(sheets, sheet="1/2")
+    same = workbook(sheets, sheet="1/2", same_people=True).study
+    assert [own.condition for own in same.participant["Ada"].sittings] == ["Before", "After"]
+    assert partitions(same)[:2] == [EXPECTED[0], EXPECTED[3]]
+    different = workbook(sheets, sheet="1/2", same_people=False).study
+    assert list(different.participant)[3:5] == ["Dov (Before)", "Ada (After)"]
+
+
+def test_a_later_export_that_repeats_an_earlier_one_counts_nobody_twice(workbook):
+    later = [[*row, *more[1:]] for row, more in zip(GRID, OTHERS, strict=True)]
+    reading = workbook({"May": GRID, "June": later}, sheet="1/2", rows="cards")
+    assert partitions(reading.study) == EXPECTED * 2
+    assert "imported once: Ada, Bea" in said(reading)
+
+
+def test_a_card_that_one_sheet_spells_otherwise_is_a_question(workbook):
+    sheets = {"A": GRID, "B": [[cell.replace("lily", "lilly") for cell in row] for row in OTHERS]}
+    with pytest.raises(Ambiguous, match="“lilly” in B a typing mistake for “lily”"):
+        workbook(sheets, sheet="A/B")
+    assert partitions(workbook(sheets, sheet="A/B", slips=True).study) == EXPECTED * 2
+    assert "some sorts lack them: lily, lilly" in said(workbook(sheets, sheet="A/B", slips=False))
+
+
+def test_an_answer_about_one_sheet_leaves_the_others_alone(workbook):
+    origins = ["Origin", *["wild", "wild", "bred", "bred"] * 2]
+    sheets = {"A": GRID, "B": [[*row[:4], cell] for row, cell in zip(OTHERS, origins, strict=True)]}
+    with pytest.raises(Ambiguous, match="Sheet B: Column 5") as doubt:
+        workbook(sheets, sheet="A/B")
+    assert doubt.value.answers[1].value == (("B!5", "attribute"),)
+    study = workbook(sheets, sheet="A/B", column=(("B!5", "attribute"),)).study
+    assert list(study.participant) == [*SORTS, "Eli", "Fay", "Gus"]
+    assert study.card["pine"].attributes == {"Origin": "bred"}
+
+
+def test_an_option_that_suits_only_one_sheet_is_refused(workbook):
+    with pytest.raises(PilewiseError, match="B has none of the cards"):
+        workbook({"A": GRID, "B": transposed(OTHERS)}, sheet="A/B", rows="cards", layout="grid")
+
+
+def test_a_file_for_each_site_is_not_taken_for_a_person(tmp_path):
+    for site in "AB":
+        rows = [["id", "tarjeta", "grupo"], *([f"{site}-{who}", *rest] for who, *rest in LONG)]
+        (tmp_path / f"{site}.csv").write_text(as_text(rows))
+    with pytest.raises(Ambiguous, match="Several of its files") as doubt:
+        read_table(tmp_path)
+    assert partitions(read_table(tmp_path, doubt.value.answers[0].applied()).study) == EXPECTED * 2
+
+
+def crosses(sort):
+    labels = list(dict.fromkeys(sort))
+    rows = zip(CARDS, sort, strict=True)
+    return [
+        ["Card", *labels],
+        *([c, *("x" if n == own else "" for n in labels)] for c, own in rows),
+    ]
+
+
+def matrix(sort):
+    rows = zip(CARDS, sort, strict=True)
+    return [["", *CARDS], *([card, *(int(n == own) for n in sort)] for card, own in rows)]
+
+
+@pytest.mark.parametrize("form", [crosses, matrix])
+def test_a_sheet_of_marks_for_each_person(workbook, form):
+    assert partitions(workbook({who: form(SORTS[who]) for who in SORTS}).study) == EXPECTED
+
+
+def test_a_matrix_that_is_no_sort_is_refused(tmp_path):
+    for who in SORTS:
+        rows = matrix(SORTS[who])
+        rows[1][-1] = int(who == "Bea")
+        (tmp_path / f"{who}.csv").write_text(as_text(rows))
+    with pytest.raises(PilewiseError, match="matrix of Bea does not fall into piles"):
+        read_table(tmp_path)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("is_above", [True, False])
+def test_lists_side_by_side(order, is_above):
+    columns = []
+    for who, sort in SORTS.items():
+        pair = [["Card", *CARDS], ["Group" if is_above else who, *sort]][::order]
+        columns += [[who, *pair[0]], ["", *pair[1]], [""] * 10] if is_above else pair
+    study = read(transposed(columns)).study
+    assert (list(study.participant), partitions(study)) == (list(SORTS), EXPECTED)
+
+
+def test_labels_beside_each_cell_of_cards_are_kept():
+    rows = [["Participant", *(f"Group {n} {x}" for n in "1234" for x in ("name", "cards"))]]
+    for who in SORTS:
+        own = [pile[1:] for pile in PILES if pile[0] == who]
+        rows.append([who, *(cell for label, *cards in own for cell in (label, ", ".join(cards)))])
+    assert piles_of(read(rows), "Dov") == [tuple(pile[1:]) for pile in PILES if pile[0] == "Dov"]
+
+
+def test_respondents_numbered_after_a_hash():
+    lines = []
+    for n, who in enumerate(SORTS, 1):
+        own = (pile[2:] for pile in PILES if pile[0] == who)
+        lines += [f"# {n}", *map(" ".join, own)]
+    assert partitions(read("\n".join(lines)).study) == EXPECTED
+
+
+def test_cluster_solutions_are_a_question():
+    sorts = {"k2": "111111222222", "k3": "111222333333", "k4": "111222333444"}
+    rows = [
+        ["card", *sorts],
+        *zip([*CARDS, "elm", "yew", "ivy", "iris"], *sorts.values(), strict=True),
+    ]
+    with pytest.raises(Ambiguous, match="cluster solutions"):
+        read(rows, row=(("13", "pile"),))
+    assert len(read(rows, row=(("13", "pile"),), layout="grid").study.participants) == 3
