@@ -8,7 +8,8 @@ from difflib import get_close_matches
 from engine.formats.cells import spelling
 from engine.formats.choices import Ambiguous, Finding, ImportOptions, answers
 from engine.formats.guessing.slips import ANSWERS
-from engine.formats.shares import MOST
+from engine.formats.headings import looks_like_people
+from engine.formats.shares import HALF, MOST
 from engine.formats.sheet import SAMPLE
 from engine.model.errors import PilewiseError
 from engine.model.ids import stem
@@ -23,9 +24,11 @@ def together(
 ) -> tuple[Study, list[Finding]]:
     """`noun` is what a part is: a sheet or a file."""
     findings: list[Finding] = []
-    deck: dict[str, Card] = {}
+    # The spelling that most parts have is the right one.
+    counts = Counter(name for study in parts.values() for name in study.card)
+    deck = {name: Card(name) for name in counts if counts[name] > HALF * len(parts)}
     people: dict[str, list[tuple[str, Participant]]] = {}
-    uses: Counter[str] = Counter()
+    uses, known_ids = Counter[str](), dict[str, str]()
     for title, study in parts.items():
         ids = _ids_in(deck, study, title, options.slips, findings)
         if deck and options.reshapes and deck.keys().isdisjoint(ids.values()):
@@ -39,7 +42,13 @@ def together(
             deck[known.id] = replace(known, attributes={**card.attributes, **known.attributes})
         for person in study.participants:
             sittings = tuple(_with_cards(sitting, ids) for sitting in person.sittings)
-            people.setdefault(person.id, []).append((title, replace(person, sittings=sittings)))
+            is_theirs = len(study.participants) == 1 and looks_like_people([title]) > 0
+            own = replace(person, id=title if is_theirs else person.id, sittings=sittings)
+            name = known_ids.get(spelling(own.id), own.id)
+            people.setdefault(own.id if name in study.participant else name, []).append(
+                (title, own)
+            )
+        known_ids |= {spelling(name): name for name in people}
     if some := [card for card in deck if uses[card] < len(parts)]:
         text = f"Not every {noun} has these cards, so some sorts lack them: {listed(some)}."
         findings.append(Finding(text))

@@ -16,10 +16,12 @@ from engine.formats.guessing.rare_cards import absences, without_rare_cards
 from engine.formats.guessing.run_ons import without_run_ons
 from engine.formats.guessing.sheets import AND, OWN_SHEETS, choose_sheets, like_sheets
 from engine.formats.guessing.slips import without_slips
+from engine.formats.headings import looks_like_people
 from engine.formats.plan import Plan
 from engine.formats.sources import ENCODINGS, Book, open_book
 from engine.formats.workbook import own_workbook
 from engine.model.errors import PilewiseError
+from engine.model.ids import stem
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.study import Study
 from engine.model.text import counted, listed, readable
@@ -193,7 +195,11 @@ def _with_other_sheets(
     if title not in (book.files or book.names):  # they were joined, with one for each participant
         used += [sheet.row(row)[0] for row in sheet.titles] or found.draft.people
     elif options.sheet and not is_own:
-        other_sorts += like_sheets(book, found, used, progress)
+        for other, theirs in like_sheets(book, found, used, progress):
+            people = theirs.draft.people  # unless they are sure to be, they may be attributes
+            are_people = looks_like_people(people) > 0 or set(people) & set(found.draft.people)
+            if are_people or theirs.plan.rows != "cards" or stem(other) == stem(title):
+                other_sorts.append(other)
     study, said = from_sheets(study, book, name, options, progress, {*used, *other_sorts})
     findings = [finding for own in said.values() for finding in own]
     unused = [part for part in book.files or book.names if part not in used and not said.get(part)]

@@ -2,29 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import pairwise
 
-import numpy as np
-
-from engine.formats.cells import is_mark, is_numbering, says_yes
+from engine.formats.cells import is_mark, is_numbering
 from engine.formats.choices import Ambiguous, ImportOptions, answers
-from engine.formats.draft import codes
 from engine.formats.guessing.choice import SEVERAL, guess
 from engine.formats.guessing.frame import ENOUGH, MOST_TITLE_ROWS, between_remarks
+from engine.formats.guessing.score import measure
 from engine.formats.headings import (
     is_detail,
     is_no_participant,
     looks_like_people,
-    named_singly,
+    named_by,
     role_of,
     words_of,
 )
+from engine.formats.marks import lists_of_marks
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import Sheet, kinds, numbered
+from engine.formats.sheet import Sheet, repeat_share
 from engine.model.errors import PilewiseError
-from engine.model.text import apart
 
 ONE_EACH = "One for each participant"
 # Someone's piles may well be on a sheet called “Cards”, “Template” or “Results”.
@@ -58,48 +55,35 @@ def own_sheets(books: Mapping[str, Mapping[str, Sheet]], wanted: str) -> dict[st
     return found
 
 
-def are_batches(parts: Iterable[Sheet]) -> bool:
+def are_batches(parts: Mapping[str, Sheet]) -> bool:
     """Whether files or sheets hold several participants each, going by the two largest."""
-    largest = sorted(parts, key=lambda sheet: -int(sheet.filled.sum()))[:2]
+    largest = sorted(parts, key=lambda name: -int(parts[name].filled.sum()))[:2]
+    if looks_like_people(largest) > 0:
+        return False
     try:
-        found = [guess(sheet, ImportOptions()) for sheet in largest]
+        first, second = (guess(parts[name], ImportOptions()) for name in largest)
     except PilewiseError:
         return False
-    (one, other), is_by_card = (each.draft for each in found), found[0].plan.rows == "cards"
-    # One person's list has a column of piles. Their table of 0 and 1 has two piles.
-    are_named = min(looks_like_people(one.people), looks_like_people(other.people)) > 0
-    shared = (column.heading for column in found[0].plan.columns if column.role != "card")
-    are_headings = is_by_card and not are_named and any(role_of(h) == "pile" for h in shared)
+    plan, one, other = first.plan, first.draft, second.draft
+    key = "".join(plan.columns[n].heading for n in plan.having("participant")[:1])
+    are_people = named_by(key) == "participant" or words_of(key) == "id"
+    are_people |= looks_like_people(one.people) > 0 and role_of(key) != "round"
+    # One person's file has the rounds, or the headings, that the next one's has.
+    is_wide = plan.layout == "grid" and len(one.people) >= ENOUGH
+    are_new = len(one.people) >= SEVERAL and set(one.people) != set(other.people)
     are_marks = one.sheet.share(is_mark, one.label) > MOST
+    is_a_list = plan.rows == "cards" and any(role_of(c.heading) == "pile" for c in plan.columns)
+    signs = measure(one, plan.layout != "grid")
+    is_poor = signs.faults > FEW or signs.unrecorded > HALF**2
+    are_people |= (is_wide or are_new) and not (are_marks or is_a_list or is_poor)
     has_the_deck = len(set(one.cards) & set(other.cards)) > HALF * len(one.cards)
-    are_several = are_named or len(one.people) >= SEVERAL
-    return are_several and has_the_deck and not (are_headings or are_marks)
-
-
-def side_by_side(sheet: Sheet) -> Sheet | None:
-    """Each person's list has its own “Card” heading, and their name above it or beside it."""
-    top = sheet.part(slice(MOST_TITLE_ROWS))
-    is_heading = top.each(lambda cell: role_of(cell) == "card" == named_singly(cell), top.cells)
-    row = int(is_heading.sum(axis=1).argmax()) if top.height else 0
-    heads = np.flatnonzero(is_heading[row : row + 1])
-    if len(heads) < SEVERAL or np.diff(heads).min() < 2 or kinds(top.cells[row, heads]) > 2:
-        return None
-    lead = min(heads[0] - (top.cells[row] != 0).argmax(), np.diff(heads).min() - 1)
-    parts = [sheet.part(columns=slice(*span)) for span in pairwise([*heads - lead, sheet.width])]
-    lines = [[" ".join(filter(None, part.row(n))) for part in parts] for n in range(row)]
-    lines.append([" ".join(c for c in part.row(row) if not role_of(c)) for part in parts])
-    named = (line for line in lines if all(line) and len(set(line)) > HALF * len(line))
-    names = apart(next(named, codes("P", len(parts))))
-    return joined({n: part.part(slice(row, None)) for n, part in zip(names, parts, strict=True)})
+    return are_people and len(one.people) > 1 and has_the_deck
 
 
 def joined(parts: Mapping[str, Sheet]) -> Sheet:
     """A list of the deck, an example, and parts that share next to nothing, stay out."""
-    tables = {
-        name: _ticked(name, table) or _form(table)
-        for name, part in parts.items()
-        if (table := part.compact()).height
-    }
+    tables = {name: table for name, part in parts.items() if (table := part.compact()).height}
+    tables = {name: _form(table) for name, table in (tables | lists_of_marks(tables)).items()}
     words = {
         name: set(re.findall(r"\w+", " ".join(t.text(t.distinct(t.cells))).casefold()))
         for name, t in tables.items()
@@ -119,27 +103,6 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
             own = map(table.row, range(table.height))
             rows += [[name], *filter(data.issuperset, own), []]
     return replace(Sheet.of(rows), titles=tuple(titles), fields=None)
-
-
-def _ticked(name: str, table: Sheet) -> Sheet | None:
-    """Each card has a tick under its pile, or under each card of its pile."""
-    table = table.part(slice(*between_remarks(table)))
-    cells, headings, cards = table.cells[1:, 1:], table.row(0)[1:], table.text(table.cells[1:, 0])
-    if min(cells.shape) < 2 or not (table.each(is_mark, cells) | (cells == 0)).all():
-        return None
-    ticks = table.each(says_yes, cells)
-    if cards == headings:
-        ticks |= ticks.T | np.eye(len(cards), dtype=bool)
-        first = ticks.argmax(axis=1)
-        if not np.array_equal(ticks, first[:, None] == first):
-            raise PilewiseError(f"The matrix of {name} does not fall into piles.")
-        piles = [[card, str(n + 1)] for card, n in zip(cards, numbered(first)[0], strict=True)]
-    elif (ticks.sum(axis=1) <= 1).mean() > MOST and all(headings) and all(cards):
-        piles = [[cards[n], headings[pile]] for n, pile in np.argwhere(ticks)]
-        piles += [[cards[n], ""] for n in np.flatnonzero(~ticks.any(axis=1))]
-    else:
-        return None
-    return Sheet.of([["card", "pile"], *piles])
 
 
 def _is_a_header(table: Sheet, row: int) -> bool:
@@ -168,6 +131,10 @@ def _form(table: Sheet) -> Sheet:
         end = n if table.rows[n] - table.rows[n - 1] > 1 else end
     # Each file may word its header in its own way.
     header = [role if (role := role_of(c)) in ("card", "pile") else c for c in table.row(top)]
+    labels = table.cells[top + 1 : end, 0]
+    are_piles = table.width >= ENOUGH or (labels.all() and not repeat_share(labels))
+    if list(filter(None, header)) == ["pile", "card"] and table.width > 2 and are_piles:
+        return table.part(slice(top + 1, end))  # one heading stands for all the cards
     if table.width == 2:
         header = (
             ["card", "pile"] if header[0] == "card" or header[1] == "pile" else ["pile", "card"]

@@ -19,8 +19,9 @@ from natsort import natsorted
 from engine.formats.anthropac import read_anthropac
 from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
-from engine.formats.joining import ONE_EACH, are_batches, joined, own_sheets, side_by_side
+from engine.formats.joining import ONE_EACH, are_batches, joined, own_sheets
 from engine.formats.notes.reading import read_notes
+from engine.formats.panels import panels_joined
 from engine.formats.shares import HALF
 from engine.formats.sheet import Sheet
 from engine.formats.statistics_files import read_r, read_spss
@@ -112,7 +113,7 @@ class Book:
         elif name not in self._sheets:
             sheet = self.load(name, progress)
             notes = not self.text and _typed_down_a_column({"": sheet})
-            self._sheets[name] = notes or side_by_side(sheet) or sheet
+            self._sheets[name] = notes or panels_joined(sheet)
         return self._sheets[name]
 
 
@@ -150,12 +151,22 @@ def open_files(
         step = stage(progress, n / len(paths), (n + 1) / len(paths))
         books.append(book := open_book(path, options, step))
         sheets.append({title: book.sheet(title, step) for title in book.names})
-    parts = own_sheets(dict(zip(names, sheets, strict=True)), options.sheet or "")
     encoding = min(
         (book.encoding for book in books), key=lambda name: name[:3] in ("", "asc", "utf")
     )
-    if are_batches(parts.values()):
-        return replace(Book.of(parts), encoding=encoding, files=tuple(names))
+    by_file = dict(zip(names, sheets, strict=True))
+    fullest = {
+        name: max(own.values(), key=lambda sheet: sheet.filled.sum(), default=Sheet.of([]))
+        for name, own in by_file.items()
+    }
+    if not (options.blocks or options.sheet == ONE_EACH) and are_batches(fullest):
+        every = {
+            f"{name} ({title})" if len(own) > 1 else name: sheet
+            for name, own in by_file.items()
+            for title, sheet in own.items()
+        }
+        return replace(Book.of(every), encoding=encoding, files=tuple(every))
+    parts = own_sheets(by_file, options.sheet or "")
     notes = _notes(dict(zip(names, (book.text for book in books), strict=True)), options)
     whole = notes or replace(Book.of({"": joined(parts)}), separator=books[0].separator)
     if options.sheet:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import groupby
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from engine.formats.headings import (
     is_rating,
     looks_like_people,
     named_by,
+    named_singly,
     role_of,
     words_of,
 )
@@ -52,6 +54,13 @@ def check_arrangement(frame: Frame) -> None:
             f"Each card seems to have a column for each of {listed(words)}. Give each sort a row "
             "of its own, with its condition. If they are different cards, choose its layout."
         )
+    for row in map(frame.table.row, range(min(2, frame.table.height))):
+        heads = [cell for cell, _ in groupby(row) if role_of(cell) == "card" == named_singly(cell)]
+        if len(heads) > 2 * len(set(heads)):
+            raise PilewiseError(
+                "It seems to hold lists side by side, but not one for each participant. Put them "
+                "below each other, or each on a sheet of its own."
+            )
 
 
 def check_cells(draft: Draft) -> None:

@@ -9,6 +9,7 @@ from engine.formats.choices import Ambiguous, Answer, ImportOptions, answers
 from engine.formats.draft import Draft
 from engine.formats.guessing.choice import SEVERAL, Guess, guess
 from engine.formats.guessing.frame import usual_form
+from engine.formats.guessing.score import measure
 from engine.formats.headings import is_a_property, is_rating, looks_like_people
 from engine.formats.joining import ONE_EACH, are_batches
 from engine.formats.shares import HALF
@@ -25,12 +26,12 @@ _SORTS = re.compile(r"sort|raw|pile|placement", re.IGNORECASE)
 def sheet_names(book: Book, wanted: str) -> list[str]:
     """Each by its name, or its number from 1."""
     names = {str(n): name for n, name in enumerate(book.names, 1)}
-    names |= {name.strip().casefold(): name for name in book.choices}
+    names |= {name.casefold(): name for name in book.choices}
     parts = [wanted] if wanted.casefold() in names else wanted.split(AND)
-    if unknown := [part for part in parts if part.strip().casefold() not in names]:
+    if unknown := [part for part in parts if part.casefold() not in names]:
         has = f"It has {listed(book.names, most=20)}" if any(book.names) else "It is no workbook"
         raise PilewiseError(f"There is no sheet “{unknown[0]}”. {has}.")
-    return list(dict.fromkeys(names[part.strip().casefold()] for part in parts))
+    return list(dict.fromkeys(names[part.casefold()] for part in parts))
 
 
 def choose_sheets(book: Book, options: ImportOptions, progress: Progress) -> dict[str, Guess]:
@@ -45,9 +46,7 @@ def choose_sheets(book: Book, options: ImportOptions, progress: Progress) -> dic
     for group in (first, [name for name in names if name not in first + last], last):
         guesses: dict[str, Guess] = {}
         may_be_people = len(group) > 1 and group is not last and not book.files
-        if may_be_people and not are_batches(book.sheet(name, progress) for name in group):
-            group = [*group, ONE_EACH]
-        for name in group:
+        for name in [*group, ONE_EACH] if may_be_people else group:
             try:
                 guesses[name] = _guess(book, name, options, progress)
             except PilewiseError as error:
@@ -60,9 +59,9 @@ def choose_sheets(book: Book, options: ImportOptions, progress: Progress) -> dic
             if name != ONE_EACH
             and (isinstance(error, TooLarge | Ambiguous) or (guesses and group is last))
         ]
-        if rivals and rivals[0] in guesses and rivals[0] != ONE_EACH:
-            rivals += like_sheets(book, guesses[rivals[0]], rivals, progress)
-        rivals = [name for name in book.choices if name in rivals]
+        if read := [guesses[name] for name in rivals if name in guesses and name != ONE_EACH]:
+            rivals += dict(like_sheets(book, read[0], rivals, progress))
+        rivals = [name for name in (ONE_EACH, *book.names) if name in rivals]
         if len(rivals) > 1:
             raise _question(book, rivals)
         if rivals and rivals[0] in errors:
@@ -85,17 +84,19 @@ def _rivals(book: Book, guesses: dict[str, Guess], progress: Progress) -> list[s
     sorts = {name: len(found.draft.people) for name, found in guesses.items()}
     enough = min(SEVERAL, max(sorts.values(), default=0))
     rivals = [name for name in guesses if sorts[name] >= enough]
-    if ONE_EACH in rivals:
-        whole = book.sheet(ONE_EACH, progress)
-        files = len(whole.titles) if whole.remarks is None else sorts[ONE_EACH]
-        if files < 2 or (guesses[ONE_EACH].doubt and len(rivals) > 1):
-            rivals.remove(ONE_EACH)
-        elif sorts[ONE_EACH] == files >= SEVERAL:
-            return [ONE_EACH]
-    return rivals
+    if ONE_EACH not in rivals:
+        return rivals
+    others, whole = rivals[:-1], book.sheet(ONE_EACH, progress)
+    sheets = len(whole.titles) if whole.remarks is None else sorts[ONE_EACH]
+    if sheets < 2 or (others[1:] and are_batches({n: book.sheet(n, progress) for n in others})):
+        return others
+    is_clear = sorts[ONE_EACH] == sheets >= SEVERAL and not guesses[ONE_EACH].doubt
+    return [ONE_EACH] if is_clear else [ONE_EACH, *others]
 
 
-def like_sheets(book: Book, found: Guess, known: list[str], progress: Progress) -> Iterator[str]:
+def like_sheets(
+    book: Book, found: Guess, known: list[str], progress: Progress
+) -> Iterator[tuple[str, Guess]]:
     """The others with sorts of these cards, though they be called “Students” or “Words”."""
     ours, deck = found.draft, set(map(spelling, found.draft.cards))
     for name in (name for name in book.names if name not in known and not is_rating(name)):
@@ -108,15 +109,17 @@ def like_sheets(book: Book, found: Guess, known: list[str], progress: Progress) 
             "standardi" in name.lower() or theirs.piles() == ours.piles()
         )
         if has_the_deck and not (is_a_copy or _describes_cards(name, other, ours)):
-            yield name
+            yield name, other
 
 
 def _describes_cards(name: str, other: Guess, ours: Draft) -> bool:
     names = other.draft.people
-    if other.plan.rows != "cards" or looks_like_people(names) > 0:
+    if other.plan.rows != "cards" or max(map(looks_like_people, (names, [name]))) > 0:
         return False
     form, usual = (usual_form(draft.sheet, draft.label) for draft in (other.draft, ours))
     are_facts = kind_of_sheet(name) == "card" or any(map(is_a_property, names))
+    theirs, skipping = other.draft, measure(other.draft, is_list=False).skipping
+    are_facts |= "0" in theirs.sheet.sample(theirs.label) or skipping >= HALF  # as counts do
     is_slight = len(names) < SEVERAL and (form == "word" or form != usual)
     return are_facts or is_slight or looks_like_people(ours.people) > 0
 
@@ -125,6 +128,8 @@ def _question(book: Book, rivals: list[str]) -> Ambiguous:
     offered = answers("sheet", {name: name for name in rivals})
     if len(sheets := [name for name in rivals if name != ONE_EACH]) > 1:
         words = "Both" if len(rivals) == 2 else "All of them"
-        offered.insert(0, Answer(words, "sheet", AND.join(sheets)))
+        offered.insert(ONE_EACH in rivals, Answer(words, "sheet", AND.join(sheets)))
+    if book.files:
+        offered.append(Answer("Each file is one person's", "sheet", ONE_EACH))
     question = f"Several of its {book.noun}s could hold sorts: {listed(rivals)}. Which do you want?"
     return Ambiguous(question, offered)

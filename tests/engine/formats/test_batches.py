@@ -178,3 +178,98 @@ def test_cluster_solutions_are_a_question():
     with pytest.raises(Ambiguous, match="cluster solutions"):
         read(rows, row=(("13", "pile"),))
     assert len(read(rows, row=(("13", "pile"),), layout="grid").study.participants) == 3
+
+
+def write_each(folder, form):
+    for name, sort in SORTS.items():
+        (folder / f"{name}.csv").write_text(as_text(form(name, sort)))
+    return folder
+
+
+def test_a_file_with_two_rounds_of_one_person_is_no_batch(tmp_path):
+    def rounds(who, sort):
+        pairs = list(zip(CARDS, sort, strict=True))
+        return [["round", "card", "pile"], *([n, *pair] for n in "12" for pair in pairs)]
+
+    study = read_table(write_each(tmp_path, rounds)).study
+    assert [len(person.sittings) for person in study.participants] == [2] * 4
+
+
+def test_a_file_that_names_its_one_person_is_no_batch(tmp_path):
+    def listed(who, sort):
+        return [["participant", "card", "pile"], *(row for row in LONG if row[0] == who)]
+
+    assert partitions(read_table(write_each(tmp_path, listed)).study) == EXPECTED
+
+
+def test_tabs_called_by_first_names_are_people(workbook):
+    def form(who):
+        head = [["Participant:", who], ["Date:", "3 May"], [], ["Card", "Pile"]]
+        return [*head, *zip(CARDS, SORTS[who], strict=True)]
+
+    assert partitions(workbook({who: form(who) for who in SORTS}).study) == EXPECTED
+
+
+def test_one_heading_may_stand_for_all_of_a_piles_cards(tmp_path):
+    def piles(who, sort):
+        return [["Group", "Cards"], *(pile[1:] for pile in PILES if pile[0] == who)]
+
+    assert partitions(read_table(write_each(tmp_path, piles)).study) == EXPECTED
+
+
+def test_grids_below_each_other():
+    study = read([*GRID, [], *OTHERS], rows="cards").study
+    assert (list(study.card), partitions(study)) == (CARDS, EXPECTED * 2)
+
+
+def side_by_side(above):
+    columns = []
+    for n, (who, sort) in enumerate(SORTS.items(), 1):
+        left, right = zip(*above(n, who), strict=True)
+        columns += [[*left, "Card", *CARDS], [*right, "Pile", *sort], [""] * (len(left) + 9)]
+    return transposed(columns)
+
+
+def test_above_a_list_an_id_beats_a_name():
+    study = read(side_by_side(lambda n, who: [("Name", who), ("ID", f"P{n}")])).study
+    assert (list(study.participant), partitions(study)) == (["P1", "P2", "P3", "P4"], EXPECTED)
+
+
+def test_bands_of_lists_are_refused():
+    band = side_by_side(lambda n, who: [(who, "")])
+    with pytest.raises(PilewiseError):
+        read([*band, [], *side_by_side(lambda n, who: [(f"{who}s", "")])])
+
+
+def test_a_card_that_meets_nothing_in_a_matrix_is_unrecorded(tmp_path):
+    def without_oak(who, sort):
+        head, _, *rows = matrix(sort)
+        return [head, ["oak", *[0] * 8], *([card, 0, *rest] for card, _, *rest in rows)]
+
+    folder = write_each(tmp_path, lambda who, sort: matrix(sort))
+    (folder / "Bea.csv").write_text(as_text(without_oak("Bea", SORTS["Bea"])))
+    assert piles_of(read_table(folder), "Bea")[0][1:] == ("ash", "pine", "fir")
+    assert partitions(read_table(folder).study)[1] == {frozenset(CARDS[1:4]), frozenset(CARDS[4:])}
+
+
+def test_the_spelling_of_most_sheets_wins(workbook):
+    slipped = [[cell.replace("lily", "lilly") for cell in row] for row in GRID]
+    sheets = {"A": slipped, "B": AGAIN, "C": OTHERS}
+    assert set(workbook(sheets, sheet="A/B/C", slips=True, same_people=False).study.card) == {
+        *CARDS
+    }
+
+
+def test_a_late_sheet_of_one_person_is_called_after_them(workbook):
+    late = [["Card", "Pile"], *zip(CARDS, SORTS["Bea"], strict=True)]
+    study = workbook({"Sorts": GRID, "P5": late}, sheet="Sorts/P5").study
+    assert (list(study.participant), partitions(study)[4]) == ([*SORTS, "P5"], EXPECTED[1])
+
+
+def test_a_sheet_of_zeros_and_ones_about_the_cards_is_no_rival(workbook):
+    marks = ([card, n % 2, n // 4, int(n % 3 == 0)] for n, card in enumerate(CARDS))
+    study = workbook({"Sorts": GRID, "More": [["plant", "wild", "low", "rare"], *marks]}).study
+    assert (partitions(study), list(study.card["oak"].attributes)) == (
+        EXPECTED,
+        ["wild", "low", "rare"],
+    )
