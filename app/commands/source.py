@@ -73,6 +73,7 @@ def add_import_options(parser: ArgumentParser) -> None:
         ("rare-cards", "whether names that few sorts mention are cards", either),
         ("odd-sorts", "whether sorts called like a key or a test are imported", either),
         ("runs-on", "whether some rows continue the pile above them", either),
+        ("commas-in-names", "whether names that always follow each other are one card", either),
         ("same-people", "whether one ID on several sheets is one person", either),
         ("question", "the question of a survey that is the sort", {"metavar": "NAME"}),
         ("encoding", "such as utf-8, cp1252 or gbk", {"metavar": "NAME"}),

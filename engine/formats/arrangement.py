@@ -11,7 +11,7 @@ from engine.formats.sheet import NOWHERE, SAMPLE, Block, Sheet, check_cells
 from engine.model.piles import Array
 
 LABEL_END = re.compile(r":|\s[-–=]\s|^[-–•*]\s|^\d+[.)]\s")
-_NUMBER_LISTS = re.compile(r"(?=.*\d \d)[\d /|]+")
+_CODE_LISTS = re.compile(r"(?=.*\w \w)(?!.*[A-Z]{2})[\dA-Z /|]+")
 _BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]+)[)\]}]")
 
 
@@ -64,9 +64,7 @@ def piles_in(cell: str) -> list[str]:
 
 def is_a_whole_sort(cell: str) -> bool:
     """Lists within a list. Without inner ones, it may be the cards of a single pile."""
-    has_inner_lists = (
-        cell.startswith(("(", "[", "{")) or "," in cell or _NUMBER_LISTS.fullmatch(cell)
-    )
+    has_inner_lists = cell.startswith(("(", "[", "{")) or "," in cell or _CODE_LISTS.fullmatch(cell)
     return bool(has_inner_lists) and len(piles_in(cell)) > 1
 
 

@@ -82,11 +82,11 @@ def _ids_in(
         for like in get_close_matches(typed, others, 1, cutoff=MOST):
             if slips is None:
                 question = f"Is {quoted(name)} in {title} a typing mistake for “{lacking[like]}”?"
-                raise Ambiguous(question, answers("slips", ANSWERS))
+                raise Ambiguous(question, answers("slips", ANSWERS), sheet=title)
             if slips:
                 ids[name] = lacking.pop(like)
     for name in (name for name in ids if ids[name] != name):
-        findings.append(Finding(f"{title}: “{name}” is read as “{ids[name]}”."))
+        findings.append(Finding(f"“{name}” is read as “{ids[name]}”.", sheet=title))
     return ids
 
 

@@ -9,7 +9,7 @@ _INVISIBLE = "\0\x1a\u200b\u200e\u200f\ufeff"
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]0+|(?:[.,]0+)?e\+?0+)", re.IGNORECASE)
 _FRACTION = re.compile(r"-?\d*[.,]\d+(e[-+]?\d+)?%?|-?\d+%", re.IGNORECASE)
 _REMARKED = re.compile(r"(?<=\d)([*? ]+| ?\([^\W\d]{3}[^()]*\))$")
-_EXPLAINED = re.compile(r" \(|(?: ?[=:] ?| [-–] )(?=[^\W\d]{2})")
+_EXPLAINED = re.compile(r" \((?!\d+\))|(?: ?[=:] ?| [-–] )(?=[^\W\d]{2})")
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 _PILE_CODE = re.compile(r"(?:[^\W\d]{1,8}[ .#-]?)?([0-9]{1,6})(?:[.,]0+)?|([A-Za-z])")
 _NUMBERING = re.compile(

@@ -56,6 +56,7 @@ class ImportOptions:
     slips: bool | None = None  # whether names that are nearly another are typing mistakes
     odd_sorts: bool | None = None  # whether those called like a key or a test are sorts
     runs_on: bool | None = None  # whether some rows continue the pile above them
+    commas_in_names: bool | None = None  # whether names that always follow each other are one
     same_people: bool | None = None  # whether one ID on several sheets is one person
     one_by_one: bool = False  # ask about each doubtful row, column or label by itself
     question: str | None = None  # of a survey, such as Q3
@@ -114,11 +115,13 @@ class Finding:
     column: int | None = None
     twice: tuple[str, str] | None = None  # the participant, and their card that is in two piles
     piles: tuple[str, ...] = ()  # those piles
+    sheet: str = ""  # if several are read
 
     @property
     def place(self) -> str:
         parts = (("row", self.row), ("column", self.column))
-        return ", ".join(f"{noun} {n + 1}" for noun, n in parts if n is not None).capitalize()
+        cell = ", ".join(f"{noun} {n + 1}" for noun, n in parts if n is not None)
+        return ", ".join(filter(None, (self.sheet, cell))) if self.sheet else cell.capitalize()
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}" if self.place else self.text
@@ -148,10 +151,13 @@ def answers(option: str, words: Mapping[Any, str]) -> list[Answer]:
 class Ambiguous(PilewiseError):
     """The file can be read in several ways. `findings` are the cells that the question is about."""
 
-    sheet = ""  # that they are on, if several are read
-
     def __init__(
-        self, question: str, answers: Iterable[Answer], findings: Iterable[Finding] = ()
+        self,
+        question: str,
+        answers: Iterable[Answer],
+        findings: Iterable[Finding] = (),
+        sheet: str = "",  # that they are on, if several are read
     ) -> None:
         super().__init__(question)
+        self.sheet = sheet
         self.question, self.answers, self.findings = question, tuple(answers), tuple(findings)

@@ -44,8 +44,9 @@ def _separator(text: str) -> str:
         return ours[1] or ours[2] or ","
     lines = text[:_SAMPLE_LETTERS].replace("\0", "").splitlines()[: SAMPLE // 2]
     # Titles and comments would outvote a small table.
-    if len(lines) > 4 and not lines[1].strip(",;\t") and lines[3].strip(",;\t"):
-        lines = lines[2:]
+    filled = [bool(line.strip(",;\t")) for line in lines]
+    gaps = (n for n in (1, 2) if len(lines) > 4 * n and not filled[n] and filled[n + 2])
+    lines = lines[next(gaps, -1) + 1 :]
     rows = [line for line in lines if line.strip() and not line.startswith(COMMENT_MARKS)]
     bare = re.sub(r'"[^"]*"', "", "\n".join(rows)).splitlines()
     fits = {mark: _fit([row.count(mark) for row in bare]) for mark in ",;\t|"}

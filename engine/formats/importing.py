@@ -1,7 +1,7 @@
 """From a table, in a file or on the clipboard, to a study."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from engine.formats import account
@@ -10,18 +10,18 @@ from engine.formats.attributes import from_sheets
 from engine.formats.batches import together
 from engine.formats.choices import Ambiguous, Finding, ImportOptions, answers
 from engine.formats.guessing.choice import Guess
+from engine.formats.guessing.halves import with_halves_joined
 from engine.formats.guessing.lookalikes import check_names
 from engine.formats.guessing.odd_people import without_odd_people
 from engine.formats.guessing.rare_cards import absences, without_rare_cards
 from engine.formats.guessing.run_ons import without_run_ons
-from engine.formats.guessing.sheets import AND, OWN_SHEETS, choose_sheets, like_sheets
+from engine.formats.guessing.sheets import AND, OWN_SHEETS, choose_sheets, holds_people, like_sheets
 from engine.formats.guessing.slips import without_slips
-from engine.formats.headings import looks_like_people
+from engine.formats.joining import ids_on_forms
 from engine.formats.plan import Plan
 from engine.formats.sources import ENCODINGS, Book, open_book
 from engine.formats.workbook import own_workbook
 from engine.model.errors import PilewiseError
-from engine.model.ids import stem
 from engine.model.progress import Progress, no_progress, stage
 from engine.model.study import Study
 from engine.model.text import counted, listed, readable
@@ -38,6 +38,7 @@ class Reading:
     sheet: str
     header_row: int | None  # in the file
     roles: Mapping[int, str]  # by the file's column
+    parts: Mapping[str, "Reading"] = field(default_factory=dict)  # if several sheets are read
 
     @property
     def layout(self) -> str:
@@ -115,7 +116,7 @@ def read_book(
 def _read_sheets(
     book: Book, guesses: Mapping[str, Guess], options: ImportOptions, progress: Progress
 ) -> Reading:
-    """Each is read by its own plan. The first is the one that the preview shows."""
+    """Each is read by its own plan."""
     shown, *others = guesses
     if not others:
         return _read_sheet(book, shown, guesses[shown], options, progress)
@@ -127,19 +128,12 @@ def _read_sheets(
             readings[title] = _read_sheet(book, title, found, options, step)
         except Ambiguous as doubt:
             offered = (answer.on_sheet(title) for answer in doubt.answers)
-            placed = Ambiguous(f"{where}: {doubt.question}", offered, doubt.findings)
-            placed.sheet = title
-            raise placed from doubt
+            raise Ambiguous(f"{where}: {doubt.question}", offered, doubt.findings, title) from doubt
         except PilewiseError as error:
             error.args = (f"{where}: {error}",)
             raise
     study, findings = together({t: each.study for t, each in readings.items()}, book.noun, options)
-    findings += [replace(each, text=f"{shown}: {each.text}") for each in readings[shown].findings]
-    findings += [
-        replace(each, text=f"{title}: {each}", row=None, column=None)
-        for title in others
-        for each in readings[title].findings
-    ]
+    findings += [replace(each, sheet=t) for t, own in readings.items() for each in own.findings]
     description = f"{readings[shown].description}, together with {listed(others)}"
     return replace(
         readings[shown],
@@ -147,6 +141,7 @@ def _read_sheets(
         description=description,
         findings=tuple(findings),
         sheet=AND.join(guesses),
+        parts=readings,
     )
 
 
@@ -166,6 +161,8 @@ def _read_sheet(
         draft = without_run_ons(draft, plan, options.runs_on)
     if plan.holds == "card" and not options.layout:
         check_names(draft)
+    if plan.holds == "card":
+        draft = with_halves_joined(draft, options.commas_in_names)
     if is_list:
         draft = without_rare_cards(draft, options.rare_cards, plan.holds == "card")
         draft.findings += absences(draft)
@@ -194,12 +191,10 @@ def _with_other_sheets(
     is_own = book.names[: len(OWN_SHEETS)] == OWN_SHEETS
     if title not in (book.files or book.names):  # they were joined, with one for each participant
         used += [sheet.row(row)[0] for row in sheet.titles] or found.draft.people
-    elif options.sheet and not is_own:
-        for other, theirs in like_sheets(book, found, used, progress):
-            people = theirs.draft.people  # unless they are sure to be, they may be attributes
-            are_people = looks_like_people(people) > 0 or set(people) & set(found.draft.people)
-            if are_people or theirs.plan.rows != "cards" or stem(other) == stem(title):
-                other_sorts.append(other)
+        used += ids_on_forms({each: book.sheet(each, progress) for each in book.names})
+    elif not is_own:
+        alike = like_sheets(book, found.draft, used, progress)
+        other_sorts = [other for other, own in alike if holds_people(other, own, found.draft)]
     study, said = from_sheets(study, book, name, options, progress, {*used, *other_sorts})
     findings = [finding for own in said.values() for finding in own]
     unused = [part for part in book.files or book.names if part not in used and not said.get(part)]

@@ -22,6 +22,7 @@ from engine.formats.marks import lists_of_marks
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import Sheet, repeat_share
 from engine.model.errors import PilewiseError
+from engine.model.ids import stem
 
 ONE_EACH = "One for each participant"
 # Someone's piles may well be on a sheet called “Cards”, “Template” or “Results”.
@@ -83,6 +84,7 @@ def are_batches(parts: Mapping[str, Sheet]) -> bool:
 def joined(parts: Mapping[str, Sheet]) -> Sheet:
     """A list of the deck, an example, and parts that share next to nothing, stay out."""
     tables = {name: table for name, part in parts.items() if (table := part.compact()).height}
+    ids = ids_on_forms(parts)
     tables = {name: _form(table) for name, table in (tables | lists_of_marks(tables)).items()}
     words = {
         name: set(re.findall(r"\w+", " ".join(t.text(t.distinct(t.cells))).casefold()))
@@ -101,8 +103,20 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
         if not is_deck and len(words[name] & common) >= FEW * len(common):
             titles.append(len(rows))
             own = map(table.row, range(table.height))
-            rows += [[name], *filter(data.issuperset, own), []]
+            rows += [[ids.get(name, name)], *filter(data.issuperset, own), []]
     return replace(Sheet.of(rows), titles=tuple(titles), fields=None)
+
+
+def ids_on_forms(parts: Mapping[str, Sheet]) -> dict[str, str]:
+    """Where tabs are still “Sheet1” and so on, each form's line “Participant:” has its ID."""
+    ids = {
+        name: line[1]
+        for name, part in parts.items()
+        for line in (list(filter(None, part.row(n))) for n in range(min(ENOUGH, part.height)))
+        if len(line) == 2 and line[0].endswith(":") and named_by(line[0]) == "participant"
+    }
+    is_series = len(set(map(stem, ids))) == 1 and looks_like_people([*ids]) <= 0
+    return ids if is_series and len({*ids.values(), *parts}) == len(ids) + len(parts) else {}
 
 
 def _is_a_header(table: Sheet, row: int) -> bool:

@@ -166,7 +166,7 @@ def _join_spellings(draft: Draft, first: Array, cells: Array, sizes: Array, targ
     known: dict[str, int] = {}
     # A pile's code may have its label beside it, on one of its cards.
     explained = sizes[sheet.each(lambda cell: code_in(cell) != cell, cells)]
-    bare = code_in if (explained == 1).sum() > MOST * len(explained) and not draft.clean else str
+    bare = code_in if (explained == 1).sum() > MOST * len(explained) and not draft.is_own else str
     alike = sheet.each(
         lambda cell: known.setdefault(label_spelling(bare(cell)), len(known) + 1), cells, int
     )

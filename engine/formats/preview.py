@@ -25,13 +25,24 @@ class Preview:
     study: Study | None = None
     findings: tuple[Finding, ...] = ()
     error: PilewiseError | None = None
+    title: str = ""  # of the sheet that is shown, if several are read
+
+    @property
+    def part(self) -> Reading | None:
+        """Of the sheet that is shown."""
+        return self.reading and self.reading.parts.get(self.title, self.reading)
+
+    def showing(self, title: str) -> "Preview":
+        """That sheet if it is one of those that are read, and else the first."""
+        if not (self.book and self.reading and self.reading.parts):
+            return self
+        title = title if title in self.reading.parts else next(iter(self.reading.parts))
+        return replace(self, title=title, sheet=self.book.sheet(title, no_progress))
 
     def place(self, line: int) -> str:
         """How the options name this row or column. Several grids have other people in each."""
-        if self.reading and self.book and self.reading.layout == "grid":
-            shown, *others = sheet_names(self.book, self.reading.sheet)
-            return f"{shown}!{line + 1}" if others else str(line + 1)
-        return str(line + 1)
+        is_its_own = self.title and self.part and self.part.layout == "grid"
+        return f"{self.title}!{line + 1}" if is_its_own else str(line + 1)
 
 
 class Source:
@@ -78,7 +89,7 @@ class Source:
         except PilewiseError as error:
             cells = error.findings if isinstance(error, Ambiguous) else ()
             shown = replace(shown, error=error, findings=cells)
-        return replace(shown, sheet=_sheet(shown, options, progress))
+        return replace(shown, sheet=_sheet(shown, options, progress)).showing("")
 
     def _book(self, options: ImportOptions, progress: Progress) -> Book:
         key = (options.encoding, options.separator, options.is_a_table, options.sheet)

@@ -129,9 +129,12 @@ def tables_in(folder: Path) -> list[Path]:
     """Without hidden files, and those by which a spreadsheet locks an open one."""
     try:
         files = [file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES]
+        files = files or [file for file in folder.glob("*/*") if file.suffix.lower() in SUFFIXES]
     except OSError as error:
         raise PilewiseError(f"Cannot open {folder}: {error.strerror}.") from error
     files = [file for file in files if not file.name.startswith((".", "~$"))]
+    if 1 < len({file.parent for file in files}) < len(files):
+        raise PilewiseError(f"The subfolders of {folder} have several tables. Import each in turn.")
     others = [file for file in files if file.suffix.lower() != ".md"]
     return others if len(others) >= HALF * len(files) else files  # not a README among tables
 
@@ -139,14 +142,16 @@ def tables_in(folder: Path) -> list[Path]:
 def open_files(
     paths: Sequence[Path], options: ImportOptions, progress: Progress = no_progress
 ) -> Book:
-    """A file for each participant, who is called as it is."""
-    paths = natsorted(paths, key=lambda path: path.name)
+    """A file for each participant, who is called as it is, or else as its folder is."""
+    are_alike = len({path.stem for path in paths}) < len({path.parent for path in paths})
+    called = {path: path.parent.name if are_alike else path.stem for path in paths}
+    paths = natsorted(paths, key=lambda path: (called[path], path.name))
     if len(paths) == 1:
         return open_book(paths[0], options, progress)
     check_size(0, len(paths))
     size = sum(path.stat().st_size for path in paths if path.is_file())
     _check_bytes("This set of files", size, MAX_BYTES)
-    names, books, sheets = apart(readable(path.stem) for path in paths), [], []
+    names, books, sheets = apart(readable(called[path]) for path in paths), [], []
     for n, path in enumerate(paths):
         step = stage(progress, n / len(paths), (n + 1) / len(paths))
         books.append(book := open_book(path, options, step))
@@ -165,6 +170,7 @@ def open_files(
             for name, own in by_file.items()
             for title, sheet in own.items()
         }
+        every = {name: replace(sheet, name=name) for name, sheet in every.items()}
         return replace(Book.of(every), encoding=encoding, files=tuple(every))
     parts = own_sheets(by_file, options.sheet or "")
     notes = _notes(dict(zip(names, (book.text for book in books), strict=True)), options)
@@ -177,7 +183,7 @@ def open_files(
 def open_book(path: Path, options: ImportOptions, progress: Progress = no_progress) -> Book:
     if path.is_dir():
         if not (files := tables_in(path)):
-            raise PilewiseError(f"There are no tables in {path}, subfolders aside. {_ADVICE}")
+            raise PilewiseError(f"There are no tables in {path}. {_ADVICE}")
         return open_files(files, options, progress)
     try:
         _check_bytes(path.name, path.stat().st_size, MAX_BYTES)

@@ -18,7 +18,7 @@ from engine.model.ids import stem
 from engine.model.piles import Array
 
 _FORMS = ("", "number", "letter", "code", "word", "answer", "fraction")
-_NUMBER, _WORD, _FRACTION = map(_FORMS.index, ("number", "word", "fraction"))
+_NUMBER, _LETTER, _WORD, _FRACTION = map(_FORMS.index, ("number", "letter", "word", "fraction"))
 DETAIL, DOUBT = "detail", "doubt"
 
 
@@ -80,7 +80,10 @@ def judge(
     # Details stand together, before the piles or after them. A section's title stands anywhere.
     data = [n for n in everyone if n not in verdicts] or [0]
     for n in [n for n in sorted(verdicts) if verdicts[n] == DOUBT and not apart[n]]:
-        if n not in suspects and data[0] < n < data[-1]:
+        margin = 2 * (
+            has_names and found[n] == Cells.UNLIKE
+        )  # a detail beyond it may look like piles
+        if n not in suspects and data[0] + margin < n < data[-1] - margin:
             del verdicts[n]
         elif n in suspects and DETAIL in (verdicts.get(n - 1), verdicts.get(n + 1)):
             verdicts[n] = DETAIL
@@ -139,9 +142,9 @@ def _of_cards(table: Sheet, lines: Array) -> Array:
     usual, known, piles = _usual(forms)[:, None], forms != 0, _piles_in(sorts)[:, None]
     counts_up = ((numbers >= 0) & (numbers <= piles)).sum(axis=1) > HALF * known.sum(axis=1)
     stray = known & ((forms != usual) | (counts_up[:, None] & (numbers > piles + 1)))
-    # Among words, a label such as “I” or “Yes” may differ in form, and be a pile for all that.
+    # Among words or initials, a label such as “Yes” or “Z” may stand out, and be a pile.
     sizes = sizes_of_piles(sorts)
-    stray &= (usual != _WORD) | (sizes <= 2) | (forms == _FRACTION)
+    stray &= ~np.isin(usual, (_WORD, _LETTER)) | (sizes <= 2) | (forms == _FRACTION)
     filled = np.maximum(known.sum(axis=0), 1)
     share = stray.sum(axis=0) / filled
     found = np.where((share >= HALF) & (stray.sum(axis=0) > 1), Cells.UNLIKE, Cells.LIKE)

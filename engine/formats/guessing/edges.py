@@ -14,6 +14,7 @@ import numpy as np
 
 from engine.formats.cells import form_of, is_literal, is_missing_code, pile_number
 from engine.formats.guessing.frame import ENOUGH
+from engine.formats.guessing.score import pair_profiles
 from engine.formats.headings import asks_for_a_pile, is_a_property, is_a_reference
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, lines_with
@@ -106,6 +107,7 @@ class Lines:
             are_shared = len(usual) > 2 and shared.mean() > MOST
             is_key |= is_a_property(self.names[n]) or is_a_reference(self.names[n])
             is_key |= is_own and (is_sparse or are_shared)
+            is_key |= _agrees_with_nobody(line, self.cells[evenly(np.array(inner), SAMPLE // 3)])
             return _SURELY * is_key + _SPARSE * is_sparse
         unlike = _unlike_a_card(self.table, line, self.cells[inner], n < inner[0])
         is_asked = (self.names[n].endswith("?") or asks_for_a_pile(self.names[n])) and not is_bare
@@ -148,6 +150,14 @@ def _is_the_consensus(line: Array, others: Array) -> bool:
     return bool(is_enough and own > max(1 - FEW / 2, max(theirs) + FEW / 4))
 
 
+def _agrees_with_nobody(line: Array, others: Array) -> bool:
+    """As a rating of the cards does, beside people who agree."""
+    profiles = pair_profiles(evenly(np.vstack([line, others]).T, SAMPLE // 2).T)
+    own, *theirs = np.median(profiles @ profiles[1:].T, axis=1)
+    is_enough = min(len(others), len(line) // 2) >= ENOUGH
+    return bool(is_enough and own < FEW * min(theirs) and min(theirs) > FEW)
+
+
 def _unlike_a_card(table: Sheet, line: Array, others: Array, is_first: bool) -> float:
     """The log of how much likelier its cells are as a fact about people than as a card's piles.
 
@@ -160,7 +170,7 @@ def _unlike_a_card(table: Sheet, line: Array, others: Array, is_first: bool) -> 
     sizes = with_it.sum(axis=0) / np.count_nonzero(others, axis=0)
     are_words = table.share(lambda cell: pile_number(cell) >= 0, line) < MOST
     if len(line) < _FEWEST_SORTS or are_words:  # words tell by themselves
-        is_foreign = are_words and not np.isin(line, others).any()
+        is_foreign = are_words and np.isin(line, others).sum() < HALF * len(line)
         return _OWN_WORDS if is_foreign or not len(line) else _LIKE_A_CARD * np.mean(sizes > 0)
     numbers, theirs = (table.each(pile_number, cells, np.int32) for cells in (line, others))
     theirs[table.each(is_missing_code, others) & (theirs > len(others))] = 0

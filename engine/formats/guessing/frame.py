@@ -14,7 +14,7 @@ from engine.formats.draft import codes
 from engine.formats.headings import is_private, named_by, named_singly, role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, evenly, filled_down, numbered
+from engine.formats.sheet import NOWHERE, SAMPLE, Sheet, evenly, filled_down, numbered
 from engine.model.piles import Array
 
 MOST_TITLE_ROWS = 20
@@ -118,6 +118,9 @@ class Frame:
 
     def column_doubt(self, question: str, answers: list[tuple[int, str, str]]) -> Ambiguous:
         """Each answer is a column, its role, and the words for that."""
+        if any(self.table.columns[n] == NOWHERE for n, _, _ in answers):  # they are blocks' rows
+            question = "Read with a column for each card, it has several rows that could be piles."
+            return Ambiguous(question, [Answer("Read it by rows", "turned", False)])
         places = list(map(str, self.table.columns + 1))
         return Ambiguous(
             question, (Answer(words, "column", ((places[n], role),)) for n, role, words in answers)

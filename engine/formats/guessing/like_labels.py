@@ -30,7 +30,8 @@ def meant_labels(draft: Draft) -> Meant:
     usual = {name for cell, name in names.items() if users[cell] > max(2, HALF * people)}
     is_rare = users[cells] <= max(2, FEW * people)
     is_minor = uses[cells] < FEW * np.sort(uses)[-max(1, len(usual))]
-    suspects = sheet.each(lambda cell: form_of(cell) == "word", cells) & ((sizes <= 2) | is_minor)
+    is_minor |= (sizes <= 2) | sheet.each(lambda cell: cell.endswith(("?", "*")), cells)
+    suspects = is_minor & sheet.each(lambda cell: form_of(cell) == "word", cells)
     found = []
     for n in np.flatnonzero(suspects)[np.argsort(sizes[suspects], kind="stable")][:MOST_SUSPECTS]:
         own, typed = int(cells[n]), names[cells[n]]
@@ -43,6 +44,7 @@ def meant_labels(draft: Draft) -> Meant:
         if sizes[n] <= 2:
             slips = (name for name in commoner if is_rare[n] and _is_a_slip_for(typed, name))
             like = _named_in(typed, theirs) or list(slips)[:1] or like
+        like = [bare] if (bare := typed.rstrip("?* ")) in theirs else like
         if like:
             found.append((np.flatnonzero(pile == n), [theirs[name] for name in like]))
     return sorted(found, key=lambda each: each[0][0])

@@ -18,6 +18,7 @@ _ANSWERS = {True: "Yes, keep all", False: "No, leave those out"}
 _ANNOTATED = re.compile(
     r"(?i).+(\(.+\)|\[.+\]|\*|[ _-](copy|kopie|copie|old|v\d))( \d)?|copy of .+"
 )
+_SUFFIX = re.compile(r"((?<=\d) |[_-])[^\W\d]{3}.*")  # as in “P3_corrected”, beside “P3”
 _VERDICT = re.compile(
     r"(include|included|valid|usable|keep|(exclude|excluded|drop))( \w+ analysis)?"
 )
@@ -64,7 +65,13 @@ def _reasons(draft: Draft, is_list: bool) -> Iterator[tuple[int, str]]:
 
 def _annotated(names: list[str]) -> list[int]:
     """The few that have a remark, as “P4 (withdrew)” and a second download's “Ada (1)” have."""
-    found = [n for n, name in enumerate(names) if _ANNOTATED.fullmatch(name[:200])]
+    heads = (_SUFFIX.sub("", name[:200]) for name in names)
+    known = set(names)
+    found = [
+        n
+        for n, (name, head) in enumerate(zip(names, heads, strict=True))
+        if _ANNOTATED.fullmatch(name[:200]) or (head != name and head in known)
+    ]
     return found if len(found) <= max(1, FEW * len(names)) else []
 
 

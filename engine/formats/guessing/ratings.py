@@ -24,7 +24,7 @@ _NO_AGREEMENT = 0.02
 def doubt_about_piles(plan: Plan, draft: Draft, signs: Signs) -> Ambiguous | None:
     """Unless the table says that it holds piles."""
     heading = plan.columns[plan.having(plan.holds)[0]].heading
-    if plan.clean or role_of(heading) == "pile" or not (sign := _sign(plan, draft, signs)):
+    if role_of(heading) == "pile" or not (sign := _sign(plan, draft, signs)):
         return None
     question = f"It could hold ratings or results, and no sorts: {sign}."
     return Ambiguous(question, [Answer("They are piles", "layout", plan.layout)])
@@ -43,7 +43,7 @@ def _sign(plan: Plan, draft: Draft, signs: Signs) -> str:
             return "it has only two answers"
         if is_closed and sheet.share(_HOW_OFTEN.search, values) > HALF:
             return "its cells say how often"
-        is_chance = is_closed and signs.agreement < _NO_AGREEMENT
+        is_chance = is_closed and not plan.clean and signs.agreement < _NO_AGREEMENT
         return "people agree no more than by chance" if is_chance else ""
     if is_a_table and len(values) > 3 and signs.in_order < FEW and _is_a_scale(numbers, cells != 0):
         return "its cells look like steps of a scale"
@@ -53,8 +53,8 @@ def _sign(plan: Plan, draft: Draft, signs: Signs) -> str:
 
 
 def _is_a_scale(numbers: Array, known: Array) -> bool:
-    """Those who differ about a card mostly choose the next value."""
+    """Those who differ about a card mostly choose a value nearby."""
     apart = np.abs(numbers[:, :, None] - numbers[:, None])[known[:, :, None] & known[:, None]]
     anywhere = np.abs(numbers[known][:, None] - evenly(numbers[known], SAMPLE))
-    far, by_chance = ((steps > 1).sum() / max(1, (steps > 0).sum()) for steps in (apart, anywhere))
+    far, by_chance = ((steps**2).sum() / max(1, (steps > 0).sum()) for steps in (apart, anywhere))
     return bool(far < MOST**2 * by_chance)

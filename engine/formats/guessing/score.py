@@ -145,17 +145,22 @@ def _numbering(numbers: Array, filled: Array) -> tuple[float, float]:
     return skips.sum() / doubt, (in_order.sum() / doubt) ** 2
 
 
-def _agreement(piles: Array) -> float:
-    """People agree on which cards go together."""
+def pair_profiles(piles: Array) -> Array:
+    """A row for each sort, such that the product of two is their correlation."""
     first, second = np.nonzero(np.tri(piles.shape[1], k=-1, dtype=bool))
     a, b = piles[:, first], piles[:, second]
     known = (a != 0) & (b != 0)
     together = ((a == b) & known).astype(np.float32)
     together -= known * (together.sum(1) / np.maximum(known.sum(1), 1)).astype(np.float32)[:, None]
     size = np.linalg.norm(together, axis=1)
-    unit = together[size > 0] / size[size > 0, None]
+    return np.asarray(together / np.where(size, size, 1)[:, None])
+
+
+def _agreement(piles: Array) -> float:
+    """People agree on which cards go together."""
+    unit = (profiles := pair_profiles(piles))[profiles.any(axis=1)]
     if len(unit) < 2:
         return 0.0
     pairs = len(unit) * (len(unit) - 1)
     mean = (np.square(unit.sum(axis=0)).sum() - len(unit)) / pairs
-    return float(np.clip(mean - np.sqrt(2 / (pairs * len(first))), 0, HALF))
+    return float(np.clip(mean - np.sqrt(2 / (pairs * unit.shape[1])), 0, HALF))

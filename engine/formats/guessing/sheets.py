@@ -15,6 +15,7 @@ from engine.formats.joining import ONE_EACH, are_batches
 from engine.formats.shares import HALF
 from engine.formats.sources import Book
 from engine.model.errors import PilewiseError, TooLarge
+from engine.model.ids import stem
 from engine.model.progress import Progress
 from engine.model.text import listed
 
@@ -59,8 +60,9 @@ def choose_sheets(book: Book, options: ImportOptions, progress: Progress) -> dic
             if name != ONE_EACH
             and (isinstance(error, TooLarge | Ambiguous) or (guesses and group is last))
         ]
-        if read := [guesses[name] for name in rivals if name in guesses and name != ONE_EACH]:
-            rivals += dict(like_sheets(book, read[0], rivals, progress))
+        if read := [guesses[name].draft for name in rivals if name in guesses and name != ONE_EACH]:
+            alike = like_sheets(book, read[0], rivals, progress)
+            rivals += [name for name, other in alike if _has_more_sorts(name, other, read[0])]
         rivals = [name for name in (ONE_EACH, *book.names) if name in rivals]
         if len(rivals) > 1:
             raise _question(book, rivals)
@@ -95,33 +97,39 @@ def _rivals(book: Book, guesses: dict[str, Guess], progress: Progress) -> list[s
 
 
 def like_sheets(
-    book: Book, found: Guess, known: list[str], progress: Progress
+    book: Book, ours: Draft, known: list[str], progress: Progress
 ) -> Iterator[tuple[str, Guess]]:
-    """The others with sorts of these cards, though they be called “Students” or “Words”."""
-    ours, deck = found.draft, set(map(spelling, found.draft.cards))
+    """The others that read as sorts of these cards, though they be called “Students” or “Words”."""
+    deck = set(map(spelling, ours.cards))
     for name in (name for name in book.names if name not in known and not is_rating(name)):
         try:
-            theirs = (other := guess(book.sheet(name, progress), ImportOptions(), progress)).draft
+            other = guess(book.sheet(name, progress), ImportOptions(), progress)
         except PilewiseError:
             continue
-        has_the_deck = len(deck.intersection(map(spelling, theirs.cards))) > HALF * len(deck)
-        is_a_copy = set(theirs.people) == set(ours.people) and (
-            "standardi" in name.lower() or theirs.piles() == ours.piles()
-        )
-        if has_the_deck and not (is_a_copy or _describes_cards(name, other, ours)):
+        if len(deck.intersection(map(spelling, other.draft.cards))) > HALF * len(deck):
             yield name, other
 
 
-def _describes_cards(name: str, other: Guess, ours: Draft) -> bool:
+def holds_people(name: str, other: Guess, ours: Draft) -> bool:
+    """Whether a sheet surely has sorts, and no attributes of the cards."""
     names = other.draft.people
-    if other.plan.rows != "cards" or max(map(looks_like_people, (names, [name]))) > 0:
+    are_people = max(map(looks_like_people, (names, [name]))) > 0 or {*names} & {*ours.people}
+    return bool(are_people or other.plan.rows != "cards" or stem(name) == stem(ours.sheet.name))
+
+
+def _has_more_sorts(name: str, other: Guess, ours: Draft) -> bool:
+    """It is no copy, and does not describe the cards."""
+    theirs, names = other.draft, other.draft.people
+    if {*names} == {*ours.people} and (
+        "standardi" in name.lower() or theirs.piles() == ours.piles()
+    ):
         return False
-    form, usual = (usual_form(draft.sheet, draft.label) for draft in (other.draft, ours))
+    form, usual = (usual_form(draft.sheet, draft.label) for draft in (theirs, ours))
     are_facts = kind_of_sheet(name) == "card" or any(map(is_a_property, names))
-    theirs, skipping = other.draft, measure(other.draft, is_list=False).skipping
-    are_facts |= "0" in theirs.sheet.sample(theirs.label) or skipping >= HALF  # as counts do
-    is_slight = len(names) < SEVERAL and (form == "word" or form != usual)
-    return are_facts or is_slight or looks_like_people(ours.people) > 0
+    are_facts |= "0" in theirs.sheet.sample(theirs.label)  # as counts have, and gaps between them
+    are_facts |= measure(theirs, is_list=False).skipping >= HALF
+    are_facts |= len(names) < SEVERAL and (form == "word" or form != usual)
+    return holds_people(name, other, ours) or not (are_facts or looks_like_people(ours.people) > 0)
 
 
 def _question(book: Book, rivals: list[str]) -> Ambiguous:

@@ -90,6 +90,7 @@ def _meant(names: list[str], index: Array, other: Array) -> Meant:
         # A comma may be missing, or a remark may stand beside the name, as in “oak (unsure)”.
         longest_first = "|".join(map(re.escape, sorted(lacking, key=len, reverse=True)))
         within = re.findall(rf"(?<!\w)(?:{longest_first})(?!\w)", typed) if lacking else []
+        within = within[:1] if within and typed.startswith(f"{within[0]} (") else within
         # Another word for it, which several people have in its place, need not look like it.
         exact = [name for name, k in lacking.items() if 1 < counts[n] == size - counts[k]]
         # Among a few sorts with many gaps, some card is missing wherever a rare one stands.

@@ -49,9 +49,11 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     named = frame.said_to_be("participant")
     is_unique = all(len(cards) == 1 for cards in lists[0]) and not repeat_share(some[:, 0])
     roles = dict.fromkeys(named or ([0] if is_unique else []), "participant") | frame.asked
+    naming = {n for n, text in enumerate(headings) if _NAMING.search(text) and "0" in stem(text)}
     for n in (n for n in range(body.width) if n not in roles):
         cards = [card for cell in lists[n] for card in cell if not says_no_number(card)]
         is_a_remark = is_detail(headings[n]) and not role_of(headings[n])
+        is_a_remark |= n in naming and len(naming) < HALF * body.width
         if not is_a_remark and sum(card in deck for card in cards) > HALF * len(cards):
             roles[n] = "card"
         elif n == 0 and "participant" not in roles.values():

@@ -239,7 +239,7 @@ def _holds_labels(
     are_few = (
         kinds(sort) < ENOUGH or len(first) < 3 * ENOUGH or body.share(text.is_number, first) == 1
     )
-    shared_by_all = are_few and kinds(first) * kinds(sort) == len(first)
+    shared_by_all = (are_few or kinds(first) == 2) and kinds(first) * kinds(sort) == len(first)
     if same_form and not (clashes.any() or like_a_card.any()) and (shared_by_all or not is_first):
         return None
     if like_a_card.sum() <= clashes.sum():

@@ -42,6 +42,7 @@ class Line:
 def lines_of(text: str) -> list[Line]:
     lines: list[Line] = []
     text = text.translate(_FULL_WIDTH) if "：" in text or "、" in text else text
+    text = re.sub(r"(?m)^【([^】\n]+)】 *(?=\w)", r"\1: ", text)  # a label, before its cards
     is_set_off = True
     for row, typed in enumerate(text.lstrip("\ufeff").splitlines()):
         is_set_off |= not typed.strip()
@@ -78,6 +79,7 @@ def _unwrapped(lines: list[Line], width: float) -> list[Line]:
         is_full &= len(re.split("[,;+/]", line.text)[0].split()) < SENTENCE
         is_bare = not (line.is_set_off or line.shape.strip() or _MARK.search(line.text))
         is_full &= bool(re.search("[,;+/]", joined[-1].text))
+        is_full &= bool(joined[-1].shape.strip() or _MARK.search(joined[-1].text))  # unlike this
         is_full |= line.text.startswith("/ ")
         if is_bare and (is_full or above.text.endswith((",", ";", " +", " /"))):
             joined[-1].text += f" {line.text}"

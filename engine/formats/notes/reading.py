@@ -15,7 +15,9 @@ from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet
 from engine.model.text import apart
 
-_OF_A_TABLE = re.compile(r'(?<!^\D)(?<![.)])\t(?![({])|^[",;]|[,;]"|^(?!\d+[.)] )[^:,]*\|[^,]*$')
+_OF_A_TABLE = re.compile(
+    r'(?<!^\D)(?<![.)])\t(?![({])|^[,;]|^"(?![^"]*" ?[:=-] )|[,;]"|^(?!\d+[.)] )[^:,]*\|[^,]*$'
+)
 _OF_A_NOTE = re.compile(r":\s|=|\s[-–—>]+\s|→|^[-•*]\s|^\w+[.)]\s|\t[({]")
 _COUNT = re.compile(r"\d+ [^\W\d]+")  # as in “(9 cards)”
 _SAMPLE_LETTERS = 60_000

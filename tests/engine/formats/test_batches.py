@@ -273,3 +273,59 @@ def test_a_sheet_of_zeros_and_ones_about_the_cards_is_no_rival(workbook):
         EXPECTED,
         ["wild", "low", "rare"],
     )
+
+
+def test_a_copy_of_the_sorts_gives_no_attributes(workbook):
+    reading = workbook({"Sorts": GRID, "Backup": GRID})
+    assert not reading.study.card["oak"].attributes
+    assert "Sheets not imported: Backup." in said(reading)
+
+
+@pytest.mark.parametrize(("tab", "first"), [("Sheet", "Ada"), ("P", "P1")])
+def test_a_form_names_its_person_unless_its_tab_does(workbook, tab, first):
+    forms = {
+        f"{tab}{n}": [["Participant:", who], [], ["Card", "Pile"], *zip(CARDS, sort, strict=True)]
+        for n, (who, sort) in enumerate(SORTS.items(), 1)
+    }
+    reading = workbook(forms)
+    assert (reading.study.participants[0].id, reading.findings) == (first, ())
+
+
+def test_a_subfolder_for_each_person(tmp_path):
+    for who, sort in SORTS.items():
+        (tmp_path / who).mkdir()
+        rows = [["card", "pile"], *zip(CARDS, sort, strict=True)]
+        (tmp_path / who / "sort.csv").write_text(as_text(rows))
+    study = read_table(tmp_path).study
+    assert (list(study.participant), partitions(study)) == (list(SORTS), EXPECTED)
+    (tmp_path / "Ada" / "again.csv").write_text(as_text(rows))
+    with pytest.raises(PilewiseError, match="have several tables"):
+        read_table(tmp_path)
+
+
+def test_a_corrected_file_beside_its_original_is_a_question(tmp_path):
+    write_each(tmp_path, lambda who, sort: [["card", "pile"], *zip(CARDS, sort, strict=True)])
+    (tmp_path / "Bea_corrected.csv").write_text((tmp_path / "Cem.csv").read_text())
+    with pytest.raises(Ambiguous, match="“Bea_corrected” has the name of a copy"):
+        read_table(tmp_path)
+
+
+def test_descriptions_beside_cells_of_codes_are_no_cards():
+    codes = {card: str(101 + 37 * n) for n, card in enumerate(CARDS)}
+    rows = [["Assessor", *(f"{x} {n}" for n in "1234" for x in ("Samples", "Description"))]]
+    for who in SORTS:
+        own = (pile[2:] for pile in PILES if pile[0] == who)
+        pairs = zip(own, ["very sweet", "very sour", "dry", "flat"], strict=False)
+        rows.append(
+            [who, *(x for cards, said in pairs for x in (" ".join(map(codes.get, cards)), said))]
+        )
+    assert set(read(rows).study.card) == set(codes.values())
+
+
+def test_a_whole_sort_of_letters_in_one_cell():
+    letters = dict(zip(CARDS, "ABCDEFGH", strict=True))
+    piles = {
+        who: [" ".join(map(letters.get, p[2:])) for p in PILES if p[0] == who] for who in SORTS
+    }
+    study = read([["Judge", "Groups"], *([who, " / ".join(piles[who])] for who in SORTS)]).study
+    assert partitions(study) == [{frozenset(pile.split()) for pile in piles[who]} for who in SORTS]

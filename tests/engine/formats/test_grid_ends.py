@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine.formats.choices import Ambiguous
+from engine.model.errors import PilewiseError
 from tests.support.tables import partitions, read, transposed
 
 CARDS = "oak ash elm fir yew rose lily iris moss fern sage mint".split()  # noqa: SIM905
@@ -156,3 +157,36 @@ def test_rows_without_a_name_may_describe_those_above():
     with pytest.raises(Ambiguous, match="Rows 3, 5") as doubt:
         read(whole := [header, *described], rows="participants")
     assert len(read(whole, **vars(doubt.value.answers[1].applied())).study.rows) == 16
+
+
+def test_a_fact_in_words_may_share_one_with_the_categories():
+    team = ["sales", "tall", "office", "yard"] * 4
+    rows = table("participant", PEOPLE, CARDS, WORDS[sorts(shuffled=False)], team=team)
+    assert doubted(rows) == ({"team"}, WHOLE)
+
+
+def test_a_detail_is_found_behind_one_that_looks_like_piles():
+    rows = table("Karte", CARDS, PEOPLE, sorts().T + 1)
+    rows += [["Dauer", *[11, 4, 8, 9] * 4], ["Schwere", *[1, 2, 3, 2] * 4]]
+    with pytest.raises(Ambiguous, match="“Dauer”"):
+        read(rows)
+
+
+def test_a_last_column_that_agrees_with_nobody_is_a_question():
+    rows = table(
+        "item", CARDS, PEOPLE, sorts().T + 1, Typicality=[1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]
+    )
+    assert doubted(rows) == ({"Typicality"}, WHOLE)
+
+
+def test_initials_of_categories_need_not_count_up():
+    initials = np.array(list("ACDO"))[sorts(shuffled=False)]
+    assert read(table("card", CARDS, PEOPLE, initials.T)).counts.split(", ")[:2] == WHOLE
+
+
+@pytest.mark.parametrize("corner", ["card", "product"])
+def test_liking_on_nine_points_does_not_pass_for_sorts(corner):
+    random = np.random.default_rng(0)
+    liking = random.integers(3, 8, (12, 1)) + random.integers(-2, 3, (12, 16))
+    with pytest.raises(PilewiseError, match="ratings"):
+        read(table(corner, CARDS, [f"P{n}" for n in range(1, 17)], liking))

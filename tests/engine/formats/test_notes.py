@@ -407,3 +407,24 @@ def test_a_whole_sort_in_a_cell_may_have_a_line_for_each_pile():
         for who, piles in SORTS.items()
     ]
     assert partitions(read([["Who", "Role", "Groups made"], *rows]).study) == WANTED * 2
+
+
+def test_a_long_bare_line_does_not_swallow_the_next():
+    cards = [f"{n}" for n in range(11, 31)]
+    sorts = [[cards[n : n + 13], cards[n + 13 :], cards[:n]] for n in (1, 2, 3, 4)]
+    text = "\n\n".join(
+        "\n".join([f"Informant: {n}", *map(", ".join, sort)]) for n, sort in enumerate(sorts, 1)
+    )
+    assert partitions(read(text).study) == [set(map(frozenset, sort)) for sort in sorts]
+
+
+@pytest.mark.parametrize("label", ['"{}": ', "【{}】"])
+def test_a_label_may_stand_in_quotation_marks_or_brackets(label):
+    text = "\n\n".join(
+        "\n".join([who, *(label.format(name) + ", ".join(own) for name, own in piles.items())])
+        for who, piles in SORTS.items()
+    )
+    found = {
+        row.id: {p.label: list(p.cards) for p in row.sort.piles} for row in read(text).study.rows
+    }
+    assert found == SORTS

@@ -5,7 +5,7 @@ import pytest
 from engine.formats.choices import Ambiguous
 from engine.formats.writing import clean_rows
 from engine.model.piles import Piles
-from tests.support.tables import CARDS, EXPECTED, GRID, LONG, PILES, partitions, read, said
+from tests.support.tables import CARDS, EXPECTED, GRID, LONG, PILES, SORTS, partitions, read, said
 
 HEADER = ["participant", "card", "pile"]
 
@@ -98,3 +98,53 @@ def test_a_card_that_a_list_lacks_is_named_with_its_participant():
     findings = read([HEADER, *LONG[:10], *LONG[11:]]).findings
     assert list(map(str, findings)) == ["Missing from the sort of Bea, and so unrecorded: pine."]
     assert not read([HEADER, *LONG]).findings
+
+
+def test_a_question_mark_after_a_label_is_a_question_however_many_have_it():
+    rows = [[cell.replace("timber", "timber?") for cell in row] for row in GRID]
+    rows = [
+        *rows,
+        ["elm", "leafy", "trees", "timber", "tall"],
+        ["yew", "low", "trees", "timber", "tall"],
+    ]
+    rows += [[card, "low", "small", "timber", "soft"] for card in ("ivy", "iris")]
+    with pytest.raises(Ambiguous, match=r"“timber\?” for “timber”"):
+        read(rows)
+
+
+def test_a_remark_that_names_a_missing_card_does_not_place_it():
+    rows = with_cell(PILES, 2, 2, "rose (like fern)")
+    rows[3].remove("fern")
+    study = read(rows, slips=True).study
+    assert frozenset(["rose", "lily"]) in partitions(study)[0]
+
+
+@pytest.mark.parametrize("form", ["{} - {}", "{} = {}", "{} ({})"])
+def test_a_label_beside_a_piles_first_number_starts_no_pile(form):
+    columns = []
+    for sort in SORTS.values():
+        numbers = {label: n for n, label in enumerate(dict.fromkeys(sort), 1)}
+        columns.append(
+            [
+                numbers[x] if x in sort[:n] else form.format(numbers[x], x)
+                for n, x in enumerate(sort)
+            ]
+        )
+    rows = [["card", *SORTS], *zip(CARDS, *columns, strict=True)]
+    study = read(rows).study
+    assert partitions(study) == EXPECTED
+
+
+def test_such_labels_of_a_study_stay_apart_when_it_is_exported():
+    rows = [["'card'", "Ada"], *zip(CARDS, ["1 - trees", *"1112222"], strict=True)]
+    study = read(rows).study
+    assert len(partitions(read(clean_rows(study, Piles.of(study))).study)[0]) == 3
+
+
+def test_a_comma_in_a_cards_name_is_a_question():
+    names = {card: card.title() for card in CARDS} | {"fern": "Fern, or bracken"}
+    rows = [[who, label, ", ".join(map(names.get, cards))] for who, label, *cards in PILES]
+    with pytest.raises(Ambiguous, match=r"comma belong .* “Fern, or bracken”"):
+        read(rows)
+    assert set(read(rows, commas_in_names=True).study.card) == set(names.values())
+    assert len(read(rows, commas_in_names=False).study.cards) == 9

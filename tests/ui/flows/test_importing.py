@@ -223,6 +223,26 @@ def test_two_sheets_are_read_together_and_a_click_changes_the_one_that_is_shown(
     assert list(importing(None, answer).participant) == [*["Ada", "Bea", "Cem"], *others[0][1:]]
 
 
+def test_each_of_several_sheets_can_be_seen_and_the_choice_undone(app, importing):
+    notes = [["plant", "Eli", "Fay", "Gus", "Hal", "Notes"], [*GRID[1], "torn"], *GRID[2:]]
+    app.chosen_path = app.folder / "days.xlsx"
+    write_sheets([("Day 1", GRID), ("Day 2", notes)], app.chosen_path)
+
+    def answer(dialog):
+        app.press("Both", dialog)
+        app.choose(dialog.settings.boxes["sheet"], "Day 1")
+        assert not dialog.settings.answered and dialog.tabs.isHidden()
+        app.choose(dialog.settings.boxes["sheet"], "Day 1/Day 2")
+        QTest.keyClick(dialog.findings, Qt.Key.Key_End)
+        assert dialog.tabs.currentIndex() == 1
+        assert dialog.table.currentIndex().data() == "Notes"
+        QTest.keyClick(dialog.table, Qt.Key.Key_Left)
+        app.choose(dialog.role, "Not imported")
+        assert dialog.table.source.text(0, 1) == "Eli"
+
+    assert list(importing(None, answer).participant) == [*SORTS, "Eli", "Fay", "Gus"]
+
+
 def test_one_question_after_another_is_answered(app, importing):
     numbers = [[sorted(set(sort)).index(pile) + 1 for pile in sort] for sort in SORTS.values()]
     rows = [["participant", "sex", *CARDS, "region"]]

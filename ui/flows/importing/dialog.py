@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize
-from PySide6.QtWidgets import QButtonGroup, QListView, QRadioButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QListView, QRadioButton, QTabBar, QWidget
 
 from engine.formats.choices import ROLES, Ambiguous, Finding
 from engine.formats.layouts import LAYOUTS
@@ -63,7 +63,11 @@ class ImportDialog(dialogs.Dialog):
         for purpose, text in enumerate(texts):
             self.purposes.addButton(QRadioButton(text), purpose)
         self.purposes.button(NEW).setChecked(True)
+        self.tabs = QTabBar(expanding=False, drawBase=False)
+        self._titles: list[str] = []
+        self.tabs.setAccessibleName("The sheet that is shown")
         above = basics.column(
+            self.tabs,
             self.table,
             basics.row(self._role_row, self._row_role_row, STRETCH, busy),
             grow=self.table,
@@ -95,6 +99,7 @@ class ImportDialog(dialogs.Dialog):
         self.pile.currentIndexChanged.connect(self._settle)
         self.table.selectionModel().currentChanged.connect(self._show_role)
         self.findings.selectionModel().currentChanged.connect(self._show_finding)
+        self.tabs.currentChanged.connect(self._show_sheet)
         self._show(first)
         if document and first.study and not document.study.participants:  # it waits for sorts
             self.purposes.button(ADD).setChecked(True)
@@ -136,7 +141,7 @@ class ImportDialog(dialogs.Dialog):
         self.ok.setEnabled(preview.study is not None)
         self.settings.show_preview(preview)
         selected = self.findings.currentIndex().row()
-        self.table.set_preview(preview)
+        self._fill_tabs([*reading.parts] if reading else [])
         self._found.set_findings(preview.findings)
         self._heading.setText(f"{counted(len(preview.findings), 'thing')} to check")
         self._below.setVisible(bool(preview.findings))
@@ -148,8 +153,25 @@ class ImportDialog(dialogs.Dialog):
         self._show_finding()
         self._show_role()
 
+    def _fill_tabs(self, titles: list[str]) -> None:
+        """One for each sheet that is read, if there are several."""
+        with QSignalBlocker(self.tabs):
+            if titles != self._titles:
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for title in titles:
+                    self.tabs.addTab(without_mnemonic(title))
+        self._titles = titles
+        self.tabs.setVisible(bool(titles))
+        self._show_sheet()
+
+    def _show_sheet(self) -> None:
+        if self._titles:
+            self.preview = self.preview.showing(self._titles[self.tabs.currentIndex()])
+        self.table.set_preview(self.preview)
+
     def _layout(self) -> str | None:
-        reading = self.preview.reading
+        reading = self.preview.part
         if reading and not reading.roles:  # its columns are read as rows, and have no roles
             return None
         return reading.layout if reading else self.settings.options.layout
@@ -182,6 +204,7 @@ class ImportDialog(dialogs.Dialog):
         ]
         sheet = self.preview.reading.sheet if self.preview.reading else self.settings.options.sheet
         column = (*kept, (name, role)) if role else tuple(kept)
+        layout = self.settings.options.layout if self._titles else layout  # each has its own
         self.settings.change(column=column, layout=layout, sheet=sheet or None)
 
     def _finding_at(self, row: int) -> Finding:
@@ -189,6 +212,8 @@ class ImportDialog(dialogs.Dialog):
 
     def _show_finding(self) -> None:
         finding = self._finding_at(self.findings.currentIndex().row())
+        if finding.sheet in self._titles:
+            self.tabs.setCurrentIndex(self._titles.index(finding.sheet))
         self.table.go_to(finding)
         settled = {(person, card): n for person, card, n in self.settings.options.settled}
         piles = [(f"In {name}", n) for n, name in enumerate(finding.piles)]

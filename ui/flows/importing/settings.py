@@ -52,6 +52,7 @@ class ImportSettings(QWidget):
         self.options = ImportOptions()
         self.answered: list[tuple[Answer, Any]] = []  # with its option as it was before
         self._questions: dict[str, str] = {}  # of a survey
+        self._sheets: list[str] = []  # as questions have offered them, several together too
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         self.boxes = {name: choice(text.replace("&", "")) for name, (text, _) in _CHOICES.items()}
@@ -112,7 +113,8 @@ class ImportSettings(QWidget):
             found |= {"pile_labels": bool(reading.plan.having("pile"))}
         offered = preview.error.answers if isinstance(preview.error, Ambiguous) else ()
         self._questions |= {each.value: each.words for each in offered if each.option == "question"}
-        names = [*(book.choices if book else ()), *filter(None, [self.options.sheet])]
+        self._sheets += [each.value for each in offered if each.option == "sheet"]
+        names = [*self._sheets, *(book.choices if book else ())]
         sheets = {sheet: sheet for sheet in names}
         layout = self.options.layout or found.get("layout")
         relevant = {
@@ -144,8 +146,15 @@ class ImportSettings(QWidget):
     def _choose(self, name: str) -> None:
         # Roles were given to the columns of one table, read in one way.
         is_another_table = name in ("sheet", "layout", "separator", "turned")
-        anew = {"column": (), "row": (), "settled": ()} if is_another_table else {}
-        self.change(**{name: self.boxes[name].currentData()}, **anew)
+        anew: dict[str, Any] = {"column": (), "row": (), "settled": ()} if is_another_table else {}
+        anew |= {name: self.boxes[name].currentData()}
+        void = [
+            (answer, before)
+            for answer, before in self.answered
+            if answer.option in anew or (name == "sheet" and answer.option != "encoding")
+        ]
+        self.answered = [each for each in self.answered if each not in void]
+        self.change(**{answer.option: before for answer, before in void[::-1]} | anew)
 
     def _list(self, name: str, text: str) -> None:
         self.change(**{name: _cells(text)})

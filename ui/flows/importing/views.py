@@ -30,16 +30,17 @@ class SheetModel(QAbstractTableModel):
 
     def set_preview(self, preview: Preview) -> None:
         self.beginResetModel()
-        self.sheet = preview.sheet
-        self.roles = preview.reading.roles if preview.reading else {}
+        self.sheet, reading = preview.sheet, preview.part
+        self.roles = reading.roles if reading else {}
         self.first_column = int(self.sheet.columns[0]) if self.sheet else 0
-        self._header_row = preview.reading.header_row if preview.reading else None
+        self._header_row = reading.header_row if reading else None
         self._is_shifted = False
-        if self.sheet and self._header_row is not None and preview.reading:
+        if self.sheet and self._header_row is not None and reading and reading.layout == "grid":
             # R leaves out the heading above the rows' names.
-            first = [each.heading for each in preview.reading.plan.columns[:2]]
+            first = [each.heading for each in reading.plan.columns[:2]]
             self._is_shifted = first == ["", self.sheet.row(self._header_row)[0]] != ["", ""]
-        self._marked = {(finding.row, finding.column) for finding in preview.findings}
+        here = (finding for finding in preview.findings if finding.sheet == preview.title)
+        self._marked = {(finding.row, finding.column) for finding in here}
         self.endResetModel()
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:
@@ -93,10 +94,11 @@ class SheetView(QTableView):
         row, column = max(0, before.row()), max(0, before.column())
         source.set_preview(preview)
         measure = self.fontMetrics().horizontalAdvance
+        widest = max(WIDEST_COLUMN, 3 * WIDEST_COLUMN // max(1, source.columnCount()))
         for n in range(min(40, source.columnCount())):
             texts = [source.text(row, n) for row in range(min(12, source.rowCount()))]
             texts += source.headerData(n, HORIZONTAL).split("\n")
-            self.setColumnWidth(n, min(WIDEST_COLUMN, round(1.1 * max(map(measure, texts))) + 20))
+            self.setColumnWidth(n, min(widest, round(1.1 * max(map(measure, texts))) + 20))
         self.setCurrentIndex(source.index(row, column))
 
     @property
