@@ -79,10 +79,8 @@ class Lines:
                     name, [self.names[k] for k in self.middle if k != n]
                 )
                 odds += is_odd * (_ODD_NAME if self.are_cards else _ODD_NAME_OF_A_SORT)
-                odds += _SURELY * (
-                    self._is_cut_off(n, inwards[min(place + ENOUGH, len(data) // 2)])
-                    or (is_odd and not name)
-                )
+                further = inwards[min(place + ENOUGH, len(data) // 2)]
+                odds += _SURELY * (not name or self._is_cut_off(n, further))
                 if odds + self._by_cells(n, inner, is_bare=odds == _AT_AN_END) <= 0:
                     break
                 yield n

@@ -28,7 +28,6 @@ from engine.formats.headings import (
     role_of,
     words_of,
 )
-from engine.formats.lists import cards_in, placements_in
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds, repeat_share
@@ -39,7 +38,6 @@ from engine.model.text import listed
 _QUESTION = re.compile(
     r"(q|question|frage|pregunta)[ _.]?\d+([._]?\w{1,3})?([.:)]? .*)?", re.IGNORECASE
 )
-_STUCK = re.compile(r" ?[(/|)] ?|[:,] | and ")
 _JOINT = re.compile(r": | ?(?:=>?|-?>|→) ?")
 _SCALE = re.compile(
     r"\b((dis)?agree|neutral|neither|(dis)?satisfied|(un)?likely|strongly|somewhat|stimme|accord"
@@ -94,19 +92,16 @@ def check_blocks(plan: Plan, proposal: Proposal, sheet: Sheet) -> None:
 
 def check_names(draft: Draft) -> None:
     """Text that was cut in the wrong places leaves marks in the names."""
-    deck = set(draft.cards)
     halves = [n for n in (*draft.cards, *draft.people) if n.count("(") != n.count(")") or '""' in n]
     halves += [name for name in draft.people if re.search(r"\w[;|\t]\w", name)]
-    # Such as “oak (trees)” and “trees: oak”, where “oak” is a card too, and never beside it.
-    stuck = [name for name in draft.cards if deck.intersection(_STUCK.split(name)) - {name}]
-    labels = draft.sheet.text(draft.sheet.distinct(draft.label))
     # Or “#1 oak” is a label, and oak is missing.
-    cut_off = [text for text in labels[:SAMPLE] if text.partition(" ")[2] in deck]
-    stuck += cut_off if len(cut_off) > HALF * len(labels[:SAMPLE]) else []
+    labels, deck = draft.sheet.text(draft.sheet.distinct(draft.label))[:SAMPLE], set(draft.cards)
+    cut_off = [text for text in labels if text.partition(" ")[2] in deck]
     is_whole = len(draft.card) > MOST * len(deck) * len(draft.people)
-    if len(halves) > 1 or (len(stuck) > FEW * len(deck) and not is_whole):
+    halves += cut_off if len(cut_off) > HALF * len(labels) and not is_whole else []
+    if len(halves) > 1:
         raise PilewiseError(
-            f"Its lists could not be cut into names: it would have “{(halves or stuck)[0]}”. "
+            f"Its lists could not be cut into names: it would have “{halves[0]}”. "
             "Choose the separator, or put each pile on a line, with commas between its cards."
         )
 
@@ -170,10 +165,6 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
         is_swapped = looks_like_people(draft.cards) == 1 and looks_like_people(draft.people) <= 0
         is_swapped &= bool(plan.between_cards) and signs.faults < HALF
         return "a summary of who put each card in each category" if is_swapped else ""
-    if len(draft.card) < SAMPLE**2 // 10 and any(
-        _lists_more(body, n, draft) for n in range(min(body.width, SAMPLE))
-    ):
-        return "a table with lists of cards in a form that Pilewise does not know"
     is_ragged = plan.header is None and plan.rows == "cards" and signs.unrecorded > FEW / 2
     if is_ragged and _share(lambda name: ": " in name, draft.cards) > MOST:
         return "a free list for each participant"
@@ -208,12 +199,6 @@ def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str
     if is_unsaid and signs.agreement < little and _is_one_scale(body, by_card, signs):
         return "a questionnaire, or a table of ratings"
     return ""
-
-
-def _lists_more(body: Sheet, column: int, draft: Draft) -> bool:
-    """Whether one column holds more placements than the whole reading has."""
-    lists = [cards_in(text, r"[,;:|\n]") for text in body.sample(body.cells[:, column])]
-    return placements_in(lists) > max(len(draft.card), ENOUGH * len(lists))
 
 
 def what_rest_is(frame: Frame) -> str:

@@ -8,7 +8,7 @@ from engine.formats.choices import Ambiguous, Answer, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.guessing.score import Signs
-from engine.formats.headings import looks_like_people
+from engine.formats.headings import looks_like_people, named_by
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import SAMPLE, kinds, numbered
@@ -42,10 +42,12 @@ def doubt_about_reading(
         names = listed([quoted(name) for name in draft.people])
         question = f"It may only describe the cards. Its participants would be {names}."
         return Ambiguous(question, [as_it_is])
-    if len(sizes) >= ENOUGH and plan.arrangement.blocks and _are_the_same(draft):
-        return Ambiguous(
-            "All its sorts are the same, as copies of a template would be.", [as_it_is]
+    if plan.layout == "cells" and _may_list_people(plan, draft):
+        question = (
+            f"Its cards would be “{draft.cards[0]}” and the like. If those are people, and each "
+            "row is a card, write “Card” above the first column."
         )
+        return Ambiguous(question, [as_it_is._replace(words="They are the cards")])
     if signs.twice and options.twice == "unrecorded" and not options.settled:
         slot, first = numbered(draft.person, draft.card)
         is_moved = draft.pile_key != draft.pile_key[first][slot]
@@ -64,6 +66,12 @@ def doubt_about_reading(
     return None
 
 
+def _may_list_people(plan: Plan, draft: Draft) -> bool:
+    """P1 may be a person or a product."""
+    is_unsaid = plan.header is not None and not named_by(plan.columns[0].heading)
+    return is_unsaid and looks_like_people(draft.cards) > 0 >= looks_like_people(draft.people)
+
+
 def _are_among_facts(plan: Plan, people: list[str]) -> bool:
     """Whether most columns are details, and no participant's own, as “Ada x” would be."""
     headings = [plan.columns[n].heading for n in plan.having("attribute", "ignore")]
@@ -76,8 +84,3 @@ def _are_cuts_of_a_tree(draft: Draft) -> bool:
         return False
     sorts = sorted(draft.grid(SAMPLE).T, key=kinds)
     return all(kinds(a) < kinds(b) == kinds(a, b) for a, b in pairwise(sorts))
-
-
-def _are_the_same(draft: Draft) -> bool:
-    labels = draft.grid(SAMPLE)
-    return bool(kinds(labels[:, 0]) > 2 and (labels == labels[:, :1]).all())

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.formats.cells import form_of, pile_number
 from engine.formats.draft import Draft
-from engine.formats.headings import MOMENT, looks_like_people
+from engine.formats.headings import looks_like_people
 from engine.formats.shares import HALF
 from engine.formats.sheet import SAMPLE, evenly, lines_with, repeat_share, sizes_of_piles
 from engine.model.ids import stem
@@ -87,7 +87,6 @@ def measure(draft: Draft, is_list: bool) -> Signs:
     skipping, in_order = _numbering(numbers, filled) if draft.pile is None else (0.0, 0.0)
     users = lines_with(labels)
     own = (users[labels] == 1) & (sizes > 1) & (numbers < 0) & (len(chosen) > 1)
-    are_moments = all(map(MOMENT.fullmatch, draft.cards[:SAMPLE]))
     return Signs(
         twice=repeat_share(person, card),
         no_sort=_mean((largest == filled) | (largest == 1), filled > 0) if filled.any() else 1.0,
@@ -100,7 +99,7 @@ def measure(draft: Draft, is_list: bool) -> Signs:
         own_labels=own.sum() / placed if draft.pile is None else 0.0,
         skipping=skipping,
         in_order=in_order,
-        names=_like_people(draft.people) - (2 if are_moments else _like_people(draft.cards)),
+        names=_like_people(draft.people) - _like_people(draft.cards),
     )
 
 

@@ -37,7 +37,6 @@ TITLE = "A grid"
 ROLES = ("card", "participant", "pile", "round", "status", "attribute", "ignore")
 MANY = "pile"
 OWN_CORNER = "'card'"  # above a clean table that is to be read as it stands, however odd it looks
-_OF_PILES = re.compile(r"(?<=\w)[_ .](group|pile)$", re.IGNORECASE)
 _WITH_CONDITION = re.compile(r"(.+) \(([^()]+)\)", re.DOTALL)
 
 
@@ -109,8 +108,6 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
         return "attribute" if name else "ignore"
 
     names = [headings[n] for n in held]
-    if by_card and all(map(_OF_PILES.search, names)):
-        names = [_OF_PILES.sub("", name) for name in names]
     piles = sort_columns(names) if by_card else _card_columns(names)
     columns = dict(zip(held, piles, strict=True))
     for n, verdict in of_columns.items():
