@@ -231,7 +231,7 @@ def test_each_of_several_sheets_can_be_seen_and_the_choice_undone(app, importing
     def answer(dialog):
         app.press("Both", dialog)
         app.choose(dialog.settings.boxes["sheet"], "Day 1")
-        assert not dialog.settings.answered and dialog.tabs.isHidden()
+        assert not dialog.settings.answered and not dialog.tabs.isVisibleTo(dialog)
         app.choose(dialog.settings.boxes["sheet"], "Day 1/Day 2")
         QTest.keyClick(dialog.findings, Qt.Key.Key_End)
         assert dialog.tabs.currentIndex() == 1
@@ -241,6 +241,24 @@ def test_each_of_several_sheets_can_be_seen_and_the_choice_undone(app, importing
         assert dialog.table.source.text(0, 1) == "Eli"
 
     assert list(importing(None, answer).participant) == [*SORTS, "Eli", "Fay", "Gus"]
+
+
+def test_one_of_several_sheets_can_be_left_out(app, importing):
+    days = [
+        (f"Day {n}", [["plant", *(who + str(n) for who in SORTS)], *GRID[1:]]) for n in (1, 2, 3)
+    ]
+    app.chosen_path = app.folder / "days.xlsx"
+    write_sheets(days, app.chosen_path)
+
+    def answer(dialog):
+        app.press("All of them", dialog)
+        app.press("Leave this one out", dialog)
+        app.press("Take back my answer", dialog)
+        QTest.keyClick(dialog.tabs, Qt.Key.Key_Right)
+        app.press("Leave this one out", dialog)
+        assert dialog.settings.boxes["sheet"].currentText() == "Day 1/Day 3"
+
+    assert list(importing(None, answer).participant) == [who + n for n in "13" for who in SORTS]
 
 
 def test_one_question_after_another_is_answered(app, importing):

@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QButtonGroup, QListView, QRadioButton, QTabBar, QWidget
 
-from engine.formats.choices import ROLES, Ambiguous, Finding
+from engine.formats.choices import ROLES, Ambiguous, Answer, Finding
+from engine.formats.guessing.sheets import AND
 from engine.formats.layouts import LAYOUTS
 from engine.formats.preview import Preview, Source
 from engine.model.text import counted, listed
@@ -66,8 +67,10 @@ class ImportDialog(dialogs.Dialog):
         self.tabs = QTabBar(expanding=False, drawBase=False)
         self._titles: list[str] = []
         self.tabs.setAccessibleName("The sheet that is shown")
+        self.leave_out = basics.button("Leave this one out", self._leave_out)
+        self._tab_row = basics.row(self.tabs, self.leave_out, grow=self.tabs)
         above = basics.column(
-            self.tabs,
+            self._tab_row,
             self.table,
             basics.row(self._role_row, self._row_role_row, STRETCH, busy),
             grow=self.table,
@@ -162,13 +165,18 @@ class ImportDialog(dialogs.Dialog):
                 for title in titles:
                     self.tabs.addTab(without_mnemonic(title))
         self._titles = titles
-        self.tabs.setVisible(bool(titles))
+        self._tab_row.setVisible(bool(titles))
         self._show_sheet()
 
     def _show_sheet(self) -> None:
         if self._titles:
             self.preview = self.preview.showing(self._titles[self.tabs.currentIndex()])
         self.table.set_preview(self.preview)
+
+    def _leave_out(self) -> None:
+        title = self.preview.title
+        rest = AND.join(other for other in self._titles if other != title)
+        self.settings.answer(Answer(f"Leave out {title}", "sheet", rest))
 
     def _layout(self) -> str | None:
         reading = self.preview.part

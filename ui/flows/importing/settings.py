@@ -114,6 +114,7 @@ class ImportSettings(QWidget):
         offered = preview.error.answers if isinstance(preview.error, Ambiguous) else ()
         self._questions |= {each.value: each.words for each in offered if each.option == "question"}
         self._sheets += [each.value for each in offered if each.option == "sheet"]
+        self._sheets += [each.value for each, _ in self.answered if each.option == "sheet"]
         names = [*self._sheets, *(book.choices if book else ())]
         sheets = {sheet: sheet for sheet in names}
         layout = self.options.layout or found.get("layout")
