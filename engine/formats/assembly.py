@@ -1,5 +1,6 @@
 """From a draft's placements to a study."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,7 +13,7 @@ from engine.formats.choices import Finding, ImportOptions
 from engine.formats.draft import Attributes, Draft, codes
 from engine.formats.headings import MOMENT, holds_contacts
 from engine.formats.labels import NO_PILE, FoundPiles, find_piles, with_double_cells_parted
-from engine.formats.sheet import kinds, numbered
+from engine.formats.sheet import SAMPLE, kinds, numbered
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
 from engine.model.progress import Progress
@@ -26,7 +27,7 @@ MOST_IN_TWO_PILES = 20_000  # past this, the table is surely being read the wron
 def assemble(draft: Draft, options: ImportOptions, progress: Progress) -> Study:
     """Adds to the draft's findings."""
     check_size(len(draft.cards), 0)
-    draft = with_double_cells_parted(draft, options)
+    draft = _with_further_sorts(with_double_cells_parted(draft, options))
     cards = apart(map(unescape, draft.cards))
     names, owners = _names(draft, options)
     found = find_piles(draft, options)
@@ -95,6 +96,18 @@ def _names(draft: Draft, options: ImportOptions) -> tuple[list[str], list[str]]:
     names = apart(f"{name} ({condition})" if condition else name for name, condition in pairs)
     own = (draft.variants or counts[pair] > 1 for pair in pairs)
     return names, [name if alone else id for name, id, alone in zip(names, ids, own, strict=True)]
+
+
+def _with_further_sorts(draft: Draft) -> Draft:
+    """“Second sort” after each person's first is a condition, and nobody's name."""
+    bare = [re.sub(r" \(\d+\)$|(?<=^unnamed) P\d+$", "", name) for name in draft.people[:SAMPLE]]
+    for step in () if draft.clean or any(draft.conditions) else range(2, len(bare) // 2 + 1)[:3]:
+        firsts, later = draft.people[::step], (set(bare[n::step]) for n in range(1, step))
+        is_regular = len(draft.people) % step == 0 and all(len(own) == 1 for own in later)
+        if is_regular and len(set(bare[::step])) == len(bare[::step]):
+            people = [name for name in firsts for _ in range(step)]
+            return replace(draft, people=people, conditions=codes("", step) * len(firsts))
+    return draft
 
 
 def _piles(draft: Draft, found: FoundPiles, is_placed: Array, cards: list[str]) -> list[list[Pile]]:

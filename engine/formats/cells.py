@@ -32,6 +32,10 @@ _ERROR = re.compile(r"#(div/0!|value!|ref!|name\?|num!|null!|nv)")  # a spreadsh
 _NO_NUMBER = {"na", "n/a", "n.a", "#n/a", "<na>", "nan", "null", "\\n", "none", "missing", "?", "."}
 _NO_NUMBER |= {
     "n.d",
+    "k.a",
+    "keine angabe",
+    "n.v.t",
+    "ns/nc",
     "skipped",
     "don't know",
     "dk",

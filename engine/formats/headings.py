@@ -78,10 +78,13 @@ _PROPERTY = re.compile(
     r"|version|typ|klasse|farbe|marke|sorte|herkunft|thema|famille|couleur|marque|origine|cépage"
     r"|tipo|clase|familia|marca|origen"
 )
+_SITE = re.compile(r"site|school|class|lab|cent(re|er)|village|city|country|cohort|panel")
 _AID = re.compile(
     r"example|template|instructions|read ?me|deck|summary|overview|results|totals"
     rf"|(answer )?key|(master|{_CARD}) ?(list|key|names)|list of \w+"
 )
+# Fewer, as someone's piles may well be on a sheet called “Cards”, “Template” or “Results”.
+GUIDE = re.compile(r"instructions?|example|read ?me|card list")
 _REFERENCE = re.compile(
     r"e g \w+( \w+)?|(example|answer|expected|intended|proposed|current|existing|original|reference"
     r"|final|correct|model|test|dummy|draft|merged|combined)( \D+)?"
@@ -154,6 +157,11 @@ def is_coded_detail(heading: str) -> bool:
 
 def is_a_property(heading: str) -> bool:
     return bool(_PROPERTY.fullmatch(words_of(heading)))
+
+
+def kind_of_round(heading: str) -> str:
+    """Of a column that tells apart the sorts under one ID. At another site, it is someone else."""
+    return "variant" if _SITE.fullmatch(words_of(heading)) else "round"
 
 
 def asks_for_a_pile(heading: str) -> bool:

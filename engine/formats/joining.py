@@ -11,6 +11,7 @@ from engine.formats.guessing.choice import SEVERAL, guess
 from engine.formats.guessing.frame import ENOUGH, MOST_TITLE_ROWS, between_remarks
 from engine.formats.guessing.score import measure
 from engine.formats.headings import (
+    GUIDE,
     is_detail,
     is_no_participant,
     looks_like_people,
@@ -25,8 +26,6 @@ from engine.model.errors import PilewiseError
 from engine.model.ids import stem
 
 ONE_EACH = "One for each participant"
-# Someone's piles may well be on a sheet called “Cards”, “Template” or “Results”.
-_GUIDE = re.compile(r"instructions?|example|read ?me|card list")
 
 
 def own_sheets(books: Mapping[str, Mapping[str, Sheet]], wanted: str) -> dict[str, Sheet]:
@@ -41,7 +40,7 @@ def own_sheets(books: Mapping[str, Mapping[str, Sheet]], wanted: str) -> dict[st
     found = {}
     for name, book in books.items():
         filled = [title for title, sheet in book.items() if sheet.cells.any()]
-        likely = [title for title in filled if not _GUIDE.fullmatch(words_of(title))] or filled
+        likely = [title for title in filled if not GUIDE.fullmatch(words_of(title))] or filled
         own = [
             t for t in likely if len(book) == 1 or copies[content(book[t])] < max(2, len(several))
         ]

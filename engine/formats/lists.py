@@ -17,6 +17,7 @@ _NUMBERS = re.compile(r"[\d\s,;|/+.–-]+")
 _BETWEEN_NAMES = (r"[\r\n]+", r"\|", ";", "[,、，]", r"\+", "/", "・", r"\s[-–]\s", SPACES, "-")
 # As in “trees: oak, ash” and “trees - oak, ash”: how each is known, and what is cut off.
 _LABELS_FIRST = {r"^[^:,;]+:\s": r"^[^:]+:\s", r"^[^,]+ [-–] (?!.* [-–] ).*,": r"^.+? [-–] "}
+_REMARK = re.compile(r" ?[*?]{1,3}$| [-–(].*")
 _SHORT_WORD = re.compile(r"(?<= )[^\W\d]{1,3}(?= )|(?<= )&(?= )")
 
 
@@ -29,6 +30,11 @@ def cards_in(cell: str, between: str) -> list[str]:
         card for part in (re.split(between, cell) if between else [cell]) if (card := tidy(part))
     ]
     return cards[1:] if len(cards) > 1 and cards[0].endswith(":") else cards  # less a label
+
+
+def less_a_remark(name: str, known: set[str]) -> str:
+    """“oak” for “oak *” or “oak (unsure)”, if oak is known."""
+    return bare if (bare := _REMARK.sub("", name)) in known else name
 
 
 def has_ranges(texts: Sequence[str]) -> bool:
@@ -63,7 +69,9 @@ def find_separator(texts: Sequence[str]) -> str:
     lists = [text for text in texts if "," in text] or texts
     for sign, start in _LABELS_FIRST.items():
         label += f"|{start}" if _having(sign, lists) > MOST * len(lists) else ""
-    uses = Counter(word for text in set(texts) for word in text.split())
+    distinct = set(texts)
+    bare = {less_a_remark(text, distinct) for text in distinct}
+    uses = Counter(word for text in bare for word in text.split())
     if SPACES in patterns and sum(count > 1 for count in uses.values()) <= FEW * len(uses):
         patterns.remove(SPACES)  # words that never recombine are one card's name
     found, size = "", placements_in([[text] for text in texts])

@@ -104,6 +104,7 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     doubts = (doubt for rival in ranked[1:] if (doubt := _question(best, rival)))
     doubt = next(doubts, best.proposal.doubt)
     if best.plan.layout == "grid":
+        lookalikes.check_grid(best.frame, best.plan)
         doubt = doubt or doubt_about_ends(best.frame, best.plan)
     if best.plan.holds == "pile" and not (doubt or options.layout):
         doubt = doubt_about_piles(best.plan, best.draft, best.signs)

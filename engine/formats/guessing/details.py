@@ -159,9 +159,12 @@ def _of_cards(table: Sheet, lines: Array) -> Array:
         found[n] = max(found[n], Cells.ODD * (is_own and not _are_codes(table, line)))
     last = max(np.flatnonzero(found < Cells.UNLIKE), default=0)
     coded = np.where(stray, -1, numbers)[numbers[:, last] >= 0, : last + 1]
-    highest = (coded == coded[:, :last].max(axis=1, initial=1, keepdims=True)).all(axis=0)
+    # The first lines may be details with higher numbers.
+    starts = 0, min(ENOUGH, last // 4)
+    most, least = (coded[:, n:last].max(axis=1, initial=1, keepdims=True) for n in starts)
+    highest = ((least <= coded) & (coded <= most)).all(axis=0)
     if len(coded) > 2 and highest[last]:
-        is_likely = highest[:last].any() and np.ptp(coded[:, last]) < 2
+        is_likely = highest[starts[1] : last].any() and np.ptp(coded[:, last]) < 2
         found[last] = max(found[last], Cells.HIGHEST if is_likely else Cells.ODD)
     return found
 

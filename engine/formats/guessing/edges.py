@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -32,6 +33,7 @@ _FEWEST_SORTS = 7  # for cells to tell
 _MOST_DETAILS = 20  # at one end
 _LOYALTY = np.array([0.0, 0.3, 0.6, 0.8, 0.95])  # how often a card may be with its closest mate
 _ALONE = np.array([0.03, 0.3])  # and how often in a pile of its own
+_A_FURTHER_WORD = re.compile(r"[ _.-]+[^\W\d]{3}\D*")
 _TRAITS = (
     lambda name: name[:1].isupper(),
     lambda name: name.isupper(),
@@ -63,6 +65,30 @@ class Lines:
         margin = len(self.data) // 4
         return evenly(np.array(self.data[margin : len(self.data) - margin]), SAMPLE // 3)
 
+    def doubtful(self, sure: Collection[int]) -> list[int]:
+        """The user, or a heading, has said what those that are `sure` hold."""
+        return self._companions(sure) or [*self.doubtful_ends(sure)] or self._after_an_answer(sure)
+
+    def _after_an_answer(self, sure: Collection[int]) -> list[int]:
+        """One detail that passed for a card makes the next likely, unless its cells say no."""
+        for n, *inner in (self.data, self.data[::-1]) if self.are_cards and self.data[2:] else ():
+            is_next = any(k in sure and k in self.details for k in (n - 1, n + 1))
+            is_open = is_next and n not in sure
+            if is_open and self._by_cells(n, sorted(inner), is_bare=False) > _LIKE_A_CARD / 2:
+                return [n]
+        return []
+
+    def _companions(self, sure: Collection[int]) -> list[int]:
+        """Such as “P1 confidence” beside “P1”, and so on for most."""
+        names, data = self.names, self.data
+        found = [
+            n
+            for before, n in pairwise(data)
+            if names[before] and names[n].startswith(names[before])
+            if _A_FURTHER_WORD.fullmatch(names[n].removeprefix(names[before]))
+        ]
+        return [n for n in found if n not in sure] if len(found) > max(1, len(data) / 3) else []
+
     def doubtful_ends(self, sure: Collection[int] = ()) -> Iterator[int]:
         """Those that may be details too, from each end up to the first that is not."""
         data, details = self.data, self.details
@@ -71,13 +97,15 @@ class Lines:
         can_tell = any(some) and min(len(data), self.cells.shape[1]) > 2
         for inwards, step in ((data, 1), (data[::-1], -1)) if can_tell else ():
             odds = _BESIDE_A_DETAIL if inwards[0] - step in details else _AT_AN_END
-            for place, n in enumerate(inwards[: min(_MOST_DETAILS, len(data) // 2)]):
+            outer = inwards[: min(_MOST_DETAILS, len(data) // 2)]
+            for place, n in enumerate(outer):
                 name, inner = self.names[n], sorted(inwards[place + 1 :])
                 if n in sure or is_literal(name) or stem(name) == series:
                     break
-                is_odd = bool(series) or _is_odd(
-                    name, [self.names[k] for k in self.middle if k != n]
-                )
+                is_odd = bool(series) or self._has_an_odd_name(n)
+                if is_odd and self.are_cards and not series:  # two details may share their words
+                    alike = set(takewhile(self._has_an_odd_name, outer[place:]))
+                    inner = [k for k in inner if k not in alike]
                 odds += is_odd * (_ODD_NAME if self.are_cards else _ODD_NAME_OF_A_SORT)
                 further = inwards[min(place + ENOUGH, len(data) // 2)]
                 odds += _SURELY * (not name or self._is_cut_off(n, further))
@@ -85,6 +113,9 @@ class Lines:
                     break
                 yield n
                 odds = _BESIDE_A_DETAIL
+
+    def _has_an_odd_name(self, n: int) -> bool:
+        return _is_odd(self.names[n], [self.names[k] for k in self.middle if k != n])
 
     def _is_cut_off(self, n: int, inner: int) -> bool:
         """By a detail between the two, in a table whose middle has none."""

@@ -22,6 +22,7 @@ ENOUGH = 5  # fewer cells than this may count up, or all differ, by chance
 _RULE = re.compile(r"[:| ]*-{3}[-=+:| ]*")  # as under the header of a Markdown table
 _TOTAL = re.compile(r"(?i)(?:grand |(.+) )?(?:(?:sub)?totals?|sum)(?: (.+))?")
 _PHASE = re.compile(r"(trial |block )?(phase|block|stage|part|task|type)( name| type| ?code)?")
+_CROSS = re.compile(r"(<[^>]+>)*\+(<[^>]+>)*")
 _PRACTICE = re.compile(r"(practice|training|example|warm ?up|übung|fixation|instructions?)( \w+)?")
 
 
@@ -79,13 +80,13 @@ class Frame:
         return replace(self, skipped=self.skipped.union(found)) if found else self
 
     def without_practice(self) -> "Frame":
-        """A log of trials may begin with some that only teach the task."""
-        columns = [
-            n for n, name in enumerate(self.headings[:SAMPLE]) if _PHASE.fullmatch(words_of(name))
-        ]
-        cells = self.table.cells[:, columns]
+        """A log of trials may have some that only teach the task, or show a cross to look at."""
+        words = list(map(words_of, self.headings[:SAMPLE]))
+        cells = self.table.cells[:, [n for n, name in enumerate(words) if _PHASE.fullmatch(name)]]
         practice = self.table.each(lambda cell: bool(_PRACTICE.fullmatch(words_of(cell))), cells)
-        rows = np.flatnonzero(practice.any(axis=1)).tolist()
+        shown = self.table.cells[:, [n for n, w in enumerate(words) if w == "stimulus"]]
+        fixation = self.table.each(lambda cell: bool(_CROSS.fullmatch(cell)), shown)
+        rows = np.flatnonzero(practice.any(axis=1) | fixation.any(axis=1)).tolist()
         is_some = 0 < len(rows) < MOST * self.table.height
         return replace(self, skipped=self.skipped.union(rows)) if is_some else self
 

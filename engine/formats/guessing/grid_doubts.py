@@ -26,7 +26,7 @@ def doubt_about_ends(frame: Frame, plan: Plan) -> Ambiguous | None:
     details = {k for k, n in enumerate(columns) if plan.columns[n].role != "pile"}
     sure = {k for k, n in enumerate(columns) if n in frame.asked}
     sure |= set() if by_card else named_as_piles(names)
-    found = Lines(body, cells.T[columns], names, not by_card, details).doubtful_ends(sure)
+    found = Lines(body, cells.T[columns], names, not by_card, details).doubtful(sure)
     if doubted := {int(body.columns[columns[k]]): names[k] for k in found}:
         return doubt_about("column", doubted, frame.options)
 
@@ -35,7 +35,7 @@ def doubt_about_ends(frame: Frame, plan: Plan) -> Ambiguous | None:
     sure = set(np.flatnonzero(np.isin(body.rows + 1, [int(n) for n, _ in frame.options.row])))
     if plan.clean:  # it has a row for a card that nobody placed
         sure |= set(np.flatnonzero(~body.each(form_of, cells).any(axis=1)))
-    found = Lines(body, cells, names, by_card, set(np.flatnonzero(detail_rows))).doubtful_ends(sure)
+    found = Lines(body, cells, names, by_card, set(np.flatnonzero(detail_rows))).doubtful(sure)
     doubted = {int(body.rows[n]): names[n] for n in found}
     return doubt_about("row", doubted, frame.options) if doubted else None
 

@@ -10,7 +10,7 @@ from engine.formats.choices import Ambiguous, Answer, Finding, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, evenly, numbered
+from engine.formats.sheet import SAMPLE, evenly, kinds, numbered
 from engine.model.piles import Array
 from engine.model.text import listed
 
@@ -110,11 +110,13 @@ def _unlike_in_cards(draft: Draft, cells: Array, sizes: Array) -> Iterator[int]:
         is_a_mark = says_no_number(text) and text[0].isalpha() and draft.pile is not None
         # Where piles are numbered from 0, everyone has one.
         is_a_mark |= text == "0" and 2 < users[cell] < MOST * people
+        is_stray = is_closed and uses[cell] <= 2 * users[cell] <= people and not text[-1:].isdigit()
+        is_always_alone = uses[cell] == users[cell] > max(2, FEW * people)
         if is_a_mark or _LEFT_OVER.search(text) or _LEFT_OVER.search(legend.get(text, "")):
             yield cell
         elif users[cell] > people or _CATCH_ALL.search(text):
             continue
-        elif is_closed and uses[cell] <= 2 * users[cell] <= people and not text[-1].isdigit():
+        elif is_stray or (is_always_alone and _is_scattered(draft, cell)):
             yield cell
         elif re.search(_NOT, text) and users[cell] > 1:
             doubted[cell] = HALF
@@ -127,6 +129,12 @@ def _unlike_in_cards(draft: Draft, cells: Array, sizes: Array) -> Iterator[int]:
         for cell in list(doubted)[:SAMPLE] if usual > chance + FEW else ():
             if _company(draft, piles, cell) < chance + doubted[cell] * (usual - chance):
                 yield cell
+
+
+def _is_scattered(draft: Draft, cell: int) -> bool:
+    """A pile of one is called after its card. A mark for a gap is on another card each time."""
+    cards = draft.card[draft.label == cell]
+    return _is_a_word(draft.sheet.texts[cell]) and kinds(cards) == len(cards)
 
 
 def _is_a_word(cell: str) -> bool:

@@ -80,6 +80,39 @@ def check_cells(draft: Draft) -> None:
         )
 
 
+def check_grid(frame: Frame, plan: Plan) -> None:
+    """A second grid, beside or below the first, would be read with the first one's names."""
+    body, ids, held = frame.body, plan.having("card", "participant")[:1], plan.having("pile")
+    if not ids or plan.header is None or body.height < 2:
+        return
+    names, corner, inner = body.cells[:, ids[0]], frame.headings[ids[0]], range(held[0], held[-1])
+    is_named = np.isin(body.cells[0], names)
+    found = [
+        f"Column {body.columns[n] + 1}"
+        for n in inner
+        if (is_headed := frame.headings[n] == corner != "") or is_named[n]
+        if _names_anew(body, body.cells[:, n], names, is_headed)
+    ]
+    names = frame.table.cells[plan.header, held]
+    for n in np.flatnonzero(np.isin(body.cells[:-1, held[0]], names))[:SAMPLE]:
+        if _names_anew(body, body.cells[n, held], names):
+            found.append(f"Row {body.rows[n] + 1}")
+    if found:
+        raise PilewiseError(
+            f"{found[0]} seems to start a second grid, whose names are not in the same order. "
+            "Put each grid on a sheet of its own. Pilewise can then read them together."
+        )
+
+
+def _names_anew(table: Sheet, line: Array, names: Array, is_headed: bool = False) -> bool:
+    """Numbers may be the places in an order, unless they are headed as the names are."""
+    filled = line[line != 0]
+    if len(filled) < ENOUGH or repeat_share(filled) or (line == names)[line != 0].all():
+        return False
+    are_names = np.isin(filled, names).mean() > MOST and not is_number(table.texts[filled[0]])
+    return is_headed or bool(are_names)
+
+
 def check_blocks(plan: Plan, proposal: Proposal, sheet: Sheet) -> None:
     """Read as one person's list, a block with many columns of piles would lose all but one."""
     is_stack = plan.layout == "placements" and plan.arrangement.blocks and not sheet.titles

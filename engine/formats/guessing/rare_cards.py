@@ -10,6 +10,7 @@ from engine.formats.draft import Draft
 from engine.formats.guessing.edges import Lines
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.guessing.strangers import closed_lines, is_one_deck, may_be_a_detail
+from engine.formats.headings import GUIDE, words_of
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, kinds, numbered
 from engine.model.ids import stem
@@ -23,6 +24,7 @@ _OUTCOMES = {None: "", True: ", which is kept as a card", False: ", which is lef
 def without_rare_cards(draft: Draft, are_cards: bool | None, lists_cards: bool) -> Draft:
     is_doubtful = _rare(draft, lists_cards)
     if len(draft.people) > 2 and is_one_deck(draft):
+        is_doubtful |= _instructions(draft)
         if lists_cards:
             is_doubtful |= _aloof(draft)
         elif draft.pile is None:
@@ -86,6 +88,13 @@ def _aloof(draft: Draft) -> Array:
     apart = np.flatnonzero(is_apart[draft.card])
     is_apart[draft.card[apart[draft.is_numbered(apart)]]] = False
     return is_aloof | _is_at_an_end(draft, is_apart & draft.label.any())
+
+
+def _instructions(draft: Draft) -> Array:
+    """On a board, they are cards that stay in a list of their own."""
+    is_under = draft.sheet.each(lambda cell: bool(GUIDE.fullmatch(words_of(cell))), draft.label)
+    counts = np.bincount(draft.card)
+    return (counts > 0) & (np.bincount(draft.card, is_under) == counts)
 
 
 def _melted_facts(draft: Draft) -> Iterator[int]:

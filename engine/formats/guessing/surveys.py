@@ -6,7 +6,7 @@ from os.path import commonprefix
 import numpy as np
 
 from engine.formats.choices import Ambiguous, ImportOptions, answers
-from engine.formats.guessing.frame import MOST_TITLE_ROWS, Frame
+from engine.formats.guessing.frame import ENOUGH, MOST_TITLE_ROWS, Frame
 from engine.formats.guessing.lookalikes import is_scale
 from engine.formats.headings import role_of, words_of
 from engine.formats.lists import lists_a_deck
@@ -21,6 +21,7 @@ _OWN_COLUMNS = re.compile(
     r"|(recipient|location) .*"
 )
 _PART = re.compile(r"(.+?)_(\d+_GROUP|\d+_\d+_RANK|\d+_\d+|\d+)", re.IGNORECASE)
+_SHORTEST_QUESTION = 12  # letters before the card
 _SORTING = re.compile(r"\b(sort|group|pile|categor|grupp|kategor|catégor|grup)", re.IGNORECASE)
 
 
@@ -47,8 +48,10 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
     for n, name in enumerate(names):
         if part := _PART.fullmatch(name):
             questions.setdefault(part[1], []).append(n)
+    if single := _one_for_each_card(names, texts):
+        questions[names[single[0]]] = single
     wording = {
-        name: f"{name}: {_wording([texts[n] for n in own]).strip(' -')}"
+        name: f"{name}: {_wording([texts[n] for n in own]).strip(' -') or texts[own[0]]}"
         for name, own in questions.items()
         if len(own) > 1
     }
@@ -75,6 +78,16 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
     )
 
 
+def _one_for_each_card(names: list[str], texts: list[str]) -> list[int]:
+    """Questions that differ only in a card, as “Where would you put oak?” and the next do."""
+    alike: dict[str, list[int]] = {}
+    for n, (name, text) in enumerate(zip(names, texts, strict=True)):
+        if not _PART.fullmatch(name):
+            alike.setdefault(text[:_SHORTEST_QUESTION], []).append(n)
+    most = max(alike.values(), key=len, default=[])
+    return most if len(most) > ENOUGH else []
+
+
 def _chosen(
     frame: Frame, names: list[str], questions: dict[str, list[int]], wording: dict[str, str]
 ) -> str:
@@ -99,6 +112,13 @@ def _wording(texts: list[str]) -> str:
     return shared[: shared.rfind(" - ") + 3] if " - " in shared else shared[: shared.rfind("-") + 1]
 
 
+def _cards_in_questions(texts: list[str]) -> list[str]:
+    """Less the words that all have before the card, and after it."""
+    start, end = (commonprefix(own) for own in (texts, [text[::-1] for text in texts]))  # noqa: RUF071
+    start, end = start[: start.rfind(" ") + 1], re.sub(r"^[\w)]+", "", end[::-1])
+    return [text.removeprefix(start).removesuffix(end).strip('"“”') for text in texts]
+
+
 def _sort_columns(names: list[str], texts: list[str], members: list[int]) -> dict[int, Column]:
     # The columns of ranks name each card in full. The lists of a group part them by commas.
     ranks = [n for n in members if names[n].upper().endswith("RANK")]
@@ -108,6 +128,8 @@ def _sort_columns(names: list[str], texts: list[str], members: list[int]) -> dic
         n: texts[n][start:].removesuffix(" - Rank" if ranks else "").strip() or names[n]
         for n in members
     }
+    if not _PART.fullmatch(names[members[0]]):
+        rest = dict(zip(members, _cards_in_questions([texts[n] for n in members]), strict=True))
     if names[members[0]].upper().endswith("GROUP"):
         return {n: Column("card", texts[n], pile=rest[n]) for n in members}
     if not re.search(r"_\d+_\d+(_RANK)?$", names[members[0]], re.IGNORECASE):

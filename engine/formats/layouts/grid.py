@@ -22,6 +22,7 @@ from engine.formats.guessing.grid_names import are_crossed, grid_headings, id_co
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import (
     is_detail,
+    kind_of_round,
     looks_like_people,
     named_by,
     role_of,
@@ -67,7 +68,7 @@ def sort_columns(names: Sequence[str]) -> list[Column]:
 def _card_columns(names: Sequence[str]) -> list[Column]:
     """A form's grid heads each column with its question, and then the card in brackets."""
     parts = [part for part in map(IN_BRACKETS.fullmatch, names) if part]
-    is_form = len(parts) == len(names) and len({part[1] for part in parts}) == 1
+    is_form = len({part[2] for part in parts}) == len(names)
     cards = [part[2] for part in parts] if is_form else names
     return [Column("pile", name, card=card) for name, card in zip(names, cards, strict=True)]
 
@@ -89,6 +90,9 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
     of_rows, of_columns = _details(frame, headings, row_names, ids, by_card)
     if ids and ids < body.width - 1:  # what stands before the IDs is no pile
         of_columns |= dict.fromkeys(range(ids if ids < ENOUGH else 0), DETAIL)
+    if ids is not None and headings[ids]:  # a wide grid may have its names again
+        again = (n for n, heading in enumerate(headings) if heading == headings[ids] and n != ids)
+        of_columns |= {n: "ignore" for n in again if body.text(body.cells[:, n]) == row_names}
     second = headings[1 % body.width]
     is_a_sort = role_of(second) or stem(second) == usual_series(headings[:SAMPLE])
     if by_card and ids == 0 and not is_a_sort and are_crossed(body):
@@ -235,10 +239,11 @@ def _find_round(frame: Frame, ids: int, of_columns: dict[int, str]) -> Ambiguous
     for n in range(min(ENOUGH, body.width)):
         if repeat_share(who, body.cells[:, n]) or n in frame.asked:
             continue
+        role = kind_of_round(frame.headings[n])
         if n not in of_columns:
-            answers = [(n, "round", "It is the round"), (n, "pile", "It is a card")]
+            answers = [(n, role, f"It is the {role}"), (n, "pile", "It is a card")]
             return frame.column_doubt(f"IDs recur, and {frame.title(n)} tells them apart.", answers)
-        of_columns[n] = "round"
+        of_columns[n] = role
         break
     return None
 

@@ -48,6 +48,8 @@ def _cut(text: str, marks: re.Pattern[str]) -> Cut:
     parts: Cut = {}
     start, left = 0, None
     for mark in marks.finditer(text):
+        if "\n" in text and mark[0] != ":":
+            continue  # where each card has a line, it starts a remark on that card
         parts.setdefault((left, mark.lastindex), text[start : mark.start()])
         start, left = mark.end(), mark.lastindex
     parts[left, None] = text[start:]
@@ -75,6 +77,8 @@ def find_piles(lines: list[Line]) -> set[str]:
     counts = Counter(card for cards in lists[usual] for card in cards if card in listed)
     least = max(1, HALF * usual_count(counts))
     deck = {card for card in listed if counts[card] > least and card.count("(") == card.count(")")}
+    singulars = set(map(_singular, deck))
+    deck |= {card for card in listed if _singular(card) in singulars}  # as one typist has them
     for line, cut in zip(lines, cuts, strict=True):
         _take_cards(line, cut, usual, between[usual], deck)
     # A lone name must stand as the piles do, or it may be a label, a title or a remark.
@@ -93,6 +97,10 @@ def find_piles(lines: list[Line]) -> set[str]:
         for line in firsts:  # they count the people
             line.cards, line.is_a_pile = [], False
     return deck
+
+
+def _singular(name: str) -> str:
+    return name.casefold().removesuffix("s")
 
 
 def _take_cards(line: Line, cut: Cut, usual: Sides, between: str, deck: set[str]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from engine.formats.cells import is_numbering
-from engine.formats.lists import cards_in
+from engine.formats.lists import cards_in, less_a_remark
 from engine.formats.notes.lines import Line, lines_of, shapings
 from engine.formats.notes.piles import drop_mentions, find_piles, take_labels
 from engine.formats.notes.sorts import Sort, by_file, find_sorts
@@ -96,6 +96,7 @@ def _fit(sorts: list[Sort], deck: set[str]) -> float:
     for sort in sorts:
         piles = [line for line in sort.lines if line.is_a_pile or deck.issuperset(line.cards)]
         cards = [card for line in piles for card in line.cards]
+        cards = [card if card in deck else less_a_remark(card, deck) for card in cards]
         right, typed, missing = (len("".join(x)) for x in (deck & {*cards}, cards, deck - {*cards}))
         labels = (text for line in piles for text in line.label)
         typed += sum(

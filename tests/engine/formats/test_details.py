@@ -195,7 +195,7 @@ def test_a_fact_between_two_others_is_never_a_card_in_silence():
     rows = [["Participant", "gender", "edu", "smoker", *CARDS]]
     rows += [[f"P{n}", 1 + n % 2, 4 - n, 1 + n // 2, *sort] for n, sort in enumerate(NUMBERS)]
     with pytest.raises(Ambiguous, match="“edu”"):
-        read(rows, column=(("gender", "attribute"), ("smoker", "attribute")))
+        read(rows, column=(("gender", "attribute"), ("smoker", "attribute"), ("moss", "pile")))
 
 
 def test_a_small_last_batch_on_its_own_sheet_is_not_passed_over(tmp_path):

@@ -63,7 +63,58 @@ def typed_into_a_survey():
     ]
 
 
+def with_gaps(mark):
+    rows = by_card(np.vstack([worded(*WORDS)[:7], worded("big", "wee", "dry", "wet")[7:]]))
+    for n in range(1, 5):
+        rows[2 * n][n] = mark
+    return rows
+
+
+def with_confidence():
+    columns = [["plant", *CARDS]]
+    for who, own, numbers in zip(PEOPLE, worded(*WORDS), NUMBERS[::-1], strict=True):
+        columns += [[who, *own], [f"{who} how sure", *numbers]]
+    return transposed(columns)
+
+
+def a_form_of_three_questions():
+    headings = [f"Sort these ({n // 6 + 1} of 2) [{card}]" for n, card in enumerate(CARDS)]
+    often = ["daily", "never", "weekly"] * 4
+    return [
+        ["Participant", "Do you garden? [indoors]", "Do you garden? [outside]", *headings],
+        *([who, *often[n : n + 2], *worded(*WORDS)[n]] for n, who in enumerate(PEOPLE)),
+    ]
+
+
+def placements(*first):
+    return [
+        [who, *pair]
+        for who, own in zip(PEOPLE, worded(*WORDS), strict=True)
+        for pair in [*first, *zip(CARDS, own, strict=True)]
+    ]
+
+
+def as_notes(name, own, form="{}"):
+    piles = ((WORDS[k], map(form.format, cards_of(own, k))) for k in sorted(set(own)))
+    return "\n".join([name, *(f"{label}: {', '.join(cards)}" for label, cards in piles), ""])
+
+
+CARD_ROWS, PERSON_ROWS = by_card(NUMBERS), by_person(NUMBERS)
+REVERSED = [[row[0], *row[:0:-1]] for row in PERSON_ROWS]
+EXPECTED = [{frozenset(cards_of(own, k)) for k in set(own)} for own in PILES]
 DOUBTFUL = {
+    "Column 7 seems to start a second grid": [
+        [*left[:6], right[0], *right[6:]]
+        for left, right in zip(CARD_ROWS, [CARD_ROWS[0], *CARD_ROWS[:0:-1]], strict=True)
+    ],
+    "Row 7 seems to start a second grid": [*PERSON_ROWS[:6], REVERSED[0], *REVERSED[6:]],
+    "“vet ikke” may not be": with_gaps("vet ikke"),
+    "“Ada how sure”, “Bea how sure”": with_confidence(),
+    "“Do you garden.*“Do you garden": a_form_of_three_questions(),
+    "“Drag each card”": [
+        ["participant", "card", "pile"],
+        *placements(("Drag each card", "Instructions"), ("Then press Done", "Instructions")),
+    ],
     "attendance": by_card(worded("present", "absent", "present", "present")),
     "a questionnaire": by_person(worded("agree", "disagree", "neutral", "strongly agree")),
     "how often": by_person(worded("never", "rarely", "often", "always")),
@@ -80,6 +131,11 @@ DOUBTFUL = {
     ],
 }
 READABLE = {
+    "a cross between trials": [
+        ["subject", "stimulus", "response"],
+        *(row for trial in placements() for row in ([trial[0], "+", ""], trial)),
+    ],
+    "the names again": [[*row[:6], row[0], *row[6:]] for row in CARD_ROWS],
     "subheadings": with_subheadings(),
     "a second table": [
         *by_card(NUMBERS),
@@ -103,5 +159,78 @@ def test_it_is_asked_about_or_refused(words):
 
 @pytest.mark.parametrize("name", READABLE)
 def test_it_is_read_rightly(name):
-    expected = [{frozenset(cards_of(own, k)) for k in set(own)} for own in PILES]
-    assert partitions(read_as_headed(READABLE[name]).study) == expected
+    assert partitions(read_as_headed(READABLE[name]).study) == EXPECTED
+
+
+def test_a_card_may_be_called_as_the_corner_is():
+    rows = [[*PERSON_ROWS[0][:5], "participant", *PERSON_ROWS[0][6:]], *PERSON_ROWS[1:]]
+    assert read(rows).counts.startswith("12 cards")
+
+
+def test_a_german_mark_for_a_gap_is_no_pile():
+    assert read_as_headed(with_gaps("k.A.")).counts.endswith("4 unrecorded")
+
+
+def test_the_parts_of_a_form_give_bare_cards():
+    reading = read(a_form_of_three_questions(), column=(("2", "ignore"), ("3", "ignore")))
+    assert partitions(reading.study) == EXPECTED
+
+
+def test_a_count_of_piles_is_asked_about_beside_facts_with_higher_numbers():
+    numbers = np.minimum(NUMBERS, np.array([3, 4] * 5)[:, None])
+    rows = by_person(numbers, ["kpl", *numbers.max(axis=1)])
+    rows = [[row[0], year, *row[1:]] for row, year in zip(rows, ["vk", *[4] * 10], strict=True)]
+    with pytest.raises(PilewiseError, match="“kpl”"):
+        read(rows, column=(("vk", "attribute"),))
+
+
+def test_the_column_after_a_confirmed_detail_needs_less_to_be_asked_about():
+    facts = ["site", *[1, 2] * 5], ["educ", 3, 4, 2, 1, 2, 1, 4, 3, 4, 2]
+    rows = [[row[0], *own, *row[1:]] for row, *own in zip(PERSON_ROWS, *facts, strict=True)]
+    with pytest.raises(PilewiseError, match="“educ”"):
+        read(rows, column=(("site", "attribute"),))
+
+
+@pytest.mark.parametrize(("heading", "people"), [("site", 10), ("light", 5)])
+def test_one_id_at_two_sites_is_two_people(heading, people):
+    rows = [
+        ["ab"[PEOPLE.index(who) // 5], f"P{PEOPLE.index(who) % 5}", *rest]
+        for who, *rest in placements()
+    ]
+    study = read([[heading, "participant", "card", "pile"], *rows]).study
+    assert (len(study.participants), len(study.rows)) == (people, 10)
+
+
+def test_a_second_sort_in_notes_is_the_same_person_s():
+    names = [name for who in PEOPLE[:5] for name in (f"\n{who}\nFirst sort", "Second sort")]
+    study = read("".join(map(as_notes, names, PILES))).study
+    assert (list(study.participant), partitions(study)) == (PEOPLE[:5], EXPECTED)
+
+
+def test_one_typist_s_plurals_are_offered_as_slips():
+    notes = "\n".join(map(as_notes, PEOPLE, PILES, ["{}", "{}", "{}s", *["{}"] * 7]))
+    with pytest.raises(PilewiseError, match="“oaks” for “oak”"):
+        read(notes)
+    assert partitions(read(notes, slips=True).study) == EXPECTED
+
+
+def test_remarks_beside_bullets_do_not_cut_the_cards_into_words():
+    remarks = iter([*[""] * 4, " *", *[""] * 5, " - not sure", *[""] * 5, " (hesitated)"] * 9)
+    lines = []
+    for who, own in zip(PEOPLE, PILES, strict=True):
+        lines += ["", f"## {who}", ""]
+        for k in sorted(set(own)):
+            cards = (f"  - {card} {card[::-1]}{next(remarks)}" for card in cards_of(own, k))
+            lines += [f"- {WORDS[k]}", *cards]
+    study = read("\n".join(lines), slips=True).study
+    assert set(study.card) == {f"{card} {card[::-1]}" for card in CARDS}
+
+
+def test_a_survey_may_have_a_question_for_each_card():
+    texts = [f'Which group is "{card}" in?' for card in CARDS]
+    rows = [
+        ["ResponseId", *(f"Q{n}" for n in range(13))],
+        ["Response ID", "Do you garden?", *texts],
+        *([f"R_{n}", "No", *own] for n, own in enumerate(worded(*WORDS))),
+    ]
+    assert partitions(read(rows).study) == EXPECTED
