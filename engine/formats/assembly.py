@@ -23,6 +23,10 @@ from engine.model.values import is_time_taken
 
 MOST_IN_TWO_PILES = 20_000  # past this, the table is surely being read the wrong way
 
+_A_FURTHER_SORT = re.compile(
+    r"(?i)\b(sort\w*|round|session|trial|rep|repeat|retest|again|runde|durchgang|tri|unnamed)\b"
+)
+
 
 def assemble(draft: Draft, options: ImportOptions, progress: Progress) -> Study:
     """Adds to the draft's findings."""
@@ -104,6 +108,7 @@ def _with_further_sorts(draft: Draft) -> Draft:
     for step in () if draft.clean or any(draft.conditions) else range(2, len(bare) // 2 + 1)[:3]:
         firsts, later = draft.people[::step], (set(bare[n::step]) for n in range(1, step))
         is_regular = len(draft.people) % step == 0 and all(len(own) == 1 for own in later)
+        is_regular = is_regular and all(map(_A_FURTHER_SORT.search, bare[1:step]))
         if is_regular and len(set(bare[::step])) == len(bare[::step]):
             people = [name for name in firsts for _ in range(step)]
             return replace(draft, people=people, conditions=codes("", step) * len(firsts))

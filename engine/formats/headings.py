@@ -159,9 +159,8 @@ def is_a_property(heading: str) -> bool:
     return bool(_PROPERTY.fullmatch(words_of(heading)))
 
 
-def kind_of_round(heading: str) -> str:
-    """Of a column that tells apart the sorts under one ID. At another site, it is someone else."""
-    return "variant" if _SITE.fullmatch(words_of(heading)) else "round"
+def is_a_site(heading: str) -> bool:
+    return bool(_SITE.fullmatch(words_of(heading)))
 
 
 def asks_for_a_pile(heading: str) -> bool:

@@ -23,9 +23,9 @@ from engine.formats.marks import lists_of_marks
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import Sheet, repeat_share
 from engine.model.errors import PilewiseError
-from engine.model.ids import stem
 
 ONE_EACH = "One for each participant"
+_NEW_TAB = re.compile(r"(Sheet|Tabelle|Feuil|Hoja|Blad|Foglio|Лист|工作表) ?\d+( \(\d+\))?")
 
 
 def own_sheets(books: Mapping[str, Mapping[str, Sheet]], wanted: str) -> dict[str, Sheet]:
@@ -108,14 +108,13 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
 
 def ids_on_forms(parts: Mapping[str, Sheet]) -> dict[str, str]:
     """Where tabs are still “Sheet1” and so on, each form's line “Participant:” has its ID."""
-    ids = {
-        name: line[1]
-        for name, part in parts.items()
-        for line in (list(filter(None, part.row(n))) for n in range(min(ENOUGH, part.height)))
-        if len(line) == 2 and line[0].endswith(":") and named_by(line[0]) == "participant"
-    }
-    is_series = len(set(map(stem, ids))) == 1 and looks_like_people([*ids]) <= 0
-    return ids if is_series and len({*ids.values(), *parts}) == len(ids) + len(parts) else {}
+    ids: dict[str, str] = {}
+    for name, part in parts.items():
+        for n in range(min(ENOUGH, part.height)) if _NEW_TAB.fullmatch(name) else ():
+            line = list(filter(None, part.row(n)))
+            if len(line) == 2 and line[0].endswith(":") and named_by(line[0]) == "participant":
+                ids.setdefault(name, line[1])
+    return ids if len(ids) > 1 and len({*ids.values(), *parts}) == len(ids) + len(parts) else {}
 
 
 def _is_a_header(table: Sheet, row: int) -> bool:

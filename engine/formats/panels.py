@@ -10,11 +10,15 @@ from engine.formats.guessing.choice import SEVERAL
 from engine.formats.guessing.frame import ENOUGH, MOST_TITLE_ROWS
 from engine.formats.headings import is_detail, named_by, named_singly, role_of, words_of
 from engine.formats.joining import joined
+from engine.formats.layouts.grid import OWN_CORNER
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import Sheet, repeat_share
+from engine.model.ids import stem
 
 
 def panels_joined(sheet: Sheet) -> Sheet:
+    if sheet.cells.size and sheet.texts[sheet.cells[0, 0]] == OWN_CORNER:
+        return sheet
     return _side_by_side(sheet) or _below_each_other(sheet) or sheet
 
 
@@ -32,10 +36,18 @@ def _below_each_other(sheet: Sheet) -> Sheet | None:
     cells = np.hstack([first, *(page[:, 1:] for page in others)])
     names = cells[0, 1:][cells[:, 1:].any(axis=0)]
     are_people = names.all() and not repeat_share(names) and len(names) > SEVERAL * (len(pages) - 1)
-    lone = sheet.cells[sheet.filled == 1].max(axis=1, initial=0)  # titles, unless they recur
-    if not are_people or table.share(is_mark, cells[1:, 1:]) > MOST or repeat_share(lone):
+    is_titled = (sheet.filled[rows[0] : rows[-1]] == 1).any()  # perhaps as “Confidence”
+    are_people = are_people and _go_on(table.text(names), table.text(first[0, 1:]), is_titled)
+    if not are_people or table.share(is_mark, cells[1:, 1:]) > MOST:
         return None
     return Sheet(cells, sheet.texts, np.arange(len(cells)), np.arange(cells.shape[1]), sheet.name)
+
+
+def _go_on(names: list[str], first: list[str], is_titled: bool) -> bool:
+    """As P6 does after P5. “Ada again” does not, nor does any name under a title of its own."""
+    starts = tuple(f"{name}{mark}" for name in first if name for mark in " _")
+    is_a_series = len(set(map(stem, names))) == 1
+    return is_a_series or not (is_titled or any(name.startswith(starts) for name in names))
 
 
 def _side_by_side(sheet: Sheet) -> Sheet | None:

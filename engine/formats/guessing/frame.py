@@ -11,7 +11,7 @@ import numpy as np
 from engine.formats.cells import COMMENT_MARKS, form_of, is_number, pile_number
 from engine.formats.choices import Ambiguous, Answer, ImportOptions
 from engine.formats.draft import codes
-from engine.formats.headings import is_private, named_by, named_singly, role_of, words_of
+from engine.formats.headings import is_a_site, is_private, named_by, named_singly, role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import NOWHERE, SAMPLE, Sheet, evenly, filled_down, numbered
@@ -86,6 +86,7 @@ class Frame:
         practice = self.table.each(lambda cell: bool(_PRACTICE.fullmatch(words_of(cell))), cells)
         shown = self.table.cells[:, [n for n, w in enumerate(words) if w == "stimulus"]]
         fixation = self.table.each(lambda cell: bool(_CROSS.fullmatch(cell)), shown)
+        fixation &= fixation.sum() > FEW * self.table.height  # or it is a card
         rows = np.flatnonzero(practice.any(axis=1) | fixation.any(axis=1)).tolist()
         is_some = 0 < len(rows) < MOST * self.table.height
         return replace(self, skipped=self.skipped.union(rows)) if is_some else self
@@ -126,6 +127,13 @@ class Frame:
         return Ambiguous(
             question, (Answer(words, "column", ((places[n], role),)) for n, role, words in answers)
         )
+
+    def site_doubt(self, column: int) -> Ambiguous | None:
+        """About the column that tells apart the sorts under one ID. A site may be a website."""
+        if column in self.asked or not is_a_site(self.headings[column]):
+            return None
+        answers = [(column, "variant", "Different people"), (column, "round", "The same people")]
+        return self.column_doubt(f"The same IDs come under each {self.title(column)}.", answers)
 
     def title(self, column: int) -> str:
         heading = self.headings[column]

@@ -72,6 +72,12 @@ def id_columns(frame: Frame, headings: list[str], rows: str) -> list[int | None]
     return [0, None] if verdict is None else [0 if verdict else None]
 
 
+def share_alike(body: Sheet, one: int, other: int) -> float:
+    """Of the rows, those that have one name in both columns."""
+    ours, theirs = (map(text.spelling, body.text(body.cells[:, n])) for n in (one, other))
+    return sum(map(str.__eq__, ours, theirs)) / body.height
+
+
 def are_crossed(body: Sheet) -> bool:
     """Whether the first column's values come again, each time beside another word in the second."""
     who, when = body.cells[:, :2].T if body.width > 2 else np.zeros((2, 0), int)

@@ -14,6 +14,7 @@ from engine.formats.cells import (
     is_number,
     is_numbering,
     pile_number,
+    spelling,
 )
 from engine.formats.draft import Draft
 from engine.formats.guessing.families import phases
@@ -86,16 +87,14 @@ def check_grid(frame: Frame, plan: Plan) -> None:
     if not ids or plan.header is None or body.height < 2:
         return
     names, corner, inner = body.cells[:, ids[0]], frame.headings[ids[0]], range(held[0], held[-1])
-    is_named = np.isin(body.cells[0], names)
-    found = [
-        f"Column {body.columns[n] + 1}"
-        for n in inner
-        if (is_headed := frame.headings[n] == corner != "") or is_named[n]
-        if _names_anew(body, body.cells[:, n], names, is_headed)
-    ]
+    is_named, found = np.isin(body.cells[0], names), []
+    for n in inner:
+        is_headed = frame.headings[n] == corner != ""
+        if (is_headed or is_named[n]) and _names_anew(body, body.cells[:, n], names, is_headed):
+            found.append(f"Column {body.columns[n] + 1}")
     names = frame.table.cells[plan.header, held]
     for n in np.flatnonzero(np.isin(body.cells[:-1, held[0]], names))[:SAMPLE]:
-        if _names_anew(body, body.cells[n, held], names):
+        if _names_anew(body, body.cells[n, held], names, body.row(n)[ids[0]] == corner):
             found.append(f"Row {body.rows[n] + 1}")
     if found:
         raise PilewiseError(
@@ -104,13 +103,16 @@ def check_grid(frame: Frame, plan: Plan) -> None:
         )
 
 
-def _names_anew(table: Sheet, line: Array, names: Array, is_headed: bool = False) -> bool:
-    """Numbers may be the places in an order, unless they are headed as the names are."""
-    filled = line[line != 0]
-    if len(filled) < ENOUGH or repeat_share(filled) or (line == names)[line != 0].all():
+def _names_anew(table: Sheet, line: Array, names: Array, is_headed: bool) -> bool:
+    """Numbers and letters may be piles or places, unless they are headed as the names are."""
+    line, names = line[line != 0], names[line != 0]
+    if len(line) < ENOUGH or repeat_share(line):
         return False
-    are_names = np.isin(filled, names).mean() > MOST and not is_number(table.texts[filled[0]])
-    return is_headed or bool(are_names)
+    ours, theirs = (np.array(list(map(spelling, table.text(own)))) for own in (line, names))
+    is_known, are_codes = np.isin(ours, theirs), pile_number(ours[0]) >= 0
+    if is_known.mean() > HALF:
+        return bool((is_known & (ours != theirs)).any() and (is_headed or not are_codes))
+    return is_headed and are_codes == (pile_number(theirs[0]) >= 0)  # further names
 
 
 def check_blocks(plan: Plan, proposal: Proposal, sheet: Sheet) -> None:

@@ -42,6 +42,9 @@ def doubt_about_reading(
         names = listed([quoted(name) for name in draft.people])
         question = f"It may only describe the cards. Its participants would be {names}."
         return Ambiguous(question, [as_it_is])
+    if len(sizes) >= ENOUGH and plan.arrangement.blocks and _are_the_same(draft):
+        question = "All its sorts are the same, as copies of a template would be."
+        return Ambiguous(question, [as_it_is])
     if plan.layout == "cells" and _may_list_people(plan, draft):
         question = (
             f"Its cards would be “{draft.cards[0]}” and the like. If those are people, and each "
@@ -77,6 +80,11 @@ def _are_among_facts(plan: Plan, people: list[str]) -> bool:
     headings = [plan.columns[n].heading for n in plan.having("attribute", "ignore")]
     facts = {stem(text) for text in headings if text and not any(name in text for name in people)}
     return len(facts) > len(people) and looks_like_people(people) <= 0
+
+
+def _are_the_same(draft: Draft) -> bool:
+    labels = draft.grid(SAMPLE)
+    return bool(kinds(labels[:, 0]) > 2 and (labels == labels[:, :1]).all())
 
 
 def _are_cuts_of_a_tree(draft: Draft) -> bool:

@@ -11,7 +11,8 @@ from engine.formats.guessing.lookalikes import is_scale
 from engine.formats.headings import role_of, words_of
 from engine.formats.lists import lists_a_deck
 from engine.formats.plan import Column, Plan
-from engine.formats.sheet import Sheet
+from engine.formats.shares import HALF
+from engine.formats.sheet import Sheet, repeat_share
 from engine.model.errors import PilewiseError
 from engine.model.values import is_time_taken
 
@@ -21,7 +22,7 @@ _OWN_COLUMNS = re.compile(
     r"|(recipient|location) .*"
 )
 _PART = re.compile(r"(.+?)_(\d+_GROUP|\d+_\d+_RANK|\d+_\d+|\d+)", re.IGNORECASE)
-_SHORTEST_QUESTION = 12  # letters before the card
+_SHORTEST_QUESTION = 20  # letters before the card
 _SORTING = re.compile(r"\b(sort|group|pile|categor|grupp|kategor|catégor|grup)", re.IGNORECASE)
 
 
@@ -48,7 +49,7 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
     for n, name in enumerate(names):
         if part := _PART.fullmatch(name):
             questions.setdefault(part[1], []).append(n)
-    if single := _one_for_each_card(names, texts):
+    if single := _one_for_each_card(names, texts, frame.body):
         questions[names[single[0]]] = single
     wording = {
         name: f"{name}: {_wording([texts[n] for n in own]).strip(' -') or texts[own[0]]}"
@@ -78,14 +79,17 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
     )
 
 
-def _one_for_each_card(names: list[str], texts: list[str]) -> list[int]:
+def _one_for_each_card(names: list[str], texts: list[str], body: Sheet) -> list[int]:
     """Questions that differ only in a card, as “Where would you put oak?” and the next do."""
     alike: dict[str, list[int]] = {}
     for n, (name, text) in enumerate(zip(names, texts, strict=True)):
         if not _PART.fullmatch(name):
             alike.setdefault(text[:_SHORTEST_QUESTION], []).append(n)
     most = max(alike.values(), key=len, default=[])
-    return most if len(most) > ENOUGH else []
+    if len(most) <= ENOUGH or not any(repeat_share(row[row != 0]) for row in body.cells[:, most]):
+        return []
+    starts = {card.partition(" ")[0] for card in _cards_in_questions([texts[n] for n in most])}
+    return most if len(starts) > HALF * len(most) else []  # or each card is asked about twice
 
 
 def _chosen(
@@ -97,7 +101,9 @@ def _chosen(
         raise PilewiseError(f"The survey has no question {wanted} with a column for each card.")
     dragged = [q for q in wording if names[questions[q][0]].upper().endswith(("GROUP", "RANK"))]
     matrices = [q for q in wording if not is_scale(body, body.cells[:, questions[q]])]
-    likely = dragged or [q for q in matrices if _SORTING.search(wording[q])]
+    # Questions of one card each are only offered, as any run of questions may look so.
+    whole = [q for q in matrices if q != names[questions[q][0]]]
+    likely = dragged or [q for q in whole if _SORTING.search(wording[q])]
     if wanted or len(likely) == 1:
         return wanted or likely[0]
     if not likely and not matrices:

@@ -18,11 +18,10 @@ from engine.formats.guessing.families import (
 )
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.grid_doubts import doubt_about
-from engine.formats.guessing.grid_names import are_crossed, grid_headings, id_columns
+from engine.formats.guessing.grid_names import are_crossed, grid_headings, id_columns, share_alike
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import (
     is_detail,
-    kind_of_round,
     looks_like_people,
     named_by,
     role_of,
@@ -38,6 +37,7 @@ TITLE = "A grid"
 ROLES = ("card", "participant", "pile", "round", "status", "attribute", "ignore")
 MANY = "pile"
 OWN_CORNER = "'card'"  # above a clean table that is to be read as it stands, however odd it looks
+_OF_PILES = re.compile(r"(?<=\w)[_ .](group|pile)$", re.IGNORECASE)
 _WITH_CONDITION = re.compile(r"(.+) \(([^()]+)\)", re.DOTALL)
 
 
@@ -69,6 +69,7 @@ def _card_columns(names: Sequence[str]) -> list[Column]:
     """A form's grid heads each column with its question, and then the card in brackets."""
     parts = [part for part in map(IN_BRACKETS.fullmatch, names) if part]
     is_form = len({part[2] for part in parts}) == len(names)
+    is_form &= len({part[1] for part in parts}) <= max(1, FEW * len(names))
     cards = [part[2] for part in parts] if is_form else names
     return [Column("pile", name, card=card) for name, card in zip(names, cards, strict=True)]
 
@@ -92,7 +93,7 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
         of_columns |= dict.fromkeys(range(ids if ids < ENOUGH else 0), DETAIL)
     if ids is not None and headings[ids]:  # a wide grid may have its names again
         again = (n for n, heading in enumerate(headings) if heading == headings[ids] and n != ids)
-        of_columns |= {n: "ignore" for n in again if body.text(body.cells[:, n]) == row_names}
+        of_columns |= {n: "ignore" for n in again if share_alike(body, ids, n) > HALF}
     second = headings[1 % body.width]
     is_a_sort = role_of(second) or stem(second) == usual_series(headings[:SAMPLE])
     if by_card and ids == 0 and not is_a_sort and are_crossed(body):
@@ -112,6 +113,8 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
         return "attribute" if name else "ignore"
 
     names = [headings[n] for n in held]
+    if by_card and all(map(_OF_PILES.search, names)):
+        names = [_OF_PILES.sub("", name) for name in names]
     piles = sort_columns(names) if by_card else _card_columns(names)
     columns = dict(zip(held, piles, strict=True))
     for n, verdict in of_columns.items():
@@ -239,12 +242,11 @@ def _find_round(frame: Frame, ids: int, of_columns: dict[int, str]) -> Ambiguous
     for n in range(min(ENOUGH, body.width)):
         if repeat_share(who, body.cells[:, n]) or n in frame.asked:
             continue
-        role = kind_of_round(frame.headings[n])
         if n not in of_columns:
-            answers = [(n, role, f"It is the {role}"), (n, "pile", "It is a card")]
+            answers = [(n, "round", "It is the round"), (n, "pile", "It is a card")]
             return frame.column_doubt(f"IDs recur, and {frame.title(n)} tells them apart.", answers)
-        of_columns[n] = role
-        break
+        of_columns[n] = "round"
+        return frame.site_doubt(n)
     return None
 
 

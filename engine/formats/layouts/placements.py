@@ -11,7 +11,7 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.choices import Ambiguous
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import HEADING, HINT, beyond_chance
-from engine.formats.headings import is_detail, kind_of_round, role_of, words_of
+from engine.formats.headings import is_detail, role_of, words_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet, filled_down, follows, kinds, numbered, repeat_share
@@ -126,7 +126,7 @@ def _proposal(
     rounds, doubt = _true_rounds(frame, person, cards, rounds)
     sort = numbered(person, *(body.cells[:, n] for n in rounds))[0] if rounds else person
     roles = {n: role for role, n in named.items()}
-    roles |= {n: frame.rounds.get(n, kind_of_round(headings[n])) for n in rounds}
+    roles |= {n: frame.rounds.get(n, "round") for n in rounds}
     roles |= {who: "participant", card: "card"} | frame.asked
     piles = _pile_columns(frame, roles, sort, cards)
     if not piles or (roles[who], roles[card]) != ("participant", "card"):
@@ -201,6 +201,7 @@ def _true_rounds(
         is_settled = n in frame.asked or follows(cells, person)
         if is_settled or repeat_share(person, cells) > HALF:
             kept.append(n)
+            doubt = doubt or frame.site_doubt(n)
             if not is_settled and kinds(person, cards) == kinds(person, cards, cells):
                 answers = [(n, "round", "Each is a sort"), (n, "ignore", "They are one sort")]
                 question = f"A participant has different cards under each {frame.title(n)}."

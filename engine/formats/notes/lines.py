@@ -71,7 +71,7 @@ def _copied(lines: list[Line]) -> list[Line]:
     return list(map(replace, lines))
 
 
-def _unwrapped(lines: list[Line], width: float) -> list[Line]:
+def _unwrapped(lines: list[Line], width: float, even_bare: bool = False) -> list[Line]:
     """A list runs on in the next line if it fills the width, or a separator is at the break."""
     joined = _copied(lines[:1])
     for above, line in pairwise(lines):
@@ -79,7 +79,7 @@ def _unwrapped(lines: list[Line], width: float) -> list[Line]:
         is_full &= len(re.split("[,;+/]", line.text)[0].split()) < SENTENCE
         is_bare = not (line.is_set_off or line.shape.strip() or _MARK.search(line.text))
         is_full &= bool(re.search("[,;+/]", joined[-1].text))
-        is_full &= bool(joined[-1].shape.strip() or _MARK.search(joined[-1].text))  # unlike this
+        is_full &= even_bare or bool(joined[-1].shape.strip() or _MARK.search(joined[-1].text))
         is_full |= line.text.startswith("/ ")
         if is_bare and (is_full or above.text.endswith((",", ";", " +", " /"))):
             joined[-1].text += f" {line.text}"
@@ -173,7 +173,8 @@ def _pile_beside_each_card(lines: list[Line]) -> list[Line]:
 def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     """Of two that fit equally well, the first counts."""
     widths = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), inf
-    wholes = {len(own): own for own in (*(_unwrapped(lines, n) for n in widths), lines)}.values()
+    ways = *(_unwrapped(lines, n) for n in widths), lines, _unwrapped(lines, widths[0], True)
+    wholes = {len(own): own for own in ways}.values()
     yield from map(_copied, wholes)  # reading them changes them
     if len(joined := _card_to_a_line(lines)) < len(lines):
         yield joined

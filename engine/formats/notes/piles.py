@@ -48,7 +48,7 @@ def _cut(text: str, marks: re.Pattern[str]) -> Cut:
     parts: Cut = {}
     start, left = 0, None
     for mark in marks.finditer(text):
-        if "\n" in text and mark[0] != ":":
+        if "\n" in text[mark.end() :] and mark[0] != ":":
             continue  # where each card has a line, it starts a remark on that card
         parts.setdefault((left, mark.lastindex), text[start : mark.start()])
         start, left = mark.end(), mark.lastindex

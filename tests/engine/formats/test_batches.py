@@ -281,7 +281,7 @@ def test_a_copy_of_the_sorts_gives_no_attributes(workbook):
     assert "Sheets not imported: Backup." in said(reading)
 
 
-@pytest.mark.parametrize(("tab", "first"), [("Sheet", "Ada"), ("P", "P1")])
+@pytest.mark.parametrize(("tab", "first"), [("Sheet", "Ada"), ("P", "P1"), ("A0", "A01")])
 def test_a_form_names_its_person_unless_its_tab_does(workbook, tab, first):
     forms = {
         f"{tab}{n}": [["Participant:", who], [], ["Card", "Pile"], *zip(CARDS, sort, strict=True)]

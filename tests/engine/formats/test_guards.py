@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.model.errors import PilewiseError
-from tests.support.tables import partitions, read, transposed
+from tests.support.tables import answered, partitions, read, transposed
 
 CARDS = "oak ash elm fir yew rose lily iris moss fern sage mint".split()  # noqa: SIM905
 PEOPLE = "Ada Bea Cem Dov Eli Fay Gus Hal Ivy Jon".split()  # noqa: SIM905
@@ -135,7 +135,7 @@ READABLE = {
         ["subject", "stimulus", "response"],
         *(row for trial in placements() for row in ([trial[0], "+", ""], trial)),
     ],
-    "the names again": [[*row[:6], row[0], *row[6:]] for row in CARD_ROWS],
+    "the names again": [[*row[:6], row[0].replace("y", "i"), *row[6:]] for row in CARD_ROWS],
     "subheadings": with_subheadings(),
     "a second table": [
         *by_card(NUMBERS),
@@ -191,13 +191,16 @@ def test_the_column_after_a_confirmed_detail_needs_less_to_be_asked_about():
         read(rows, column=(("site", "attribute"),))
 
 
-@pytest.mark.parametrize(("heading", "people"), [("site", 10), ("light", 5)])
-def test_one_id_at_two_sites_is_two_people(heading, people):
+@pytest.mark.parametrize(("role", "people"), [("variant", 10), ("round", 5)])
+def test_one_id_at_two_sites_may_be_two_people(role, people):
     rows = [
         ["ab"[PEOPLE.index(who) // 5], f"P{PEOPLE.index(who) % 5}", *rest]
         for who, *rest in placements()
     ]
-    study = read([[heading, "participant", "card", "pile"], *rows]).study
+    rows.insert(0, ["site", "participant", "card", "pile"])
+    with pytest.raises(PilewiseError, match="same IDs come under each “site”") as doubt:
+        read(rows)
+    study = read(rows, **answered(doubt, f"1={role}")).study
     assert (len(study.participants), len(study.rows)) == (people, 10)
 
 
@@ -227,10 +230,44 @@ def test_remarks_beside_bullets_do_not_cut_the_cards_into_words():
 
 
 def test_a_survey_may_have_a_question_for_each_card():
-    texts = [f'Which group is "{card}" in?' for card in CARDS]
+    texts = [f'Which group would you put "{card}" in?' for card in CARDS]
     rows = [
         ["ResponseId", *(f"Q{n}" for n in range(13))],
         ["Response ID", "Do you garden?", *texts],
         *([f"R_{n}", "No", *own] for n, own in enumerate(worded(*WORDS))),
     ]
-    assert partitions(read(rows).study) == EXPECTED
+    with pytest.raises(PilewiseError, match="which question") as doubt:
+        read(rows)
+    assert partitions(read(rows, **answered(doubt, "Q1")).study) == EXPECTED
+
+
+def test_a_name_that_follows_each_person_is_no_condition():
+    names = [name for who in PEOPLE[:5] for name in (f"\n{who}", "\nMother")]
+    assert len(read("".join(map(as_notes, names, PILES))).study.participants) == 10
+
+
+def test_cards_keep_their_codes_in_brackets():
+    cards = [f"{card} [{n}]" for n, card in enumerate(CARDS)]
+    assert list(read([["participant", *cards], *PERSON_ROWS[1:]]).study.card) == cards
+
+
+def test_a_plus_sign_may_be_a_card():
+    rows = [[who, card.replace("oak", "+"), pile] for who, card, pile in placements()]
+    assert "+" in read([["subject", "stimulus", "group"], *rows]).study.card
+
+
+def test_a_word_after_every_id_is_left_off():
+    rows = [["card", *(f"{who}_group" for who in PEOPLE)], *CARD_ROWS[1:]]
+    assert list(read(rows).study.participant) == PEOPLE
+
+
+def test_copies_of_a_template_are_asked_about():
+    form = [["card", "pile"], *zip(CARDS, worded(*WORDS)[0], strict=True), []]
+    with pytest.raises(PilewiseError, match="copies of a template"):
+        read([row for n in range(1, 7) for row in ([f"P{n}"], *form)])
+
+
+def test_another_table_below_a_grid_gives_no_participants():
+    facts = [["card", "Cost", "Height", "Bed", "Row"], *(row[:5] for row in CARD_ROWS[1:])]
+    with pytest.raises(PilewiseError, match="below each other"):
+        read([["card", *PEOPLE], *CARD_ROWS[1:], [], ["About the cards"], *facts])
