@@ -87,10 +87,11 @@ def set_aside(table: Sheet, plan: Plan) -> list[Finding]:
         column.heading or (f"column {n + 1}" if n >= 0 else "a row of each block")
         for column, n in zip(plan.columns, table.columns, strict=True)
     ]
+    sorts = {names[n] for n in plan.having("pile")}
     for n in plan.having("attribute") if plan.layout == "grid" else ():
-        findings.append(
-            Finding(f"“{names[n]}” is read as a detail, not as piles.", *table.place(None, n))
-        )
+        which = "A second column of " if names[n] in sorts else ""
+        text = f"{which}“{names[n]}” is read as a detail, not as piles."
+        findings.append(Finding(text, *table.place(None, n)))
     if unused := [names[n] for n in plan.having("ignore")]:
         findings.append(Finding(f"Columns not imported: {listed(unused, most=20)}."))
     return findings

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from engine.formats.cells import pile_number
-from engine.formats.shares import FEW, HALF
+from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import NOWHERE, SAMPLE, Block, Sheet, check_cells
 from engine.model.piles import Array
 
@@ -88,10 +89,12 @@ def _with_piles_parted(table: Sheet) -> Sheet:
 
 
 def _stacked(table: Sheet, blocks: tuple[Block, ...], turned: bool) -> Sheet:
+    if turned:
+        blocks = tuple(band for block in blocks for band in _bands(table, block, len(blocks)))
     table, names = table.with_texts([block.name for block in blocks])
     parts = [table.cells[start:end] for _, start, end in blocks]
     if turned:
-        parts = [_without_counts(table, part).T for part in parts]
+        parts = [_without_the_deck(_without_counts(table, part).T) for part in parts]
         rows = np.repeat(table.rows[[block.start for block in blocks]], table.width)
     else:
         parts = [_in_order_of(parts[0][0], part) for part in parts]
@@ -105,14 +108,36 @@ def _stacked(table: Sheet, blocks: tuple[Block, ...], turned: bool) -> Sheet:
     return replace(stack.part(cells.any(axis=1)), fields=None)
 
 
+def _bands(table: Sheet, block: Block, people: int) -> list[Block]:
+    """Columns of piles may go on below an empty row, each under a label of its own."""
+    starts = [block.start]
+    for row in block.start + 1 + np.flatnonzero(np.diff(table.rows[block.start : block.end]) > 1):
+        above, heads = table.cells[row - 1 : row + 1]
+        are_new = ((above == 0) & (heads != 0)).any()
+        are_new |= table.uses[heads[heads != 0]].max() < MOST * people
+        if are_new and row - starts[-1] > 2 and row + 1 < block.end:
+            starts.append(int(row))
+    return [Block(block.name, *span) for span in pairwise([*starts, block.end])]
+
+
+def _without_the_deck(piles: Array) -> Array:
+    """A form may list all the cards beside the piles."""
+    sizes = np.count_nonzero(piles, axis=1)
+    is_longest = np.arange(len(piles)) == sizes.argmax()
+    others = piles[~is_longest][piles[~is_longest] != 0]
+    is_a_deck = len(piles) > 2 and np.isin(piles[is_longest], others).sum() > MOST * sizes.max()
+    is_a_deck = is_a_deck and sizes.max() > 2 * np.median(sizes[sizes > 0])
+    return piles * ~is_longest[:, None] if is_a_deck else piles
+
+
 def _without_counts(table: Sheet, part: Array) -> Array:
-    """A last row may count the cards in each column, with or without its label."""
+    """A last row may count the cards in each column, with or without its headings."""
     sizes = (part[:-1] != 0).sum(axis=0)
-    extra = (
-        sizes - table.each(lambda cell: cell.isdecimal() and pile_number(cell), part[-1], int)
-    )[sizes > 0]
-    is_count = len(extra) > 1 and part[-1, sizes > 0].all() and set(extra.tolist()) in ({0}, {1})
-    return part[:-1] if is_count else part
+    last = table.text(part[-1, sizes > 0])
+    if len(last) < 2 or not all(map(str.isdecimal, last)):
+        return part
+    headings = set((sizes[sizes > 0] - list(map(pile_number, last))).tolist())
+    return part[:-1] if headings in ({0}, {1}, {2}) else part
 
 
 def _in_order_of(header: Array, part: Array) -> Array:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from engine.formats.cells import is_mark, is_numbering
 from engine.formats.choices import Ambiguous, ImportOptions, answers
 from engine.formats.guessing.choice import SEVERAL, guess
@@ -101,8 +103,10 @@ def joined(parts: Mapping[str, Sheet]) -> Sheet:
         is_deck = is_no_participant(name) or (table.width == 1 and not narrow)
         if not is_deck and len(words[name] & common) >= FEW * len(common):
             titles.append(len(rows))
-            own = map(table.row, range(table.height))
-            rows += [[ids.get(name, name)], *filter(data.issuperset, own), []]
+            rows.append([ids.get(name, name)])
+            for n, step in enumerate(np.diff(table.rows, append=table.rows[-1] + 2)):
+                rows += [table.row(n)] if data.issuperset(table.row(n)) else []
+                rows += [[]] if step > 1 else []
     return replace(Sheet.of(rows), titles=tuple(titles), fields=None)
 
 

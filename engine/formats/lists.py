@@ -14,7 +14,7 @@ _RANGES = r"[\s,;|/+]+(?#and 3-6 is four cards)"
 _RANGE = re.compile(r"(?<![\w-])(\d{1,3})[-–](\d{1,3})(?![\w-])")
 _MOST_IN_RANGES = 200_000
 _NUMBERS = re.compile(r"[\d\s,;|/+.–-]+")
-_BETWEEN_NAMES = (r"[\r\n]+", r"\|", ";", "[,、，]", r"\+", "/", "・", r"\s[-–]\s", SPACES, "-")
+_BETWEEN_NAMES = (r"[\r\n]+", r"[|┋]", ";", "[,、，]", r"\+", "/", "・", r"\s[-–]\s", SPACES, "-")
 # As in “trees: oak, ash” and “trees - oak, ash”: how each is known, and what is cut off.
 _LABELS_FIRST = {r"^[^:,;]+:\s": r"^[^:]+:\s", r"^[^,]+ [-–] (?!.* [-–] ).*,": r"^.+? [-–] "}
 _REMARK = re.compile(r" ?[*?]{1,3}$| [-–(].*")

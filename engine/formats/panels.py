@@ -12,14 +12,31 @@ from engine.formats.headings import is_detail, named_by, named_singly, role_of, 
 from engine.formats.joining import joined
 from engine.formats.layouts.grid import OWN_CORNER
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import Sheet, repeat_share
+from engine.formats.sheet import SAMPLE, Sheet, repeat_share
 from engine.model.ids import stem
+from engine.model.piles import Array
 
 
 def panels_joined(sheet: Sheet) -> Sheet:
     if sheet.cells.size and sheet.texts[sheet.cells[0, 0]] == OWN_CORNER:
         return sheet
-    return _side_by_side(sheet) or _below_each_other(sheet) or sheet
+    return _in_newspaper_columns(sheet) or _side_by_side(sheet) or _below_each_other(sheet) or sheet
+
+
+def _in_newspaper_columns(sheet: Sheet) -> Sheet | None:
+    """One list of placements may go on beside itself, under the same header."""
+    top = sheet.cells[:MOST_TITLE_ROWS]
+    is_key = sheet.each(lambda cell: named_singly(cell) == "participant", top[:, :SAMPLE])
+    for row in np.flatnonzero(is_key.sum(axis=1) > 1)[:1]:
+        columns = np.flatnonzero(top[row])
+        headings, copies = top[row, columns], int(is_key[row].sum())
+        first = headings[: len(columns) // copies]
+        is_a_list = {"card", "pile"} <= set(map(role_of, sheet.text(first)))
+        if is_a_list and np.array_equal(headings, np.tile(first, copies)):
+            parts = np.hsplit(sheet.cells[row + 1 :, columns], copies)
+            cells = np.vstack([first, *parts])
+            return _of_cells(cells, sheet)
+    return None
 
 
 def _below_each_other(sheet: Sheet) -> Sheet | None:
@@ -40,7 +57,11 @@ def _below_each_other(sheet: Sheet) -> Sheet | None:
     are_people = are_people and _go_on(table.text(names), table.text(first[0, 1:]), is_titled)
     if not are_people or table.share(is_mark, cells[1:, 1:]) > MOST:
         return None
-    return Sheet(cells, sheet.texts, np.arange(len(cells)), np.arange(cells.shape[1]), sheet.name)
+    return _of_cells(cells, sheet)
+
+
+def _of_cells(cells: Array, old: Sheet) -> Sheet:
+    return Sheet(cells, old.texts, np.arange(len(cells)), np.arange(cells.shape[1]), old.name)
 
 
 def _go_on(names: list[str], first: list[str], is_titled: bool) -> bool:

@@ -10,7 +10,8 @@ from engine.formats.guessing.edges import Lines
 from engine.formats.guessing.families import named_as_piles
 from engine.formats.guessing.frame import Frame
 from engine.formats.plan import Plan
-from engine.formats.sheet import SAMPLE, evenly
+from engine.formats.shares import FEW
+from engine.formats.sheet import SAMPLE, evenly, filled_down
 from engine.model.text import listed, quoted
 
 
@@ -27,6 +28,7 @@ def doubt_about_ends(frame: Frame, plan: Plan) -> Ambiguous | None:
     sure = {k for k, n in enumerate(columns) if n in frame.asked}
     sure |= set() if by_card else named_as_piles(names)
     found = Lines(body, cells.T[columns], names, not by_card, details).doubtful(sure)
+    found = found or [columns.index(n) for n in _under_another_question(frame, plan)]
     if doubted := {int(body.columns[columns[k]]): names[k] for k in found}:
         return doubt_about("column", doubted, frame.options)
 
@@ -38,6 +40,17 @@ def doubt_about_ends(frame: Frame, plan: Plan) -> Ambiguous | None:
     found = Lines(body, cells, names, by_card, set(np.flatnonzero(detail_rows))).doubtful(sure)
     doubted = {int(body.rows[n]): names[n] for n in found}
     return doubt_about("row", doubted, frame.options) if doubted else None
+
+
+def _under_another_question(frame: Frame, plan: Plan) -> list[int]:
+    """SurveyMonkey has a row of questions above the header, each over its first column."""
+    held = plan.having("pile")
+    if not plan.header or plan.rows == "cards":
+        return []
+    question = filled_down(frame.table.cells[plan.header - 1])[held]
+    is_other = question != np.bincount(question).argmax()
+    others = np.array(held)[is_other].tolist() if is_other.mean() < FEW else []
+    return [n for n in others if n not in frame.asked]
 
 
 def doubt_about(option: str, names: dict[int, str], options: ImportOptions) -> Ambiguous:

@@ -1,6 +1,7 @@
 """Qualtrics' exports: a row for each response, and one question among many that is the sort."""
 
 import re
+from collections.abc import Iterator
 from os.path import commonprefix
 
 import numpy as np
@@ -44,20 +45,21 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
     if not frame.body.height:
         raise PilewiseError("It is a survey without responses.")
 
-    names = [re.sub(r"[ .]", "_", name) for name in names]
+    names = [re.sub(r"[ ./]", "_", name) for name in names]
     questions: dict[str, list[int]] = {}
     for n, name in enumerate(names):
         if part := _PART.fullmatch(name):
             questions.setdefault(part[1], []).append(n)
-    if single := _one_for_each_card(names, texts, frame.body):
-        questions[names[single[0]]] = single
+    questions |= _pages(questions, texts, frame.body)
+    questions |= {names[own[0]]: own for own in _one_for_each_card(names, texts, frame.body)}
     wording = {
-        name: f"{name}: {_wording([texts[n] for n in own]).strip(' -') or texts[own[0]]}"
+        name: f"{name}: {_wording([texts[n] for n in own[:2]]).strip(' -') or texts[own[0]]}"
         for name, own in questions.items()
         if len(own) > 1
     }
     chosen = _chosen(frame, names, questions, wording)
-    sort, between = _sort_columns(names, texts, questions[chosen]), ","
+    pages = (_sort_columns(names, texts, questions[page]) for page in chosen.split("/"))
+    sort, between = {n: column for page in pages for n, column in page.items()}, ","
     typed = frame.body.sample(frame.body.cells[:, list(sort)])
     if next(iter(sort.values())).role == "pile" and (typed_between := lists_a_deck(typed)):
         sort = {n: Column("card", column.heading, pile=column.card) for n, column in sort.items()}
@@ -79,17 +81,32 @@ def find_plan(table: Sheet, options: ImportOptions) -> Plan | None:
     )
 
 
-def _one_for_each_card(names: list[str], texts: list[str], body: Sheet) -> list[int]:
+def _pages(questions: dict[str, list[int]], texts: list[str], body: Sheet) -> dict[str, list[int]]:
+    """A long matrix may go on in further questions, with the same answers and other cards."""
+    runs: list[list[str]] = []
+    seen, usual = set[str](), set[str]()
+    for name, own in questions.items():
+        start = len(_wording([texts[n] for n in own]))
+        cards, given = {texts[n][start:] for n in own}, set(body.sample(body.cells[:, own]))
+        if len(own) == 1 or cards & seen or len(given & usual) <= HALF * len(given):
+            runs.append([])
+            seen, usual = set(), given
+        runs[-1].append(name)
+        seen |= cards
+    return {"/".join(run): [n for q in run for n in questions[q]] for run in runs if run[1:]}
+
+
+def _one_for_each_card(names: list[str], texts: list[str], body: Sheet) -> Iterator[list[int]]:
     """Questions that differ only in a card, as “Where would you put oak?” and the next do."""
     alike: dict[str, list[int]] = {}
     for n, (name, text) in enumerate(zip(names, texts, strict=True)):
         if not _PART.fullmatch(name):
             alike.setdefault(text[:_SHORTEST_QUESTION], []).append(n)
-    most = max(alike.values(), key=len, default=[])
-    if len(most) <= ENOUGH or not any(repeat_share(row[row != 0]) for row in body.cells[:, most]):
-        return []
-    starts = {card.partition(" ")[0] for card in _cards_in_questions([texts[n] for n in most])}
-    return most if len(starts) > HALF * len(most) else []  # or each card is asked about twice
+    for own in (own for own in alike.values() if len(own) > ENOUGH):
+        starts = {card.partition(" ")[0] for card in _cards_in_questions([texts[n] for n in own])}
+        has_piles = any(repeat_share(row[row != 0]) for row in body.cells[:, own])
+        if has_piles and len(starts) > HALF * len(own):  # or each card is asked about twice
+            yield own
 
 
 def _chosen(

@@ -9,7 +9,7 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.cells import is_mark, says_yes
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import HEADING, HINT
-from engine.formats.headings import is_detail
+from engine.formats.headings import is_detail, role_of
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import (
@@ -62,9 +62,9 @@ def _under_a_participant(frame: Frame, who: int, marks: list[int], ticked: Array
     roles |= {n: frame.side_role(n, sort) for n in sides if follows(body.cells[:, n], sort)}
     by_card = "card" in roles.values() or (ticked[:, marks].sum(axis=1) <= 1).mean() > MOST
     noun = "card" if by_card else "pile"
-    if (
-        varying := frame.words_first(n for n in sides if n not in roles)
-    ) and noun not in roles.values():
+    varying = frame.words_first(n for n in sides if n not in roles)
+    varying.sort(key=lambda n: role_of(headings[n]) != noun)
+    if varying and noun not in roles.values():
         roles[varying[0]] = noun
     columns = [Column(roles.get(n, "ignore"), name, n in keys) for n, name in enumerate(headings)]
     for number, n in enumerate(marks, 1):

@@ -167,6 +167,8 @@ def _proposal(
     headed = len(named.keys() & {"participant", "card"})
     headed += bool(role_of(headings[piles[0]])) or piles[0] in frame.asked
     support = HEADING * headed - HEADING * unexplained / body.width
+    if len(piles) > 2:  # they may be columns of cards, beside a list of the deck
+        support -= HEADING * np.isin(labels[labels != 0], cards).mean()
     # Lists are mostly kept one participant at a time, and name the participant first.
     people, deck = (np.count_nonzero(np.diff(cells)) for cells in (person, cards))
     support += HINT * (int(people < HALF * deck) - int(deck < HALF * people) + (who < card))
@@ -187,6 +189,7 @@ def _labels_of(frame: Frame, roles: dict[int, str], sort: Array, numbers: int) -
         n
         for n in headed
         if n not in roles and body.share(text.is_numbering, body.cells[:, n]) < HALF
+        if not follows(body.cells[:, n], sort)  # as a participant's own group does
     )
     return [n for n in words if _numbers(frame, sort, body.cells[:, numbers], body.cells[:, n])]
 

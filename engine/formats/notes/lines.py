@@ -14,7 +14,7 @@ from engine.formats.shares import FEW, HALF, MOST
 _FULL_WIDTH = str.maketrans({"：": ": ", "，": ", ", "、": ", ", "；": "; ", "（": " (", "）": ")"})
 _SENT_AT = r"^\[?\d+[/.]\d+[/.]\d+,? \d+:[\d:]+( ?[AP]M)?(\]| -) "  # before a message in a chat
 _ORNAMENTS = re.compile(r"^[-=_~*\s]{3,}$|^[-=]{2,} | [-=]{2,}$|\*\*|[【】]|" + _SENT_AT)
-_SEX_AND_AGE = re.compile(r" \([MFW], \d\d\)$")  # after a name; it would pass for two cards
+_SEX_AND_AGE = re.compile(r" \([MFW], \d\d\)(?=$|:)")  # after a name; it would pass for two cards
 _NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)]|#\d{1,3}(?= +[^\W\d])"
 _START = re.compile(rf"(\s*)(?:({_NUMBER})\s+|([-–•*·◦▪]\s|o\t|#+\s|・))?\s*")
 _HEADING = re.compile(r":$|^\[[^,]*]$")

@@ -108,6 +108,18 @@ DOUBTFUL = {
         for left, right in zip(CARD_ROWS, [CARD_ROWS[0], *CARD_ROWS[:0:-1]], strict=True)
     ],
     "Row 7 seems to start a second grid": [*PERSON_ROWS[:6], REVERSED[0], *REVERSED[6:]],
+    "“Response”": [
+        ["", "Where does it go?", *[""] * 11, "Which would you use most?"],
+        *by_person(worded(*WORDS), ["Response", *worded(*WORDS)[:, 0]]),
+    ],
+    "“Loners”, “Discarded”": [
+        ["participant", "card", "pile"],
+        *placements()[:-4],
+        *(
+            ["Jon", *pair]
+            for pair in zip(CARDS[-4:], ["Loners", "Discarded", "mine"], strict=False)
+        ),
+    ],
     "“vet ikke” may not be": with_gaps("vet ikke"),
     "“Ada how sure”, “Bea how sure”": with_confidence(),
     "“Do you garden.*“Do you garden": a_form_of_three_questions(),
@@ -136,6 +148,10 @@ READABLE = {
         *(row for trial in placements() for row in ([trial[0], "+", ""], trial)),
     ],
     "the names again": [[*row[:6], row[0].replace("y", "i"), *row[6:]] for row in CARD_ROWS],
+    "a list beside itself": [
+        ["participant", "card", "pile", "", "participant", "card", "pile"],
+        *([*a, "", *b] for a, b in zip(placements()[:60], placements()[60:], strict=True)),
+    ],
     "subheadings": with_subheadings(),
     "a second table": [
         *by_card(NUMBERS),
@@ -239,6 +255,31 @@ def test_a_survey_may_have_a_question_for_each_card():
     with pytest.raises(PilewiseError, match="which question") as doubt:
         read(rows)
     assert partitions(read(rows, **answered(doubt, "Q1")).study) == EXPECTED
+
+
+def test_a_matrix_on_two_pages_is_offered_as_one():
+    texts = [f"{('Sort these', 'And these')[n // 6]} - {card}" for n, card in enumerate(CARDS)]
+    rows = [
+        ["ResponseId", *(f"Q{n // 6 + 1}_{n % 6 + 1}" for n in range(12))],
+        ["Response ID", *texts],
+        *([f"R_{n}", *own] for n, own in enumerate(worded(*WORDS))),
+    ]
+    with pytest.raises(PilewiseError, match="which question") as doubt:
+        read(rows)
+    assert partitions(read(rows, **answered(doubt, "Q1/Q2")).study) == EXPECTED
+
+
+def test_facts_after_a_name_do_not_hide_it():
+    names = [f"{who}, {30 + n}, farmer, 2 June" for n, who in enumerate(PEOPLE)]
+    remarks = ["Took ten minutes\n", "", "Talked a lot\n"] * 4
+    sorts = map(str.__add__, map(as_notes, names, PILES), remarks)
+    assert list(read("\n".join(["Village A\n", *sorts])).study.participant) == PEOPLE
+
+
+def test_a_participant_s_group_is_no_label():
+    rows = [[who, "ab"[who < "F"] * 3, card, WORDS.index(to) + 1] for who, card, to in placements()]
+    reading = read([["subject", "group", "item", "bin"], *rows])
+    assert {pile.label for pile in reading.study.rows[0].sort.piles} <= set("1234")
 
 
 def test_a_name_that_follows_each_person_is_no_condition():
