@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from engine.formats.cells import pile_number
+from engine.formats.headings import is_detail
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import NOWHERE, SAMPLE, Block, Sheet, check_cells
 from engine.model.piles import Array
@@ -89,8 +90,7 @@ def _with_piles_parted(table: Sheet) -> Sheet:
 
 
 def _stacked(table: Sheet, blocks: tuple[Block, ...], turned: bool) -> Sheet:
-    if turned:
-        blocks = tuple(band for block in blocks for band in _bands(table, block, len(blocks)))
+    blocks = _bands(table, blocks) if turned else blocks
     table, names = table.with_texts([block.name for block in blocks])
     parts = [table.cells[start:end] for _, start, end in blocks]
     if turned:
@@ -108,25 +108,32 @@ def _stacked(table: Sheet, blocks: tuple[Block, ...], turned: bool) -> Sheet:
     return replace(stack.part(cells.any(axis=1)), fields=None)
 
 
-def _bands(table: Sheet, block: Block, people: int) -> list[Block]:
-    """Columns of piles may go on below an empty row, each under a label of its own."""
-    starts = [block.start]
-    for row in block.start + 1 + np.flatnonzero(np.diff(table.rows[block.start : block.end]) > 1):
-        above, heads = table.cells[row - 1 : row + 1]
-        are_new = ((above == 0) & (heads != 0)).any()
-        are_new |= table.uses[heads[heads != 0]].max() < MOST * people
-        if are_new and row - starts[-1] > 2 and row + 1 < block.end:
-            starts.append(int(row))
-    return [Block(block.name, *span) for span in pairwise([*starts, block.end])]
+def _bands(table: Sheet, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    """Columns of piles may go on below an empty row, under labels: names that no pile holds."""
+    is_top = np.diff(table.rows, prepend=-2) > 1
+    is_top[[block.start for block in blocks]] = True
+    users = np.bincount(table.cells[~is_top].ravel(), minlength=len(table.texts))
+    is_card = (users > HALF**2 * len(blocks)) & (np.arange(len(users)) > 0)
+    bands = []
+    for name, start, end in blocks:
+        starts = [start]
+        for row in (start + np.flatnonzero(is_top[start : end - 1])).tolist():
+            heads, below = table.cells[row : row + 2]
+            are_piles = not is_card[heads].any() and is_card[below].any()
+            are_piles = are_piles and not is_detail(table.texts[heads[0]])  # as “Date” is
+            if are_piles and is_card[table.cells[starts[-1] : row]].any():
+                starts.append(row)
+        bands += [Block(name, *span) for span in pairwise([*starts, end])]
+    return tuple(bands)
 
 
 def _without_the_deck(piles: Array) -> Array:
     """A form may list all the cards beside the piles."""
     sizes = np.count_nonzero(piles, axis=1)
     is_longest = np.arange(len(piles)) == sizes.argmax()
-    others = piles[~is_longest][piles[~is_longest] != 0]
-    is_a_deck = len(piles) > 2 and np.isin(piles[is_longest], others).sum() > MOST * sizes.max()
-    is_a_deck = is_a_deck and sizes.max() > 2 * np.median(sizes[sizes > 0])
+    others, longest = piles[~is_longest, 1:], piles[is_longest]
+    is_a_deck = len(piles) > 2 and np.isin(longest, others[others != 0]).sum() > MOST * sizes.max()
+    is_a_deck = is_a_deck and np.isin(others[others != 0], longest).mean() > MOST
     return piles * ~is_longest[:, None] if is_a_deck else piles
 
 

@@ -24,7 +24,8 @@ from engine.model.values import is_time_taken
 MOST_IN_TWO_PILES = 20_000  # past this, the table is surely being read the wrong way
 
 _A_FURTHER_SORT = re.compile(
-    r"(?i)\b(sort\w*|round|session|trial|rep|repeat|retest|again|runde|durchgang|tri|unnamed)\b"
+    r"(?i)\b(sort\w*|round|session|trial|rep|repeat|retest|again|runde|durchgang|tri|unnamed"
+    r"|second|2nd|post|after|follow-?up|resort|part|week|day)\b"
 )
 
 

@@ -66,7 +66,7 @@ _CODED_DETAIL = re.compile(
     r"|totaa?le?|yhteensä|итого|всего|合[计計]|[总總][计計数數]"
     r"|性[别別]|年[龄齡齢]|성별|나이|пол|возраст|sexo|género|genre|sesso|età|idade|geslacht|leeftijd|kön"
     r"|ålder|płeć|wiek|sukupuoli|ikä|supplier|section|owner|priority|qty|quantity|unit|batch"
-    r"|(difficulty|confidence|familiarity|liking)( \d+ \d+)?"
+    r"|(difficulty|schwierigkeit|difficulté|dificultad|confidence|familiarity|liking)( \d+ \d+)?"
 )
 # What cards or people may differ in. It only ever leads to a question.
 _PROPERTY = re.compile(

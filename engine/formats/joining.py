@@ -27,7 +27,10 @@ from engine.formats.sheet import Sheet, repeat_share
 from engine.model.errors import PilewiseError
 
 ONE_EACH = "One for each participant"
-_NEW_TAB = re.compile(r"(Sheet|Tabelle|Feuil|Hoja|Blad|Foglio|Лист|工作表) ?\d+( \(\d+\))?")
+_NEW_TAB = re.compile(
+    r"(Copy of )?(Sheet|Template|Tabelle(nblatt)?|Feuil(le)?|Hoja|Blad|Foglio|Planilha|Лист|工作表)"
+    r" ?\d*( ?\(\d+\))?"
+)
 
 
 def own_sheets(books: Mapping[str, Mapping[str, Sheet]], wanted: str) -> dict[str, Sheet]:

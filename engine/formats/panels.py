@@ -32,10 +32,10 @@ def _in_newspaper_columns(sheet: Sheet) -> Sheet | None:
         headings, copies = top[row, columns], int(is_key[row].sum())
         first = headings[: len(columns) // copies]
         is_a_list = {"card", "pile"} <= set(map(role_of, sheet.text(first)))
+        is_a_list &= all(sheet.filled[:row] < 2)  # with a title each, they may be two decks
         if is_a_list and np.array_equal(headings, np.tile(first, copies)):
             parts = np.hsplit(sheet.cells[row + 1 :, columns], copies)
-            cells = np.vstack([first, *parts])
-            return _of_cells(cells, sheet)
+            return _of_cells(np.vstack([first, *parts]), sheet)
     return None
 
 

@@ -1,5 +1,6 @@
 """Sheets in which each participant has a block of rows: under a name, or after an empty line."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 
@@ -11,6 +12,8 @@ from engine.formats.shares import HALF
 from engine.formats.sheet import SAMPLE, Block, Sheet
 from engine.model.ids import stem
 from engine.model.text import apart
+
+_DATE = re.compile(r"\d\d? (Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec).*|\d{4}-\d\d-\d\d.*")
 
 
 def find_blocks(table: Sheet) -> tuple[Block, ...]:
@@ -54,7 +57,8 @@ def _title(table: Sheet, row: int) -> str:
     caption, name = caption.strip("#:"), name or second
     if name and named_singly(caption) == "participant":
         return f"{caption} {second}" if second.isdecimal() else name
-    is_new = table.filled[row] == 1 and table.uses[table.cells[row, 0]] == 1
+    is_dated = table.filled[row] == 2 and any(map(_DATE.fullmatch, table.row(row)[1:]))
+    is_new = (table.filled[row] == 1 or is_dated) and table.uses[table.cells[row, 0]] == 1
     is_a_pile = name and table.share(lambda cell: ": " in cell, table.cells[:SAMPLE, 0]) > HALF
     return first.rstrip(":") if is_new and not is_a_pile else ""
 

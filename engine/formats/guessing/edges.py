@@ -25,7 +25,7 @@ from engine.model.piles import Array
 # In rough log odds that a line is a detail:
 _AT_AN_END, _BESIDE_A_DETAIL, _SURELY = -4.0, -1.0, 10.0
 _ODD_NAME, _PROPERTY = 3.0, 6.0
-_ODD_NAME_OF_A_SORT = 6.0  # people are named alike more surely than cards are
+_ODD_NAME_OF_A_SORT = 6.0  # people, and coded cards, are named alike more surely
 _SPARSE, _OWN_WORDS = 2.0, 2.0  # as a column of notes has
 _LIKE_A_CARD = -4.0  # the most that cells can say for a card
 _IN_ORDER = 2.0  # for each sort whose numbers count up without it, and not with it
@@ -106,7 +106,9 @@ class Lines:
                 if is_odd and self.are_cards and not series:  # two details may share their words
                     alike = set(takewhile(self._has_an_odd_name, outer[place:]))
                     inner = [k for k in inner if k not in alike]
-                odds += is_odd * (_ODD_NAME if self.are_cards else _ODD_NAME_OF_A_SORT)
+                odds += is_odd * (
+                    _ODD_NAME if self.are_cards and not series else _ODD_NAME_OF_A_SORT
+                )
                 further = inwards[min(place + ENOUGH, len(data) // 2)]
                 odds += _SURELY * (not name or self._is_cut_off(n, further))
                 if odds + self._by_cells(n, inner, is_bare=odds == _AT_AN_END) <= 0:

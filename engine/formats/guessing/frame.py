@@ -256,9 +256,10 @@ def _header(table: Sheet, top: int, end: int) -> tuple[int, bool | None]:
         is_new = not np.isin(cells[0][cells[0] != 0], cells[2:SAMPLE]).any()
         fuller = table.filled[top + 1] > table.filled[top] + 1
         are_groups = is_new and not is_continued and (fuller or not verdict)
-        if (are_groups or _is_corner(table, cells[1:])) and (
-            are_names(table, cells[1:]) or (are_groups and _counts_in_groups(table, cells))
-        ):
+        has_a_corner = _is_corner(table, cells[1:])
+        if (are_groups or has_a_corner) and are_names(table, cells[1:]):
+            return top + 1, True
+        if are_groups and ((has_a_corner and not first[0]) or _counts_in_groups(table, cells)):
             return top + 1, True
     if is_continued:
         return top, False

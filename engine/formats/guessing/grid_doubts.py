@@ -45,7 +45,7 @@ def doubt_about_ends(frame: Frame, plan: Plan) -> Ambiguous | None:
 def _under_another_question(frame: Frame, plan: Plan) -> list[int]:
     """SurveyMonkey has a row of questions above the header, each over its first column."""
     held = plan.having("pile")
-    if not plan.header or plan.rows == "cards":
+    if not plan.header or plan.rows == "cards" or not frame.table.cells[plan.header - 1, held[0]]:
         return []
     question = filled_down(frame.table.cells[plan.header - 1])[held]
     is_other = question != np.bincount(question).argmax()

@@ -18,7 +18,7 @@ _NOT = r"\b(not?|never|nicht|kein\w*|non|pas|sans|sin|sem|não|niet|geen|не|н
 _DONE = (
     "sort|categor|kategor|group|assign|plac|class|clasif|tri[eé]|show|seen|present|given|tast|test"
     "|used|respon|answer|antw|r[eé]pon|know|kenn|kannt|conn[au]|conoc|sab[eí]|recogni|familiar"
-    r"|heard|fit\b|sure|idea|decid|underst|applic|record|ordn|зна|ответ"
+    r"|heard|fit (in|any)|sure|idea|decid|underst|applic|record|ordn|зна|ответ"
 )
 _LEFT_OVER = re.compile(
     rf"({_NOT}).{{0,12}}({_DONE})|(weiss|kenne|sais|sait|connais)( \w+)? ({_NOT})"
@@ -26,7 +26,7 @@ _LEFT_OVER = re.compile(
     r"|^(left ?overs?|remaining|skip(ped)?|missed|blank|omitted|same|no data)( cards?| items?)?$"
     r"|^(withdr\w+|absent|left (on|in|out|aside)\b.*)$|out of time|never (got|had|\w+(ed|en))\b"
     r"|^(singles|einzeln|own (pile|group))\b|\b(singletons?|^alone|(its|their) own)\b"
-    r"|^(loners|discard(s|ed)?)$|\b(by (itself|themselves)|separate(ly)?\W*$)"
+    r"|^(loners|discarded)$|\bby (itself|themselves)|\(separate"
     r"|^(illegible|unreadable|unleserlich|illisible|card (is |was )?(missing|lost)|\?\?+)$"
 )
 _MOST_STRAYS = 2  # labels in a closed sort; with more, people could add their own

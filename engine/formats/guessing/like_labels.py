@@ -5,16 +5,17 @@ from collections.abc import Collection
 
 import numpy as np
 
-from engine.formats.cells import form_of, spelling
+from engine.formats.cells import code_in, form_of, spelling
 from engine.formats.draft import Draft
-from engine.formats.shares import FEW, HALF
+from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, numbered
 from engine.model.piles import Array
 
 MOST_SUSPECTS = 500  # more are no slips
 _SHORTEST_LABEL = 4  # “red” and “bed” are as likely two labels
 _TELLS_APART = re.compile(r"\d+|\b[ivx]+\b|(?<![\w'’])\w\b|[+-]+$")
-_REMARK = re.compile(r" ?[(\[=]\W*[^\W\d]| [-–] (not |unsure|maybe|hesita)")  # not “fruit (2)”
+# Not as in “fruit (2)”.
+_REMARK = re.compile(r" ?[(\[=]\W*[^\W\d]| [-–] (not |unsure|maybe|hesita|moved|chang)")
 Meant = list[tuple[Array, list[int]]]  # some placements, and the names that they should have
 
 
@@ -32,6 +33,10 @@ def meant_labels(draft: Draft) -> Meant:
     is_minor = uses[cells] < FEW * np.sort(uses)[-max(1, len(usual))]
     is_minor |= (sizes <= 2) | sheet.each(lambda cell: cell.endswith(("?", "*")), cells)
     suspects = is_minor & sheet.each(lambda cell: form_of(cell) == "word", cells)
+    # As in “B - floral” and “B - floral, bitter”.
+    is_explained = sheet.each(lambda cell: len(code_in(cell)) <= 2 < len(cell), cells)
+    is_explained &= is_explained.mean() > MOST and not draft.clean
+    suspects |= is_explained
     found = []
     for n in np.flatnonzero(suspects)[np.argsort(sizes[suspects], kind="stable")][:MOST_SUSPECTS]:
         own, typed = int(cells[n]), names[cells[n]]
@@ -44,6 +49,9 @@ def meant_labels(draft: Draft) -> Meant:
         if sizes[n] <= 2:
             slips = (name for name in commoner if is_rare[n] and _is_a_slip_for(typed, name))
             like = _named_in(typed, theirs) or list(slips)[:1] or like
+        if is_explained[n]:
+            same = [name for name in commoner if code_in(name) == code_in(typed)]
+            like = sorted(same, key=lambda name: (-uses[theirs[name]], theirs[name]))[:1]
         like = [bare] if (bare := typed.rstrip("?* ")) in theirs else like
         if like:
             found.append((np.flatnonzero(pile == n), [theirs[name] for name in like]))

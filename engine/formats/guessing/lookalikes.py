@@ -19,6 +19,7 @@ from engine.formats.cells import (
 from engine.formats.draft import Draft
 from engine.formats.guessing.families import phases
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
+from engine.formats.guessing.like_labels import is_a_letter_away
 from engine.formats.guessing.score import Signs
 from engine.formats.headings import (
     is_coded_detail,
@@ -89,7 +90,8 @@ def check_grid(frame: Frame, plan: Plan) -> None:
     names, corner, inner = body.cells[:, ids[0]], frame.headings[ids[0]], range(held[0], held[-1])
     is_named, found = np.isin(body.cells[0], names), []
     for n in inner:
-        is_headed = frame.headings[n] == corner != ""
+        is_headed = frame.headings[n].removesuffix(".1") == corner != ""  # as pandas has a second
+        is_headed |= named_singly(frame.headings[n]) == named_singly(corner) != ""
         if (is_headed or is_named[n]) and _names_anew(body, body.cells[:, n], names, is_headed):
             found.append(f"Column {body.columns[n] + 1}")
     names = frame.table.cells[plan.header, held]
@@ -104,15 +106,17 @@ def check_grid(frame: Frame, plan: Plan) -> None:
 
 
 def _names_anew(table: Sheet, line: Array, names: Array, is_headed: bool) -> bool:
-    """Numbers and letters may be piles or places, unless they are headed as the names are."""
+    """Numbers, or a few letters, may be places or piles, unless headed as the names are."""
     line, names = line[line != 0], names[line != 0]
     if len(line) < ENOUGH or repeat_share(line):
         return False
-    ours, theirs = (np.array(list(map(spelling, table.text(own)))) for own in (line, names))
-    is_known, are_codes = np.isin(ours, theirs), pile_number(ours[0]) >= 0
-    if is_known.mean() > HALF:
-        return bool((is_known & (ours != theirs)).any() and (is_headed or not are_codes))
-    return is_headed and are_codes == (pile_number(theirs[0]) >= 0)  # further names
+    ours, theirs = (list(map(spelling, table.text(own))) for own in (line, names))
+    is_known, form = np.isin(ours, theirs), form_of(ours[0])
+    if is_headed and is_number(ours[0]) == is_number(theirs[0]):
+        pairs = zip(ours, theirs, is_known, strict=True)
+        return any(a != b and (known or not is_a_letter_away(a, b)) for a, b, known in pairs)
+    may_be_piles = form == "number" or (form == "letter" and len(line) < 2 * ENOUGH)
+    return bool(is_known.mean() > MOST and ours != theirs and not may_be_piles)
 
 
 def check_blocks(plan: Plan, proposal: Proposal, sheet: Sheet) -> None:

@@ -1,5 +1,6 @@
 """Names in a list that may be no cards. Its deck is whatever it mentions, remarks included."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,6 +18,7 @@ from engine.model.ids import stem
 from engine.model.piles import Array
 from engine.model.text import listed, quoted
 
+_CHECK = re.compile(r"(?i)^please (select|choose|put|drag)|attention check")
 _ANSWERS = {True: "They are cards", False: "Leave them out"}
 _OUTCOMES = {None: "", True: ", which is kept as a card", False: ", which is left out"}
 
@@ -91,10 +93,11 @@ def _aloof(draft: Draft) -> Array:
 
 
 def _instructions(draft: Draft) -> Array:
-    """On a board, they are cards that stay in a list of their own."""
+    """On a board, they stay in a list of their own. In a survey, they check attention."""
     is_under = draft.sheet.each(lambda cell: bool(GUIDE.fullmatch(words_of(cell))), draft.label)
     counts = np.bincount(draft.card)
-    return (counts > 0) & (np.bincount(draft.card, is_under) == counts)
+    is_a_check = np.array([bool(_CHECK.search(name)) for name in draft.cards[: len(counts)]])
+    return (counts > 0) & (is_a_check | (np.bincount(draft.card, is_under) == counts))
 
 
 def _melted_facts(draft: Draft) -> Iterator[int]:

@@ -6,13 +6,14 @@ from os.path import commonprefix
 
 import numpy as np
 
+from engine.formats.cells import is_number
 from engine.formats.choices import Ambiguous, ImportOptions, answers
 from engine.formats.guessing.frame import ENOUGH, MOST_TITLE_ROWS, Frame
 from engine.formats.guessing.lookalikes import is_scale
 from engine.formats.headings import role_of, words_of
 from engine.formats.lists import lists_a_deck
 from engine.formats.plan import Column, Plan
-from engine.formats.shares import HALF
+from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import Sheet, repeat_share
 from engine.model.errors import PilewiseError
 from engine.model.values import is_time_taken
@@ -23,7 +24,7 @@ _OWN_COLUMNS = re.compile(
     r"|(recipient|location) .*"
 )
 _PART = re.compile(r"(.+?)_(\d+_GROUP|\d+_\d+_RANK|\d+_\d+|\d+)", re.IGNORECASE)
-_SHORTEST_QUESTION = 20  # letters before the card
+_SHORTEST_QUESTION = 12  # letters before the card
 _SORTING = re.compile(r"\b(sort|group|pile|categor|grupp|kategor|catégor|grup)", re.IGNORECASE)
 
 
@@ -88,6 +89,7 @@ def _pages(questions: dict[str, list[int]], texts: list[str], body: Sheet) -> di
     for name, own in questions.items():
         start = len(_wording([texts[n] for n in own]))
         cards, given = {texts[n][start:] for n in own}, set(body.sample(body.cells[:, own]))
+        given = {answer for answer in given if not is_number(answer)}  # as ratings and ranks are
         if len(own) == 1 or cards & seen or len(given & usual) <= HALF * len(given):
             runs.append([])
             seen, usual = set(), given
@@ -102,10 +104,12 @@ def _one_for_each_card(names: list[str], texts: list[str], body: Sheet) -> Itera
     for n, (name, text) in enumerate(zip(names, texts, strict=True)):
         if not _PART.fullmatch(name):
             alike.setdefault(text[:_SHORTEST_QUESTION], []).append(n)
-    for own in (own for own in alike.values() if len(own) > ENOUGH):
-        starts = {card.partition(" ")[0] for card in _cards_in_questions([texts[n] for n in own])}
-        has_piles = any(repeat_share(row[row != 0]) for row in body.cells[:, own])
-        if has_piles and len(starts) > HALF * len(own):  # or each card is asked about twice
+    for run in (own for own in alike.values() if len(own) > ENOUGH):
+        start = commonprefix(sorted(texts[n] for n in run)[1:-1])  # noqa: RUF071, less a stray
+        own = [n for n in run if texts[n].startswith(start[: start.rfind(" ") + 1])]
+        cards = {tuple(card.split()[:2]) for card in _cards_in_questions([texts[n] for n in own])}
+        has_piles = np.mean([repeat_share(row[row != 0]) for row in body.cells[:, own]]) > FEW
+        if has_piles and len(cards) > HALF * len(own):  # or each card is asked about twice
             yield own
 
 
@@ -119,13 +123,14 @@ def _chosen(
     dragged = [q for q in wording if names[questions[q][0]].upper().endswith(("GROUP", "RANK"))]
     matrices = [q for q in wording if not is_scale(body, body.cells[:, questions[q]])]
     # Questions of one card each are only offered, as any run of questions may look so.
-    whole = [q for q in matrices if q != names[questions[q][0]]]
-    likely = dragged or [q for q in whole if _SORTING.search(wording[q])]
-    if wanted or len(likely) == 1:
+    singles = [q for q in matrices if q == names[questions[q][0]]]
+    likely = dragged or [q for q in matrices if _SORTING.search(wording[q]) or q in singles]
+    if wanted or (len(likely) == 1 and likely != singles):
         return wanted or likely[0]
     if not likely and not matrices:
         raise PilewiseError("It is a questionnaire, and none of its questions seems to be a sort.")
-    offered = answers("question", {q: wording[q][:40] for q in likely or matrices})
+    likely = matrices if likely == singles else likely
+    offered = answers("question", {q: wording[q][:40] for q in likely})
     raise Ambiguous("It is a survey, and does not say which question is the sort.", offered)
 
 

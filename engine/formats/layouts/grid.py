@@ -28,7 +28,7 @@ from engine.formats.headings import (
 )
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, repeat_share
+from engine.formats.sheet import SAMPLE, Sheet, filled_down, repeat_share
 from engine.model.ids import stem
 from engine.model.piles import Array, Piles
 from engine.model.study import MAX_CARDS
@@ -65,11 +65,21 @@ def sort_columns(names: Sequence[str]) -> list[Column]:
     ]
 
 
+def _in_rounds(frame: Frame, held: list[int], sorts: list[Column]) -> list[Column]:
+    """“Rep 1” and “Rep 2” may stand above the header, each over everyone's IDs."""
+    if not frame.header or not repeat_share(frame.table.cells[frame.header, held]):
+        return sorts
+    above = frame.table.text(filled_down(frame.table.cells[frame.header - 1])[held])
+    if any(role_of(name.rstrip("0123456789")) != "round" for name in set(above)):
+        return sorts
+    return [sort._replace(condition=when) for sort, when in zip(sorts, above, strict=True)]
+
+
 def _card_columns(names: Sequence[str]) -> list[Column]:
     """A form's grid heads each column with its question, and then the card in brackets."""
     parts = [part for part in map(IN_BRACKETS.fullmatch, names) if part]
     is_form = len({part[2] for part in parts}) == len(names)
-    is_form &= len({part[1] for part in parts}) <= max(1, FEW * len(names))
+    is_form &= len({part[1] for part in parts}) <= max(1, len(names) / 3)
     cards = [part[2] for part in parts] if is_form else names
     return [Column("pile", name, card=card) for name, card in zip(names, cards, strict=True)]
 
@@ -113,9 +123,10 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
         return "attribute" if name else "ignore"
 
     names = [headings[n] for n in held]
-    if by_card and all(map(_OF_PILES.search, names)):
+    if by_card and headings[0] != "card" and all(map(_OF_PILES.search, names)):
         names = [_OF_PILES.sub("", name) for name in names]
     piles = sort_columns(names) if by_card else _card_columns(names)
+    piles = _in_rounds(frame, held, piles) if by_card else piles
     columns = dict(zip(held, piles, strict=True))
     for n, verdict in of_columns.items():
         cells = body.text(body.cells[data, n])

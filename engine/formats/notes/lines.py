@@ -173,7 +173,9 @@ def _pile_beside_each_card(lines: list[Line]) -> list[Line]:
 def shapings(lines: list[Line]) -> Iterator[list[Line]]:
     """Of two that fit equally well, the first counts."""
     widths = max(_SHORTEST_WRAP, *(len(line.text) for line in lines)), inf
-    ways = *(_unwrapped(lines, n) for n in widths), lines, _unwrapped(lines, widths[0], True)
+    ways = [*(_unwrapped(lines, n) for n in widths), lines]
+    if sum(line.shape.endswith(":") for line in lines) > HALF**2 * len(lines):  # one for each pile
+        ways.append(_unwrapped(lines, widths[0], even_bare=True))
     wholes = {len(own): own for own in ways}.values()
     yield from map(_copied, wholes)  # reading them changes them
     if len(joined := _card_to_a_line(lines)) < len(lines):

@@ -10,7 +10,7 @@ from engine.formats.cells import is_numbering
 from engine.formats.lists import cards_in, less_a_remark
 from engine.formats.notes.lines import Line, lines_of, shapings
 from engine.formats.notes.piles import drop_mentions, find_piles, take_labels
-from engine.formats.notes.sorts import FACTS, Sort, by_file, find_sorts
+from engine.formats.notes.sorts import Sort, by_file, find_sorts
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet
 from engine.model.text import apart
@@ -134,4 +134,4 @@ def _name(text: str) -> str:
     caption, _, name = text.rstrip(": ").rpartition(": ")
     if re.search(r"\d", caption) and not re.search(r"\d", name):  # as in “P1: Ada Byron”
         return caption
-    return FACTS.sub("", re.sub(r"\s*\([^()]*,[^()]*\)$", "", name))
+    return re.sub(r"\s*\([^()]*,[^()]*\)$", "", name)

@@ -14,7 +14,7 @@ from engine.formats.sheet import SAMPLE
 from engine.model.ids import stem
 
 _ID = re.compile(r"id:|[^\W\d]{1,4}[ _-]?0|(participant|subject)\b")
-FACTS = re.compile(r", (\w+, )?\d\d\b.*")  # as in “Ada, 62, farmer”
+_FACTS = re.compile(r", (\w+, )?\d\d(,.*)?$")  # as in “Ada, 62, farmer”
 _CAPTION = re.compile(r"[^:]*:|\D*\d")
 
 
@@ -42,7 +42,7 @@ class Kind(NamedTuple):
 
     @classmethod
     def of(cls, line: Line, is_above_a_pile: bool) -> "Kind":
-        text = FACTS.sub("", line.text).rstrip(":").partition("(")[0]
+        text = _FACTS.sub("", line.text).rstrip(":").partition("(")[0]
         caption = _CAPTION.match(text)
         place = None if caption else (line.is_set_off, is_above_a_pile)
         return cls(
@@ -83,7 +83,7 @@ def _may_name(gap: list[Line]) -> list[Line]:
     plain = {
         line for line in gap if line.is_set_off or not (line.cards and (line.label or line.shape))
     }
-    has_a_name = any(len(FACTS.sub("", line.text).split()) < SENTENCE for line in plain)
+    has_a_name = any(len(_FACTS.sub("", line.text).split()) < SENTENCE for line in plain)
     return [line for line in gap if line in plain or is_a_name(line.text)] if has_a_name else gap
 
 

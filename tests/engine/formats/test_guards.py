@@ -107,6 +107,19 @@ DOUBTFUL = {
         [*left[:6], right[0], *right[6:]]
         for left, right in zip(CARD_ROWS, [CARD_ROWS[0], *CARD_ROWS[:0:-1]], strict=True)
     ],
+    "Column 8 seems to start a second grid": [
+        [f"P{n}" if n else "ID", *row[1:7], f"P{11 - n}" if n else "ID.1", *row[7:]]
+        for n, row in enumerate(PERSON_ROWS)
+    ],
+    "“Booth”": [
+        ["Judge", "Booth", *range(101, 113)],
+        *([f"J{n}", n % 3 + 1, *own] for n, own in enumerate(NUMBERS)),
+    ],
+    "“A - tall, odd” for “A - tall”": [
+        [row[0], *(f"{cell}, odd" if row[0] == "oak" else cell for cell in row[1:])]
+        for row in by_card(worded("A - tall", "B - low", "C - green", "D - scented"))
+    ],
+    "“Please select": [["participant", "card", "pile"], *placements(("Please select low", "low"))],
     "Row 7 seems to start a second grid": [*PERSON_ROWS[:6], REVERSED[0], *REVERSED[6:]],
     "“Response”": [
         ["", "Where does it go?", *[""] * 11, "Which would you use most?"],
@@ -273,13 +286,19 @@ def test_facts_after_a_name_do_not_hide_it():
     names = [f"{who}, {30 + n}, farmer, 2 June" for n, who in enumerate(PEOPLE)]
     remarks = ["Took ten minutes\n", "", "Talked a lot\n"] * 4
     sorts = map(str.__add__, map(as_notes, names, PILES), remarks)
-    assert list(read("\n".join(["Village A\n", *sorts])).study.participant) == PEOPLE
+    assert list(read("\n".join(["Village A\n", *sorts])).study.participant) == names
 
 
 def test_a_participant_s_group_is_no_label():
     rows = [[who, "ab"[who < "F"] * 3, card, WORDS.index(to) + 1] for who, card, to in placements()]
     reading = read([["subject", "group", "item", "bin"], *rows])
     assert {pile.label for pile in reading.study.rows[0].sort.piles} <= set("1234")
+
+
+def test_rounds_may_stand_above_the_header():
+    rounds = ["", "Rep 1", *[""] * 4, "Rep 2", *[""] * 4]
+    study = read([rounds, ["card", *PEOPLE[:5] * 2], *CARD_ROWS[1:]]).study
+    assert (len(study.participants), len(study.rows)) == (5, 10)
 
 
 def test_a_name_that_follows_each_person_is_no_condition():
@@ -298,8 +317,9 @@ def test_a_plus_sign_may_be_a_card():
 
 
 def test_a_word_after_every_id_is_left_off():
-    rows = [["card", *(f"{who}_group" for who in PEOPLE)], *CARD_ROWS[1:]]
-    assert list(read(rows).study.participant) == PEOPLE
+    names = [f"{who}_group" for who in PEOPLE]
+    for corner, ids in (("plant", PEOPLE), ("card", names)):  # a clean table has them as they are
+        assert list(read_as_headed([[corner, *names], *CARD_ROWS[1:]]).study.participant) == ids
 
 
 def test_copies_of_a_template_are_asked_about():

@@ -33,9 +33,16 @@ def a_gap_below_the_labels(piles):
     return [labels, [], *rows]
 
 
-@pytest.mark.parametrize(
-    "form", [two_bands, beside_the_deck, numbered_and_counted, a_gap_below_the_labels]
-)
+def a_gap_above_late_cards(piles):
+    *rows, before_last, last = down(piles)
+    return [*rows, [], before_last, last]
+
+
+FORMS = [two_bands, beside_the_deck, numbered_and_counted]
+FORMS += [a_gap_below_the_labels, a_gap_above_late_cards]
+
+
+@pytest.mark.parametrize("form", FORMS)
 def test_the_piles_are_found(tmp_path, form):
     sheets = [
         (who, form([[f"{WORDS[k]} {'ones' * (n % 2)}", *cards_of(own, k)] for k in set(own)]))
