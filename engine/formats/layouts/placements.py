@@ -174,9 +174,16 @@ def _proposal(
     support += HINT * (int(people < HALF * deck) - int(deck < HALF * people) + (who < card))
     # A column that counts 1, 2, 3 may only number the trials.
     names = body.text(body.distinct(cards))
-    support -= HINT * all(n.isdecimal() and len(n) <= len(str(len(names))) for n in names)
+    if all(n.isdecimal() and len(n) <= len(str(len(names))) for n in names):
+        support -= HINT + HEADING * ("card" not in named and _counts_rows(body, sort, cards))
     plan = frame.plan("placements", "pile", columns)
     return Proposal(plan, support, doubt, sure=headed == 3)
+
+
+def _counts_rows(body: Sheet, sort: Array, cells: Array) -> bool:
+    """A shorter sort lacks the last trials, but not just the last cards."""
+    sizes, sums = np.bincount(sort), np.bincount(sort, body.each(text.pile_number, cells, int))
+    return kinds(sizes[sizes > 0]) > 1 and bool((sums == sizes * (sizes + 1) / 2).all())
 
 
 def _labels_of(frame: Frame, roles: dict[int, str], sort: Array, numbers: int) -> list[int]:

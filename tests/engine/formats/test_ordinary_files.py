@@ -76,3 +76,7 @@ def test_sorts_that_are_all_the_same_do_not_pass_in_silence(tmp_path):
 @pytest.mark.parametrize("seed", [771477, 7000974])
 def test_cards_that_come_once_in_each_sort_settle_the_layout(tmp_path, seed):
     assert verdict(write_sample(seed, tmp_path))[0] == "right"
+
+
+def test_the_numbers_of_trials_are_not_taken_for_numbered_cards(tmp_path):
+    assert verdict(write_any(700002631, tmp_path))[0] in ("right", "asks")
