@@ -23,6 +23,7 @@ from engine.model.values import is_time_taken
 
 MOST_IN_TWO_PILES = 20_000  # past this, the table is surely being read the wrong way
 
+_MOST_SORTS_EACH = 4
 _A_FURTHER_SORT = re.compile(
     r"(?i)\b(sort\w*|round|session|trial|rep|repeat|retest|again|runde|durchgang|tri|unnamed"
     r"|second|2nd|post|after|follow-?up|resort|part|week|day)\b"
@@ -105,8 +106,10 @@ def _names(draft: Draft, options: ImportOptions) -> tuple[list[str], list[str]]:
 
 def _with_further_sorts(draft: Draft) -> Draft:
     """“Second sort” after each person's first is a condition, and nobody's name."""
+    if draft.clean or any(draft.conditions):
+        return draft
     bare = [re.sub(r" \(\d+\)$|(?<=^unnamed) P\d+$", "", name) for name in draft.people[:SAMPLE]]
-    for step in () if draft.clean or any(draft.conditions) else range(2, len(bare) // 2 + 1)[:3]:
+    for step in range(2, min(_MOST_SORTS_EACH, len(bare) // 2) + 1):
         firsts, later = draft.people[::step], (set(bare[n::step]) for n in range(1, step))
         is_regular = len(draft.people) % step == 0 and all(len(own) == 1 for own in later)
         is_regular = is_regular and all(map(_A_FURTHER_SORT.search, bare[1:step]))

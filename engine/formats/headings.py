@@ -140,6 +140,11 @@ def named_singly(heading: str) -> str:
     return "" if re.search(r"[^u]s$", words_of(heading)) else named_by(heading)
 
 
+def heads_cards(heading: str) -> bool:
+    """Whether it stands above the names of cards, and not their numbers."""
+    return role_of(heading) == "card" == named_singly(heading)
+
+
 @lru_cache(4096)
 def is_detail(heading: str) -> bool:
     """Whether it may head facts about the cards or the participants. Only cells can confirm it."""

@@ -8,7 +8,14 @@ from engine.formats.cells import is_mark
 from engine.formats.draft import codes
 from engine.formats.guessing.choice import SEVERAL
 from engine.formats.guessing.frame import ENOUGH, MOST_TITLE_ROWS
-from engine.formats.headings import is_detail, named_by, named_singly, role_of, words_of
+from engine.formats.headings import (
+    heads_cards,
+    is_detail,
+    named_by,
+    named_singly,
+    role_of,
+    words_of,
+)
 from engine.formats.joining import joined
 from engine.formats.layouts.grid import OWN_CORNER
 from engine.formats.shares import FEW, HALF, MOST
@@ -74,7 +81,7 @@ def _go_on(names: list[str], first: list[str], is_titled: bool) -> bool:
 def _side_by_side(sheet: Sheet) -> Sheet | None:
     """Each list has its own heading “Card”, and its participant's name above or beside that."""
     top = sheet.cells[:MOST_TITLE_ROWS]
-    is_heading = sheet.each(lambda cell: role_of(cell) == "card" == named_singly(cell), top)
+    is_heading = sheet.each(heads_cards, top)
     row = int(is_heading.sum(axis=1).argmax()) if len(top) else 0
     heads = np.flatnonzero(is_heading[row : row + 1])
     if len(heads) < SEVERAL or np.ptp(np.diff(heads)) or heads[1] - heads[0] < 2:

@@ -80,9 +80,8 @@ def judge(
     # Details stand together, before the piles or after them. A section's title stands anywhere.
     data = [n for n in everyone if n not in verdicts] or [0]
     for n in [n for n in sorted(verdicts) if verdicts[n] == DOUBT and not apart[n]]:
-        margin = 2 * (
-            has_names and found[n] == Cells.UNLIKE
-        )  # a detail beyond it may look like piles
+        # A detail beyond it may look like piles.
+        margin = 2 if has_names and found[n] == Cells.UNLIKE else 0
         if n not in suspects and data[0] + margin < n < data[-1] - margin:
             del verdicts[n]
         elif n in suspects and DETAIL in (verdicts.get(n - 1), verdicts.get(n + 1)):

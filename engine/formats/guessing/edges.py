@@ -25,7 +25,7 @@ from engine.model.piles import Array
 # In rough log odds that a line is a detail:
 _AT_AN_END, _BESIDE_A_DETAIL, _SURELY = -4.0, -1.0, 10.0
 _ODD_NAME, _PROPERTY = 3.0, 6.0
-_ODD_NAME_OF_A_SORT = 6.0  # people, and coded cards, are named alike more surely
+_ODD_AMONG_IDS = 6.0  # people, and coded cards, are named alike more surely
 _SPARSE, _OWN_WORDS = 2.0, 2.0  # as a column of notes has
 _LIKE_A_CARD = -4.0  # the most that cells can say for a card
 _IN_ORDER = 2.0  # for each sort whose numbers count up without it, and not with it
@@ -94,6 +94,7 @@ class Lines:
         data, details = self.data, self.details
         some = [self.names[n] for n in evenly(np.array(data, int), SAMPLE)]
         series = usual_series(some)
+        are_ids = bool(series) or not self.are_cards
         can_tell = any(some) and min(len(data), self.cells.shape[1]) > 2
         for inwards, step in ((data, 1), (data[::-1], -1)) if can_tell else ():
             odds = _BESIDE_A_DETAIL if inwards[0] - step in details else _AT_AN_END
@@ -103,12 +104,10 @@ class Lines:
                 if n in sure or is_literal(name) or stem(name) == series:
                     break
                 is_odd = bool(series) or self._has_an_odd_name(n)
-                if is_odd and self.are_cards and not series:  # two details may share their words
+                if is_odd and not are_ids:  # two details may share their words
                     alike = set(takewhile(self._has_an_odd_name, outer[place:]))
                     inner = [k for k in inner if k not in alike]
-                odds += is_odd * (
-                    _ODD_NAME if self.are_cards and not series else _ODD_NAME_OF_A_SORT
-                )
+                odds += is_odd * (_ODD_AMONG_IDS if are_ids else _ODD_NAME)
                 further = inwards[min(place + ENOUGH, len(data) // 2)]
                 odds += _SURELY * (not name or self._is_cut_off(n, further))
                 if odds + self._by_cells(n, inner, is_bare=odds == _AT_AN_END) <= 0:
@@ -130,15 +129,14 @@ class Lines:
         is_sparse = (line != 0).mean() < HALF * (usual != 0).mean()
         if not self.are_cards:
             is_key = _is_in_runs(line) and sum(map(_is_in_runs, usual)) < FEW / 2 * len(usual)
-            is_key = is_key or _is_the_consensus(
-                line, self.cells[evenly(np.array(inner), SAMPLE // 3)]
-            )
+            some = self.cells[evenly(np.array(inner), SAMPLE // 3)]
+            if min(len(some), len(line) // 2) >= ENOUGH:
+                is_key = is_key or _is_the_consensus(line, some) or _agrees_with_nobody(line, some)
             is_own = not np.isin(line[line != 0], self.cells[inner[:SAMPLE]]).any()
             shared = lines_with(usual)[usual[usual != 0]] > 1
             are_shared = len(usual) > 2 and shared.mean() > MOST
             is_key |= is_a_property(self.names[n]) or is_a_reference(self.names[n])
             is_key |= is_own and (is_sparse or are_shared)
-            is_key |= _agrees_with_nobody(line, self.cells[evenly(np.array(inner), SAMPLE // 3)])
             return _SURELY * is_key + _SPARSE * is_sparse
         unlike = _unlike_a_card(self.table, line, self.cells[inner], n < inner[0])
         is_asked = (self.names[n].endswith("?") or asks_for_a_pile(self.names[n])) and not is_bare
@@ -177,16 +175,14 @@ def _is_the_consensus(line: Array, others: Array) -> bool:
     """Whether it has each card's commonest label, as no sort has."""
     votes = (np.vstack([line, others])[:, None] == others).sum(axis=1)
     own, *theirs = (votes == votes[1:].max(axis=0)).mean(axis=1)
-    is_enough = min(len(others), len(line) // 2) >= ENOUGH
-    return bool(is_enough and own > max(1 - FEW / 2, max(theirs) + FEW / 4))
+    return bool(own > max(1 - FEW / 2, max(theirs) + FEW / 4))
 
 
 def _agrees_with_nobody(line: Array, others: Array) -> bool:
     """As a rating of the cards does, beside people who agree."""
     profiles = pair_profiles(evenly(np.vstack([line, others]).T, SAMPLE // 2).T)
     own, *theirs = np.median(profiles @ profiles[1:].T, axis=1)
-    is_enough = min(len(others), len(line) // 2) >= ENOUGH
-    return bool(is_enough and own < FEW * min(theirs) and min(theirs) > FEW)
+    return bool(own < FEW * min(theirs) and min(theirs) > FEW)
 
 
 def _unlike_a_card(table: Sheet, line: Array, others: Array, is_first: bool) -> float:

@@ -22,6 +22,7 @@ from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.like_labels import is_a_letter_away
 from engine.formats.guessing.score import Signs
 from engine.formats.headings import (
+    heads_cards,
     is_coded_detail,
     is_rating,
     looks_like_people,
@@ -55,7 +56,7 @@ def check_arrangement(frame: Frame) -> None:
             "of its own, with its condition. If they are different cards, choose its layout."
         )
     for row in map(frame.table.row, range(min(2, frame.table.height))):
-        heads = [cell for cell, _ in groupby(row) if role_of(cell) == "card" == named_singly(cell)]
+        heads = [cell for cell, _ in groupby(row) if heads_cards(cell)]
         if len(heads) > 2 * len(set(heads)):
             raise PilewiseError(
                 "It seems to hold lists side by side, but not one for each participant. Put them "

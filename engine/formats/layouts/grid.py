@@ -125,8 +125,7 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
     names = [headings[n] for n in held]
     if by_card and headings[0] != "card" and all(map(_OF_PILES.search, names)):
         names = [_OF_PILES.sub("", name) for name in names]
-    piles = sort_columns(names) if by_card else _card_columns(names)
-    piles = _in_rounds(frame, held, piles) if by_card else piles
+    piles = _in_rounds(frame, held, sort_columns(names)) if by_card else _card_columns(names)
     columns = dict(zip(held, piles, strict=True))
     for n, verdict in of_columns.items():
         cells = body.text(body.cells[data, n])

@@ -52,7 +52,7 @@ class ImportSettings(QWidget):
         self.options = ImportOptions()
         self.answered: list[tuple[Answer, Any]] = []  # with its option as it was before
         self._questions: dict[str, str] = {}  # of a survey
-        self._sheets: list[str] = []  # as questions have offered them, several together too
+        self._sheets: dict[str, str] = {}  # as answers have them, several together too
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         self.boxes = {name: choice(text.replace("&", "")) for name, (text, _) in _CHOICES.items()}
@@ -113,8 +113,8 @@ class ImportSettings(QWidget):
             found |= {"pile_labels": bool(reading.plan.having("pile"))}
         offered = preview.error.answers if isinstance(preview.error, Ambiguous) else ()
         self._questions |= {each.value: each.words for each in offered if each.option == "question"}
-        self._sheets += [each.value for each in offered if each.option == "sheet"]
-        self._sheets += [each.value for each, _ in self.answered if each.option == "sheet"]
+        seen = [*offered, *(answer for answer, _ in self.answered)]
+        self._sheets |= {each.value: each.value for each in seen if each.option == "sheet"}
         names = [*self._sheets, *(book.choices if book else ())]
         sheets = {sheet: sheet for sheet in names}
         layout = self.options.layout or found.get("layout")
