@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+SENTENCE = 5  # words
 COMMENT_MARKS = ("# ", "```")  # at the start of a line above or below a table
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\ufeff"
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]0+|(?:[.,]0+)?e\+?0+)", re.IGNORECASE)

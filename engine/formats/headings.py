@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.formats.cells import is_literal
-from engine.formats.shares import MOST
+from engine.formats.cells import SENTENCE, is_literal
+from engine.formats.shares import HALF, MOST
 from engine.model.values import is_time_taken
 
 _PERSON = (
@@ -49,6 +49,7 @@ _PRIVATE = re.compile(
     r"|city|agent|url|referr?er|prolific|mturk|worker|contact|comments?|initials"
     r"|nom|prénom|nombre|naam|vorname|nachname)\b"
 )
+REMARK = re.compile(r"(not[ea]|comment(aire|ario)?|remar(k|que)|observation|bemerkung|notiz)s?")
 # Whole headings only: “Age” may be a detail, but “Age limits” is a card.
 _TEXT_DETAIL = re.compile(
     r"notes?|remarks?|(any |other |further )?comments?|completion time"
@@ -184,7 +185,11 @@ def is_rating(heading: str) -> bool:
 
 def is_private(heading: str, cells: Sequence[str]) -> bool:
     """Whether a column about participants could tell who they are."""
-    return bool(_PRIVATE.search(words_of(heading))) or holds_contacts(cells)
+    words, filled = words_of(heading), list(filter(None, cells))
+    # Whatever someone wrote freely may name a person, under a heading in any language.
+    sentences = {cell for cell in filled if len(cell.split()) >= SENTENCE}
+    is_free = len(sentences) > HALF * len(filled) or any(map(REMARK.fullmatch, words.split()[-1:]))
+    return bool(_PRIVATE.search(words) or (filled and is_free)) or holds_contacts(cells)
 
 
 def holds_contacts(cells: Sequence[str]) -> bool:

@@ -66,12 +66,15 @@ def find_piles(draft: Draft, options: ImportOptions) -> FoundPiles:
     gaps = _gaps(draft, options, owner, cells)
     if draft.pile_numbers is not None:
         gaps |= draft.sheet.each(lambda cell: cell in options.unrecorded, draft.pile_numbers[first])
-    for cell in draft.sheet.distinct(cells[gaps]):
-        these = gaps & (cells == cell)
-        text, others = f"“{draft.sheet.texts[cell]}” counts as unrecorded", sizes[these].sum() - 1
+    gaps |= (cells if draft.pile is None else draft.pile[first]) == 0
+    is_said = gaps & ((cells != 0) | (not told and not draft.is_own))
+    for cell in np.unique(cells[is_said]):
+        these = is_said & (cells == cell)
+        mark = f"“{draft.sheet.texts[cell]}”" if cell else "An empty cell"
+        text, others = f"{mark} counts as unrecorded", sizes[these].sum() - 1
         text += f", here and for {counted(others, 'more card')}." if others else "."
         draft.findings.append(Finding(text, *draft.place(first[these.argmax()])))
-    target[gaps | ((cells if draft.pile is None else draft.pile[first]) == 0)] = NO_PILE
+    target[gaps] = NO_PILE
     for n in np.flatnonzero(~gaps & draft.sheet.each(says_no_number, cells) & (not told))[:1]:
         text = f"“{labels[n]}” stands among words, so it is read as a pile's label."
         draft.findings.append(Finding(text, *draft.place(first[n])))

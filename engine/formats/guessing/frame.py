@@ -8,7 +8,7 @@ from statistics import median, mode
 
 import numpy as np
 
-from engine.formats.cells import COMMENT_MARKS, form_of, is_number, pile_number
+from engine.formats.cells import COMMENT_MARKS, SENTENCE, form_of, is_number, pile_number
 from engine.formats.choices import Ambiguous, Answer, ImportOptions
 from engine.formats.draft import codes
 from engine.formats.headings import is_a_site, is_private, named_by, named_singly, role_of, words_of
@@ -232,7 +232,7 @@ def between_remarks(table: Sheet) -> tuple[int, int]:
             return top, gap
     # Right below the table, a lone text may be a card that nobody placed, but not a sentence.
     text = table.row(-1)[0]
-    is_note = text.startswith(COMMENT_MARKS) or len(text.split()) >= ENOUGH
+    is_note = text.startswith(COMMENT_MARKS) or len(text.split()) >= SENTENCE
     return top, table.height - (is_note and top < last and is_remark(table, -1))
 
 

@@ -140,4 +140,5 @@ def _question(book: Book, rivals: list[str]) -> Ambiguous:
     if book.files:
         offered.append(Answer("Each file is one person's", "sheet", ONE_EACH))
     question = f"Several of its {book.noun}s could hold sorts: {listed(rivals)}. Which do you want?"
+    question += " If you take all, you can then leave some out." * (len(sheets) > 2)
     return Ambiguous(question, offered)

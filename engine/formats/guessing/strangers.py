@@ -14,6 +14,7 @@ from engine.formats.choices import Finding
 from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.headings import (
+    REMARK,
     holds_contacts,
     is_detail,
     is_private,
@@ -26,7 +27,6 @@ from engine.model.text import listed
 
 _MARKUP = re.compile(r"<\w+[^>]*>.*", re.DOTALL)
 _OF_A_PERSON = re.compile(r"(first |last |full )?name|gender|sex")
-_REMARK = re.compile(r"(not[ea]|comment(aire|ario)?|remar(k|que)|observation|bemerkung|notiz)s?")
 _TALLY = re.compile(r"(number|no|n|total) (of )?(piles|groups|categories|cards)")
 
 
@@ -71,7 +71,7 @@ def _false_piles(draft: Draft) -> Iterator[tuple[str, Array]]:
         users, counts = kinds(draft.person[own]), np.bincount(draft.card[own])
         varies = counts.max() < users and counts[counts > 0].mean() < (1 - FEW) * MOST * users
         is_personal = is_private(text, ()) and users == 1
-        is_a_remark = (is_personal or _REMARK.fullmatch(words_of(text))) and users < len(
+        is_a_remark = (is_personal or REMARK.fullmatch(words_of(text))) and users < len(
             draft.people
         )
         is_a_fact = is_odd and len(own) == users and may_be_a_detail(text)

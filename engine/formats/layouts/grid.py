@@ -109,7 +109,7 @@ def _proposal(frame: Frame, headings: list[str], rows: str, ids: int | None) -> 
     if by_card and ids == 0 and not is_a_sort and are_crossed(body):
         of_columns[1] = "card"  # as a brand and a flavour name a product
     round_doubt = None if by_card or ids is None else _find_round(frame, ids, of_columns)
-    doubt = _settle(frame, headings, row_names, ids, of_rows, of_columns) or round_doubt
+    doubt = _settle(frame, headings, row_names, ids, of_rows, of_columns, by_card) or round_doubt
     data = np.delete(np.arange(body.height), list(of_rows))
     held = [n for n in range(body.width) if n != ids and n not in of_columns]
     if not held or not len(data) or (ids is not None and row_names.count("") > HALF * body.height):
@@ -217,6 +217,7 @@ def _settle(
     ids: int | None,
     of_rows: dict[int, str],
     of_columns: dict[int, str],
+    by_card: bool,
 ) -> Ambiguous | None:
     """Put the user's word in place of the verdicts, and ask about the first doubt that is left."""
     body = frame.body
@@ -234,11 +235,8 @@ def _settle(
         lines = sorted(
             (n for n in verdicts if verdicts[n] == DOUBT), key=lambda n: min(n, len(names) - n)
         )
-        doubts += (
-            [doubt_about(option, {int(places[n]): names[n] for n in lines}, frame.options)]
-            if lines
-            else []
-        )
+        if doubted := {int(places[n]): names[n] for n in lines}:
+            doubts.append(doubt_about(frame, option, doubted, by_card == (option == "row")))
     return doubts[0] if doubts else None
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from math import inf
 
+from engine.formats.cells import SENTENCE
 from engine.formats.headings import named_singly
 from engine.formats.lists import cards_in, has_ranges, recombine, spelled_out
 from engine.formats.shares import FEW, HALF, MOST
@@ -22,7 +23,6 @@ _NAME_END = re.compile(r":\s*|\s[-–—=]\s|\t| +(?=[\[{]|\([^()]*\) *\()")
 _BETWEEN_PILES = ([r"\s/+\s|//", r"\|"], [";", r"(?<=[)\]}])[,;]?"], [","])
 _NAME = re.compile(r"id|name|nom(e|bre)?|naam", re.IGNORECASE)
 _MARK = re.compile(r":\s|=|>|→|\s[-–—]\s")
-SENTENCE = 5  # words
 _SHORTEST_WRAP = 50  # letters
 
 

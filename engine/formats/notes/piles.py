@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 
-from engine.formats.cells import is_number, is_numbering
+from engine.formats.cells import SENTENCE, is_number, is_numbering
 from engine.formats.lists import SPACES, cards_in, find_separator, placements_in, usual_count
-from engine.formats.notes.lines import SENTENCE, Line, is_a_name
+from engine.formats.notes.lines import Line, is_a_name
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import SAMPLE
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from engine.formats.cells import SENTENCE
 from engine.formats.headings import is_no_participant
-from engine.formats.notes.lines import SENTENCE, Line, is_a_name
+from engine.formats.notes.lines import Line, is_a_name
 from engine.formats.shares import HALF
 from engine.formats.sheet import SAMPLE
 from engine.model.ids import stem

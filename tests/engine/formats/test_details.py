@@ -48,6 +48,32 @@ def test_unlike_in_name_only_is_data(name):
         assert list(read(rows).study.card) == cards
 
 
+@pytest.mark.parametrize("turn", [list, transposed])
+@pytest.mark.parametrize(
+    ("heading", "text"),
+    [("Notes", "Bo's aunt"), ("Session notes", "Bo's aunt"), ("Huomiot", "she is the aunt of Bo")],
+)
+def test_free_text_about_people_is_personal_even_once_it_is_called_a_detail(heading, text, turn):
+    rows = turn(with_column(heading, "", text, "", "", rows=BY_PERSON))
+
+    def imported(**options):
+        try:
+            return read(rows, **options).study
+        except Ambiguous as doubt:
+            (answer,) = (each for each in doubt.answers if each.words == "It is a detail")
+            return read(rows, **options, **{answer.option: answer.value}).study
+
+    assert (partitions(imported()), imported().participant["P2"].attributes) == (EXPECTED, {})
+    assert imported(personal=True).participant["P2"].attributes == {heading: text}
+
+
+def test_the_first_empty_cell_is_located():
+    rows = [list(row) for row in GRID]
+    rows[3][1] = rows[2][4] = ""
+    note = "Row 3, column 5: An empty cell counts as unrecorded, here and for 1 more card."
+    assert note in read(rows).notes
+
+
 def test_a_last_row_of_highest_numbers_is_a_question_unless_its_name_tells():
     rows = [*CLEAN, ["größte", 4, 2, 4, 3]]
     with pytest.raises(Ambiguous, match="Row 10") as doubt:

@@ -236,11 +236,25 @@ def test_each_of_several_sheets_can_be_seen_and_the_choice_undone(app, importing
         QTest.keyClick(dialog.findings, Qt.Key.Key_End)
         assert dialog.tabs.currentIndex() == 1
         assert dialog.table.currentIndex().data() == "Notes"
+        assert dialog.tab_counts.text().startswith("8 cards, 4 participants")
         QTest.keyClick(dialog.table, Qt.Key.Key_Left)
         app.choose(dialog.role, "Not imported")
         assert dialog.table.source.text(0, 1) == "Eli"
 
     assert list(importing(None, answer).participant) == [*SORTS, "Eli", "Fay", "Gus"]
+
+
+def test_the_selected_column_is_that_of_the_sheet_on_show(app, importing):
+    app.chosen_path = app.folder / "days.xlsx"
+    write_sheets([("Day 1", GRID), ("Day 2", SAMPLES["placements"])], app.chosen_path)
+
+    def look(dialog):
+        app.press("Both", dialog)
+        assert dialog.role.currentText() == "Card (found)"
+        QTest.keyClick(dialog.tabs, Qt.Key.Key_Right)
+        assert dialog.role.currentText() == "Participant (found)"
+
+    assert partitions(importing(None, look)) == EXPECTED
 
 
 def test_one_of_several_sheets_can_be_left_out(app, importing):

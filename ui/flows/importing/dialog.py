@@ -68,17 +68,18 @@ class ImportDialog(dialogs.Dialog):
         self._titles: list[str] = []
         self.tabs.setAccessibleName("The sheet that is shown")
         self.leave_out = basics.button("Leave this one out", self._leave_out)
-        self._tab_row = basics.row(self.tabs, self.leave_out, grow=self.tabs)
+        self.tab_counts = label(role="muted", wrap=False)
+        self._tab_row = basics.row(self.tabs, self.tab_counts, self.leave_out, grow=self.tabs)
         above = basics.column(
             self._tab_row,
             self.table,
-            basics.row(self._role_row, self._row_role_row, STRETCH, busy),
+            basics.row(self._role_row, self._row_role_row, STRETCH),
             grow=self.table,
         )
         below = basics.column(self._heading, self.findings, self._twice_row, grow=self.findings)
         self._below = below
         views = basics.splitter((above, 5), (below, 2), vertical=True)
-        middle = basics.row(basics.column(self.settings, STRETCH), views, grow=views)
+        middle = basics.row(basics.column(self.settings, STRETCH, busy), views, grow=views)
         purposes = basics.row(*self.purposes.buttons(), STRETCH)
         whole = basics.column(self.message, middle, purposes, grow=middle)
         super().__init__(parent, f"Import {source.name}", "Import", whole)
@@ -154,7 +155,6 @@ class ImportDialog(dialogs.Dialog):
         if self._finding_at(selected).twice:  # so that one after another can be settled
             self.findings.setCurrentIndex(self._found.index(selected))
         self._show_finding()
-        self._show_role()
 
     def _fill_tabs(self, titles: list[str]) -> None:
         """One for each sheet that is read, if there are several."""
@@ -171,7 +171,9 @@ class ImportDialog(dialogs.Dialog):
     def _show_sheet(self) -> None:
         if self._titles:
             self.preview = self.preview.showing(self._titles[self.tabs.currentIndex()])
+        self.tab_counts.setText(self.preview.part.counts if self.preview.part else "")
         self.table.set_preview(self.preview)
+        self._show_role()
 
     def _leave_out(self) -> None:
         title = self.preview.title

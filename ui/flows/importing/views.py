@@ -17,6 +17,7 @@ BACKGROUND = Qt.ItemDataRole.BackgroundRole.value
 FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
 FONT = Qt.ItemDataRole.FontRole.value
 WIDEST_COLUMN = 190
+_MOST_MEASURED = 300  # columns; more would hold the window up
 
 
 class SheetModel(QAbstractTableModel):
@@ -95,10 +96,10 @@ class SheetView(QTableView):
         source.set_preview(preview)
         measure = self.fontMetrics().horizontalAdvance
         widest = max(WIDEST_COLUMN, 3 * WIDEST_COLUMN // max(1, source.columnCount()))
-        for n in range(min(40, source.columnCount())):
+        for n in range(min(_MOST_MEASURED, source.columnCount())):
             texts = [source.text(row, n) for row in range(min(12, source.rowCount()))]
-            texts += source.headerData(n, HORIZONTAL).split("\n")
-            self.setColumnWidth(n, min(widest, round(1.1 * max(map(measure, texts))) + 20))
+            width = min(widest, round(1.1 * max(map(measure, texts), default=0)) + 20)
+            self.setColumnWidth(n, max(width, self.horizontalHeader().sectionSizeHint(n)))
         self.setCurrentIndex(source.index(row, column))
 
     @property

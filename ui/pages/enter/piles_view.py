@@ -14,7 +14,7 @@ from ui.pages.enter.desk import Desk
 from ui.pages.enter.keys import give_shortcut
 from ui.tables.card_list import CardList
 from ui.widgets import dialogs
-from ui.widgets.basics import column, label, row, without_mnemonic
+from ui.widgets.basics import column, label, row, tooltip, without_mnemonic
 
 NEW_PILE = "+ Next pile"
 TILE = 56
@@ -50,6 +50,7 @@ class PileList(QListWidget):
             self.addItems(texts[self.count() :])
             for number, text in enumerate(texts):
                 self.item(number).setText(text)
+                self.item(number).setToolTip(tooltip(text))
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         self._dragged = self.currentRow()
