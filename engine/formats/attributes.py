@@ -9,10 +9,10 @@ from engine.formats.choices import Finding, ImportOptions
 from engine.formats.guessing.frame import between_remarks
 from engine.formats.headings import (
     is_private,
+    kind_of_sheet,
     named_by,
     role_of,
     says_abandoned,
-    words_of,
 )
 from engine.formats.shares import HALF
 from engine.formats.sheet import Sheet, kinds
@@ -29,12 +29,6 @@ _RESULTS = re.compile(r"standardi[sz]|matrix|similar|summary|\bcount|vocab|word"
 
 def holds_results(sheet_name: str) -> bool:
     return bool(_RESULTS.search(sheet_name))
-
-
-def kind_of_sheet(name: str) -> str:
-    """“card” or “participant”, if the sheet's name says that it lists them."""
-    words = words_of(name).removesuffix(" list")
-    return "participant" if words in ("people", "demographics") else named_by(words)
 
 
 def from_sheets(

@@ -17,7 +17,7 @@ from engine.formats.sheet import SAMPLE, Sheet, check_cells
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress
 
-SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "slash": "/", "space": " "}
 _BYTES_PER_STEP = 100_000
 _WORTH_LOADING_PANDAS = 5_000_000  # bytes
 _MOST_AT_ONCE = 20_000_000  # bytes that are read with no chance to cancel

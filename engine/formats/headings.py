@@ -131,6 +131,12 @@ def named_by(heading: str) -> str:
     return role if role in ("card", "participant") and not vague else ""
 
 
+def kind_of_sheet(name: str) -> str:
+    """“card” or “participant”, if the sheet's name says that it lists them."""
+    words = words_of(name).removesuffix(" list")
+    return "participant" if words in ("people", "demographics") else named_by(words)
+
+
 def is_no_participant(file_or_sheet: str) -> bool:
     is_an_aid = bool(_AID.fullmatch(words_of(file_or_sheet)))
     return is_an_aid or named_by(file_or_sheet) == "card"

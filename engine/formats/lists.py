@@ -126,8 +126,6 @@ def placements_in(lists: Sequence[Sequence[str]]) -> int:
 def lists_a_deck(texts: Sequence[str]) -> str:
     """The separator, if these are lists that seldom recur, of names that do."""
     between = find_separator(texts)
-    size = placements_in([cards_in(text, between) for text in texts])
-    is_a_deck = (
-        between != SPACES and size > len(texts) / HALF and len(set(texts)) > FEW * len(texts)
-    )
-    return between if is_a_deck else ""
+    lists = [cards_in(text, between) for text in texts]
+    is_a_deck = placements_in(lists) > len(texts) / HALF and len(set(texts)) > FEW * len(texts)
+    return between if is_a_deck and between != SPACES and recombine(lists) else ""

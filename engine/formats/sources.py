@@ -19,7 +19,10 @@ from natsort import natsorted
 from engine.formats.anthropac import read_anthropac
 from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
+from engine.formats.headings import is_rating, kind_of_sheet
 from engine.formats.joining import ONE_EACH, are_batches, joined, own_sheets
+from engine.formats.lists import cards_in, lists_a_deck
+from engine.formats.notes.nested import read_nested
 from engine.formats.notes.reading import read_notes
 from engine.formats.panels import panels_joined
 from engine.formats.shares import HALF
@@ -113,7 +116,7 @@ class Book:
         elif name not in self._sheets:
             sheet = self.load(name, progress)
             notes = not self.text and _typed_down_a_column({"": sheet})
-            self._sheets[name] = notes or panels_joined(sheet)
+            self._sheets[name] = notes or panels_joined(_with_lists_spread(sheet))
         return self._sheets[name]
 
 
@@ -123,6 +126,16 @@ def _typed_down_a_column(sheets: Mapping[str, Sheet]) -> Sheet | None:
         return None
     lines = {name: sheet.text(sheet.cells.max(axis=1, initial=0)) for name, sheet in sheets.items()}
     return read_notes({name: "\n".join(own) for name, own in lines.items()})
+
+
+def _with_lists_spread(sheet: Sheet) -> Sheet:
+    """In a lone column, a list that nobody else has would pass for a name or a remark."""
+    if sheet.filled.max(initial=0) != 1 or sheet.remarks is not None:
+        return sheet
+    cells = sheet.cells.max(axis=1)
+    between = lists_a_deck(sheet.sample(cells))
+    rows = (cards_in(text, between) for text in sheet.text(cells))
+    return replace(Sheet.of(rows), name=sheet.name, fields=None) if between else sheet
 
 
 def tables_in(folder: Path) -> list[Path]:
@@ -164,7 +177,9 @@ def open_files(
         name: max(own.values(), key=lambda sheet: sheet.filled.sum(), default=Sheet.of([]))
         for name, own in by_file.items()
     }
-    if not (options.blocks or options.sheet == ONE_EACH) and are_batches(fullest):
+    # One file of sorts may come with others that describe its cards and its people.
+    is_a_project = sum(not (kind_of_sheet(name) or is_rating(name)) for name in names) == 1
+    if not (options.blocks or options.sheet == ONE_EACH) and (is_a_project or are_batches(fullest)):
         every = {
             f"{name} ({title})" if len(own) > 1 else name: sheet
             for name, own in by_file.items()
@@ -219,9 +234,13 @@ def text_book(text: str, options: ImportOptions, progress: Progress = no_progres
     _check_bytes("The text", len(text), MAX_BYTES)
     if sheets := read_anthropac(text.lstrip("\ufeff")):
         return Book.of(sheets)
-    if notes := _notes({"": text}, options):
+    is_open = options.layout in (None, "piles") and not (options.column or options.blocks)
+    nested = read_nested(text.lstrip("\ufeff"), options.separator) if is_open else None
+    if isinstance(nested, Sheet):
+        return replace(Book.of({"": nested}), text=text)
+    if not nested and (notes := _notes({"": text}, options)):
         return replace(notes, text=text)
-    sheet, separator = read_delimited(text, options.separator, progress)
+    sheet, separator = read_delimited(text, options.separator or nested, progress)
     return replace(Book.of({"": sheet}), separator=separator, text=text)
 
 

@@ -116,7 +116,12 @@ class Frame:
     def words_first(self, columns: Iterable[int]) -> list[int]:
         """A name beats a number, as a card's ID and as a pile's label."""
         body = self.body
-        return sorted(columns, key=lambda n: body.share(is_number, body.cells[:, n]) > HALF)
+
+        def is_a_code(n: int) -> bool:
+            is_headed_so = words_of(self.headings[n]).endswith(" id")
+            return is_headed_so or body.share(is_number, body.cells[:, n]) > HALF
+
+        return sorted(columns, key=is_a_code)
 
     def column_doubt(self, question: str, answers: list[tuple[int, str, str]]) -> Ambiguous:
         """Each answer is a column, its role, and the words for that."""

@@ -33,7 +33,7 @@ from engine.formats.headings import (
 )
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF, MOST
-from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds, repeat_share
+from engine.formats.sheet import SAMPLE, Sheet, evenly, kinds, numbered, repeat_share
 from engine.model.errors import PilewiseError
 from engine.model.piles import Array
 from engine.model.text import listed
@@ -134,16 +134,28 @@ def check_names(draft: Draft) -> None:
     """Text that was cut in the wrong places leaves marks in the names."""
     halves = [n for n in (*draft.cards, *draft.people) if n.count("(") != n.count(")") or '""' in n]
     halves += [name for name in draft.people if re.search(r"\w[;|\t]\w", name)]
-    # Or “#1 oak” is a label, and oak is missing.
-    labels, deck = draft.sheet.text(draft.sheet.distinct(draft.label))[:SAMPLE], set(draft.cards)
-    cut_off = [text for text in labels if text.partition(" ")[2] in deck]
-    is_whole = len(draft.card) > MOST * len(deck) * len(draft.people)
-    halves += cut_off if len(cut_off) > HALF * len(labels) and not is_whole else []
-    if len(halves) > 1:
+    if len(halves := halves + _labels_with_cards(draft)) > 1:
         raise PilewiseError(
             f"Its lists could not be cut into names: it would have “{halves[0]}”. "
             "Choose the separator, or put each pile on a line, with commas between its cards."
         )
+
+
+def _labels_with_cards(draft: Draft) -> list[str]:
+    """Such as “#1 oak” or “-oak”, if many end in a card that their sort lacks."""
+    places = numbered(draft.person, draft.label)[1][:SAMPLE]
+    deck, found, ending = {name: n for n, name in enumerate(draft.cards)}, [], 0
+    for label, who in zip(draft.sheet.text(draft.label[places]), draft.person[places], strict=True):
+        own = draft.person == who
+        ends = (label[word.start() :] for word in re.finditer(r"(?<=\W)\w", label[:200]))
+        card = next((deck[end] for end in ends if end in deck), None)
+        head, _, tail = label.rpartition(" ")  # in “G1 4”, card 4 may always come first
+        is_numbered_twice = head[-1:].isdecimal() and is_numbering(head) and is_number(tail)
+        is_lacking = is_numbered_twice if card is None else card not in draft.card[own]
+        ending += card is not None
+        if is_lacking and role_of(head) != "pile":
+            found.append(label)
+    return found if len(found) > max(2, FEW / 2 * len(places), MOST * ending) else []
 
 
 def check_sorts(draft: Draft) -> None:

@@ -4,11 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.formats.choices import Ambiguous, Answer, ImportOptions
+from engine.formats.choices import Ambiguous, Answer, Finding, ImportOptions
 from engine.formats.draft import Draft
 from engine.formats.guessing.frame import ENOUGH
 from engine.formats.guessing.score import Signs
-from engine.formats.headings import looks_like_people, named_by
+from engine.formats.headings import looks_like_people, named_by, role_of
+from engine.formats.lists import lists_a_deck
 from engine.formats.plan import Plan
 from engine.formats.shares import FEW, HALF
 from engine.formats.sheet import SAMPLE, kinds, numbered
@@ -25,6 +26,11 @@ def doubt_about_reading(
         return Ambiguous(question, [as_it_is._replace(words="They are people's sorts")])
     if plan.clean:
         return None
+    for n in _columns_of_lists(plan, draft):
+        number = str(draft.sheet.columns[n] + 1)
+        question = f"Does column {number} list the cards of each pile?"
+        offered = [Answer("Yes", "column", ((number, "card"),)), as_it_is._replace(words="No")]
+        return Ambiguous(question, offered, [Finding(question, *draft.sheet.place(None, n))])
     sizes = np.bincount(draft.person)
     lone = np.flatnonzero(sizes == 1)
     if len(lone) > max(2, FEW * len(sizes)) and sizes.max() > ENOUGH:
@@ -67,6 +73,15 @@ def doubt_about_reading(
                 draft.findings_at(is_moved, "this card in an earlier pile too", "card"),
             )
     return None
+
+
+def _columns_of_lists(plan: Plan, draft: Draft) -> list[int]:
+    """Beside a pile's number and a remark on it, its cards may seem to be a name or a comment."""
+    body = draft.sheet
+    if plan.holds != "pile" or body.width > ENOUGH or plan.arrangement.turned:
+        return []
+    others = (n for n in range(body.width) if role_of(plan.columns[n].heading) != "pile")
+    return [n for n in others if lists_a_deck(body.sample(body.cells[: SAMPLE**2, n]))]
 
 
 def _may_list_people(plan: Plan, draft: Draft) -> bool:

@@ -25,6 +25,8 @@ _OUTCOMES = {None: "", True: ", which is kept as a card", False: ", which is lef
 
 def without_rare_cards(draft: Draft, are_cards: bool | None, lists_cards: bool) -> Draft:
     is_doubtful = _rare(draft, lists_cards)
+    if len(draft.people) > 2 and lists_cards:
+        is_doubtful |= _closing(draft)
     if len(draft.people) > 2 and is_one_deck(draft):
         is_doubtful |= _instructions(draft)
         if lists_cards:
@@ -72,6 +74,15 @@ def _rare(draft: Draft, lists_cards: bool) -> Array:
     elif people < ENOUGH and (counts == people - 1).sum() > (counts == 1).sum() and is_fixed:
         most = 0  # a few sorts with many gaps leave some cards with one placement
     return (counts > 0) & (counts <= most) & (people > 2)
+
+
+def _closing(draft: Draft) -> Array:
+    """Labels may follow their cards. They end nearly every pile, and not everyone has each."""
+    counts, people = draft.tally()
+    is_last = np.diff(numbered(draft.person, draft.pile_key)[0], append=-1) != 0
+    is_closing = (np.bincount(draft.card, is_last) == counts) & (counts > 0)
+    are_labels = counts[is_closing].sum() > MOST * is_last.sum() and is_last.mean() <= HALF
+    return is_closing & (are_labels and (counts[is_closing] < people).mean() > HALF)
 
 
 def _aloof(draft: Draft) -> Array:

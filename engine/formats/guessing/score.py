@@ -94,7 +94,7 @@ def measure(draft: Draft, is_list: bool) -> Signs:
         unrecorded=1 - placed / piles.size,
         tiny=float(m <= 2 or n <= 3),
         once_each=min(1, beyond_chance(person, card) / _BEYOND_CHANCE) if is_list else 0.0,
-        agreement=_agreement(evenly(piles.T, SAMPLE * 2 // 3).T),
+        agreement=agreement(evenly(piles.T, SAMPLE * 2 // 3).T),
         lopsided=max(0, max(lumped, alone) - HALF) / HALF,
         own_labels=own.sum() / placed if draft.pile is None else 0.0,
         skipping=skipping,
@@ -155,7 +155,7 @@ def pair_profiles(piles: Array) -> Array:
     return np.asarray(together / np.where(size, size, 1)[:, None])
 
 
-def _agreement(piles: Array) -> float:
+def agreement(piles: Array) -> float:
     """People agree on which cards go together."""
     unit = (profiles := pair_profiles(piles))[profiles.any(axis=1)]
     if len(unit) < 2:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from engine.formats.attributes import holds_results, kind_of_sheet
+from engine.formats.attributes import holds_results
 from engine.formats.cells import spelling
 from engine.formats.choices import Ambiguous, Answer, ImportOptions, answers
 from engine.formats.draft import Draft
 from engine.formats.guessing.choice import SEVERAL, Guess, guess
 from engine.formats.guessing.frame import usual_form
 from engine.formats.guessing.score import measure
-from engine.formats.headings import is_a_property, is_rating, looks_like_people
+from engine.formats.headings import is_a_property, is_rating, kind_of_sheet, looks_like_people
 from engine.formats.joining import ONE_EACH, are_batches
 from engine.formats.shares import HALF
 from engine.formats.sources import Book

@@ -81,6 +81,7 @@ def _meant(names: list[str], index: Array, other: Array) -> Meant:
     has = np.zeros((len(counts), other.max() + 1), bool)
     has[index, other] = True
     found, is_gappy = [], size < ENOUGH and (counts == size - 1).sum() > len(suspects) + 1
+    is_complete = size > ENOUGH and (counts == size).mean() > HALF
     for n in suspects.tolist():
         fits = ~has[:, has[n]].any(axis=1) & (counts >= counts[n])
         fits &= counts + counts[n] >= (MOST if counts[n] > 1 else HALF) * size  # a whole card
@@ -96,6 +97,6 @@ def _meant(names: list[str], index: Array, other: Array) -> Meant:
         # Among a few sorts with many gaps, some card is missing wherever a rare one stands.
         near = [name for name in lacking if not is_gappy or is_a_letter_away(typed, name)]
         like = within or get_close_matches(typed, near, 1)
-        if like := like or get_close_matches(typed, exact if size > ENOUGH else (), 1, cutoff=0):
+        if like := like or get_close_matches(typed, exact if is_complete else (), 1, cutoff=0):
             found.append((np.flatnonzero(index == n), [lacking[name] for name in like]))
     return found

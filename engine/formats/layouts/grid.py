@@ -154,6 +154,7 @@ def _weighed(
     agrees = f"{named_by(corner)}s" == plan.rows
     # Cards need names more than people do.
     support = HEADING * agrees + HEADING * any(cards) + HINT * any(people) - HINT
+    support += HEADING * (not by_card and plan.columns[held[0]].card != names[0])  # a form's grid
     if not any(cards + people):  # any ragged text would pass for one
         support -= 2 * FAULT * max(0, MOST - body.filled.mean() / body.width)
     if any(names):

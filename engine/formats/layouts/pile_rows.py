@@ -11,7 +11,14 @@ from engine.formats.arrangement import Arrangement
 from engine.formats.guessing.frame import ENOUGH, Frame, Proposal
 from engine.formats.guessing.score import FAULT, HEADING, HINT
 from engine.formats.headings import is_detail, named_by, role_of
-from engine.formats.lists import SPACES, cards_in, find_separator, placements_in, recombine
+from engine.formats.lists import (
+    SPACES,
+    cards_in,
+    find_separator,
+    lists_a_deck,
+    placements_in,
+    recombine,
+)
 from engine.formats.plan import Column, Plan
 from engine.formats.shares import FEW, HALF, MOST
 from engine.formats.sheet import (
@@ -71,6 +78,7 @@ def propose(frame: Frame) -> Iterator[Proposal]:
     for listing in dict.fromkeys([None, _column_of_lists(frame)]):
         for who in _participant_columns(frame, body, listing):
             keys = frame.rounds | _site_of(frame, who) | {who: "participant"}
+            keys = _round_of(frame, body, who, listing) | keys
             sort, roles = frame.sorts(keys)[: body.height], keys | frame.asked
             if repeat_share(sort) < FEW and not frame.options.layout:
                 continue
@@ -92,10 +100,29 @@ def _site_of(frame: Frame, who: int) -> dict[int, str]:
     return {0: "variant"} if is_nested else {}
 
 
+def _round_of(frame: Frame, body: Sheet, who: int, listing: int | None) -> dict[int, str]:
+    """The column after the IDs, if each card comes once under each of its few values."""
+    n = who + 1
+    if frame.rounds or n in frame.asked or n == listing or n + 1 >= body.width:
+        return {}
+    ids, when = (filled_down(body.cells[:, k]) for k in (who, n))
+    if not 1 < kinds(when) < ENOUGH or kinds(ids, when) > HALF * body.height:
+        return {}
+    if listing is None:
+        row, cards = np.nonzero(later := body.cells[:, n + 1 :])[0], later[later != 0]
+    else:
+        between = find_separator(frame.body.sample(frame.body.cells[:, listing]))
+        _, cards, row = body.split(body.cells[:, listing], lambda cell: cards_in(cell, between))
+    apart, together = repeat_share(ids[row], when[row], cards), repeat_share(ids[row], cards)
+    return {n: "round"} if together - apart > FEW and apart < FEW else {}
+
+
 def _column_of_lists(frame: Frame) -> int | None:
     """The one that holds a deck, if each pile is in a cell."""
     if asked := [n for n, role in frame.asked.items() if role == "card"]:
-        return asked[0] if len(asked) == 1 and frame.options.layout == "piles" else None
+        texts = frame.body.sample(frame.body.cells[:, asked[0]])
+        is_said = frame.options.layout == "piles" or lists_a_deck(texts)
+        return asked[0] if len(asked) == 1 and is_said else None
     sizes: dict[int | None, float] = {None: 0}
     for n, cells in enumerate(frame.body.cells.T if frame.body.width < SAMPLE // 2 else ()):
         if between := find_separator(texts := frame.body.sample(cells)):
@@ -273,7 +300,7 @@ def _proposal(
     piles = labels or [n for n, heading in enumerate(frame.headings) if role_of(heading) == "pile"]
     named = body.cells[:, piles].any(axis=1)
     are_placements = named.any() and repeat_share(sort[named], *body.cells[named][:, piles].T) > FEW
-    if are_placements and len(cards) == 1 and frame.headings[cards[0]]:
+    if are_placements and len(cards) == 1 and (frame.headings[cards[0]] or cards[0] in frame.asked):
         are_placements = cards[0] != _column_of_lists(frame)
     if len(cards) == 1 and not are_placements and (is_said or kinds(sort) > 1):
         between = find_separator(frame.body.sample(frame.body.cells[:, cards[0]]))

@@ -92,10 +92,11 @@ def find_piles(lines: list[Line]) -> set[str]:
                 line.cards, line.is_a_pile = [], False
         if len(line.cards) > SAMPLE and not line.is_a_pile:
             line.cards = []
-    firsts = [line for line in lines if line.is_set_off and line.text.isdecimal()]
-    if len(firsts) > 2 and all(line.text == str(n) for n, line in enumerate(firsts, 1)):
-        for line in firsts:  # they count the people
-            line.cards, line.is_a_pile = [], False
+    numbers = [line for line in lines if line.text.isdecimal()]
+    for firsts in (numbers, [line for line in numbers if line.is_set_off]):
+        if len(firsts) > 2 and all(line.text == str(n) for n, line in enumerate(firsts, 1)):
+            for line in firsts:  # they count the people
+                line.cards, line.is_a_pile = [], False
     return deck
 
 

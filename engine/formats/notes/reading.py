@@ -18,7 +18,9 @@ from engine.model.text import apart
 _OF_A_TABLE = re.compile(
     r'(?<!^\D)(?<![.)])\t(?![({])|^[,;]|^"(?![^"]*" ?[:=-] )|[,;]"|^(?!\d+[.)] )[^:,]*\|[^,]*$'
 )
-_OF_A_NOTE = re.compile(r":\s|=|\s[-–—>]+\s|→|^[-•*]\s|^\w+[.)]\s|\t[({]")
+_OF_A_NOTE = re.compile(
+    r":\s|=|\s[-–—>]+\s|→|^[-•*]|^\w+[.)]\s|\t[({]|^[^\W\d]([\w ]*:|[^\W\d]* ?\d+ \w)"
+)
 _COUNT = re.compile(r"\d+ [^\W\d]+")  # as in “(9 cards)”
 _SAMPLE_LETTERS = 60_000
 _MOST_LINES = 200_000
@@ -61,6 +63,8 @@ def _is_a_table(text: str) -> bool:
         return True  # the rest is slow for a wide one
     if re.search(r'(?m)[,;\t]"[^"\n]*\n[^"]*"(?:[,;\t]|\r?$)', text):
         return True  # a cell in quotation marks has several lines
+    if sum(line.endswith(":") for line in lines) > HALF**2 * len(lines):
+        return False  # a label stands above each list
     widths = Counter(
         (mark, len(row))
         for mark in ",;"
@@ -83,8 +87,9 @@ def _is_typed(sorts: list[Sort]) -> bool:
     later = {card for line in piles for card in line.cards[1:]}
     are_cards = sum(line.cards[0] in later for line in piles) > MOST * len(piles)
     marked = sum(bool(line.label or line.shape.strip() or "\n" in line.text) for line in piles)
+    has_cells = any(re.search(r"[,;|\s]", line.text) for line in piles)
     is_spaced = any(", " in line.text for line in piles)
-    is_clear = marked > HALF * len(piles) or (are_cards and is_spaced)
+    is_clear = marked > HALF * len(piles) or (are_cards and is_spaced) or not has_cells
     return is_clear and len(piles) > (1 + HALF) * len(sorts)
 
 

@@ -202,7 +202,6 @@ NOT_AT_ONCE = {
     "years of practice": "asks",
     "Roman numbers": "asks",
     "a pile's name on its own line": "refuses",
-    "a line each": "refuses",
 }
 NO_SORTS = {
     "a class list": "Name,Age,Town,Pet\nMia,31,York,cat\nTom,45,Hull,dog\nUte,28,York,cat\nVic,51,Bath,dog\n",

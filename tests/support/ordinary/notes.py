@@ -9,6 +9,8 @@ _PILES = (
     "{cards} = {label}",
     "{cards} -> {label}",
     "{n}. {cards}",
+    "-{cards}",
+    "{label}:{cards}",
     "{n}) {cards} - {label}",
     "Pile {n}: {cards}.",
     "Pile {n} ({label}): {cards}",
@@ -21,8 +23,19 @@ _PILES = (
 _NAMES = ("{}", "{}:", "## {}", "Participant: {}", "=== {} ===", "{} ({}, {})")
 
 
+def _a_line_each(sorts, chance):
+    name = chance.choice(["{}: ", "{}  ", "{}\t", "{}\n"])
+    inner, outer = chance.choice([",", ", ", "+"]), chance.choice([" / ", " | ", "; "])
+    return "".join(
+        name.format(who) + outer.join(map(inner.join, sorts.piles(n).values())) + "\n"
+        for n, who in enumerate(sorts.people)
+    )
+
+
 def notes(sorts, chance, habit):
-    pile, name, mark = map(chance.choice, (_PILES, _NAMES, [", ", ", ", "; ", " + ", " / "]))
+    if habit("a line each", 0.2):
+        return _a_line_each(sorts, chance)
+    pile, name, mark = map(chance.choice, (_PILES, _NAMES, [", ", ", ", ",", "; ", " + ", " / "]))
     has_facts, has_remarks = habit("facts", 0.2), habit("remarks", 0.2)
     is_wrapped = pile == _PILES[0] and habit("wrapped", 0.3)
     blocks = []

@@ -1,0 +1,194 @@
+"""One set of sorts, typed with every kind of mark between names, piles and cards."""
+
+from itertools import product
+
+import pytest
+
+from engine.formats.choices import Ambiguous, ImportOptions
+from engine.formats.importing import read_table
+from engine.model.errors import PilewiseError
+from tests.support.tables import answered, as_text, partitions, piles_of, read, said
+
+NAMES = ["oak", "ash", "pine", "fir", "rose", "lily", "fern", "moss", "cod", "eel", "hen", "owl"]
+DECKS = {"words": NAMES, "numbers": [str(n) for n in range(1, 13)]}
+LABELS = ["big", "small", "wild", "tame", "wet", "dry", "rare"]
+CODES = ["aaaabbbbccdd", "aabbccddeeee", "aaaabbccdddd", "aaabccccddde", "aaaabbbcddee"]
+
+
+def sorts_of(deck):
+    """Each person has a few of the labels."""
+    return [
+        {
+            LABELS[(who + n) % len(LABELS)]: [c for c, k in zip(deck, codes, strict=True) if k == p]
+            for n, p in enumerate(dict.fromkeys(codes))
+        }
+        for who, codes in enumerate(CODES)
+    ]
+
+
+def wanted(deck):
+    return [set(map(frozenset, sort.values())) for sort in sorts_of(deck)]
+
+
+def lines(deck, name, inner, outer):
+    return "".join(
+        name.format(n) + outer.join(map(inner.join, sort.values())) + "\n"
+        for n, sort in enumerate(sorts_of(deck), 1)
+    )
+
+
+def blocks(deck, pile, inner, name="R{}", gap="\n\n"):
+    def typed(sort):
+        piles = enumerate(sort.items(), 1)
+        return (pile.format(n=n, label=k, cards=inner.join(v)) for n, (k, v) in piles)
+
+    sorts = enumerate(sorts_of(deck), 1)
+    return gap.join("\n".join([name.format(n), *typed(sort)]) for n, sort in sorts)
+
+
+def pile_rows(deck):
+    sorts = enumerate(sorts_of(deck), 1)
+    return [(f"R{n}", label, cards) for n, sort in sorts for label, cards in sort.items()]
+
+
+@pytest.mark.parametrize("deck", DECKS)
+@pytest.mark.parametrize("name", ["", "R{}  ", "{} ", "Judge {} ", "R{}: ", "R{}\t", "R{}\n"])
+def test_a_line_for_each_sort(deck, name):
+    for inner, outer in product([",", ", ", " ", "-"], [" / ", "/", " | ", "; "]):
+        text = "Results of March\n\n" + lines(DECKS[deck], name, inner, outer)
+        try:
+            study = read(text).study
+        except Ambiguous:
+            assert (inner[0], outer) == (",", "/")
+            study = read(text, separator="slash").study
+        assert partitions(study) == wanted(DECKS[deck]), (inner, outer)
+        assert study.rows[1].id == (name.format(2).strip(": \t\n") or "P2")
+
+
+def test_the_mark_that_usually_parts_piles_may_part_cards():
+    assert partitions(read(lines(NAMES, "R{}: ", ";", ", ")).study) == wanted(NAMES)
+
+
+def test_a_table_of_piles_keeps_its_headings_whichever_mark_is_commoner():
+    reading = read("Judge;red;green;blue;grey;pink\n" + lines(NAMES, "R{};", ", ", ";"))
+    assert piles_of(reading, "R2")[1] == ("green", "pine", "fir")
+
+
+def test_ranges_in_a_line_for_each_sort():
+    text = "R1 1-4,9 / 5-8\nR2 1-3 / 4,5 / 6-9\nR3 2-5 / 1,6,7 / 8,9\nR4 1,2 / 3-7 / 8,9\n"
+    assert piles_of(read(text), "R1") == [("", "1", "2", "3", "4", "9"), ("", "5", "6", "7", "8")]
+
+
+def test_where_either_mark_could_end_a_pile_it_is_asked():
+    text = "R1 a,b/c,d/e,f\nR2 f,a/b,c/d,e\nR3 c,a/d,b/f,e\nR4 e,c/a,d/b,f\n"
+    with pytest.raises(Ambiguous, match="Where does a pile end") as doubt:
+        read(text)
+    assert piles_of(read(text, **answered(doubt, "slash")), "R1")[0] == ("", "a", "b")
+    assert piles_of(read(text, **answered(doubt, "comma")), "R1")[1] == ("", "b", "c")
+
+
+def test_a_mark_within_a_name_parts_nothing():
+    deck = ["TV/radio", "silver birch", *NAMES[2:]]
+    assert partitions(read(lines(deck, "R{} ", ", ", "; ")).study) == wanted(deck)
+
+
+@pytest.mark.parametrize("deck", DECKS)
+@pytest.mark.parametrize("inner", [",", ", ", ";", "/"])
+@pytest.mark.parametrize("pile", ["-{cards}", "•{cards}", "*{cards}", "{label}:{cards}"])
+def test_a_bullet_or_a_colon_needs_no_space(pile, inner, deck):
+    assert partitions(read(blocks(DECKS[deck], pile, inner)).study) == wanted(DECKS[deck])
+
+
+@pytest.mark.parametrize(
+    ("pile", "inner", "gap"), [("{cards}", " ", "\n\n"), ("{label}: {cards}", "/", "\n")]
+)
+def test_people_may_be_numbered_as_the_cards_are(pile, inner, gap):
+    study = read(blocks(DECKS["numbers"], pile, inner, "{}", gap)).study
+    assert (partitions(study), list(study.participant)) == (wanted(DECKS["numbers"]), [*"12345"])
+
+
+def test_a_lone_card_at_the_very_end_is_no_remark():
+    text = blocks(NAMES, "{cards}", "/").replace("\nhen/owl", "\nhen\nowl")
+    assert read(text).counts.endswith(" 0 unrecorded")
+
+
+@pytest.mark.parametrize("deck", DECKS)
+@pytest.mark.parametrize("pile", ["G{n} {cards}", "R.{n} {cards}", "{label} (some) {cards}"])
+def test_a_first_card_is_never_lost_to_its_label(pile, deck):
+    try:
+        found = partitions(read(blocks(DECKS[deck], pile, ",")).study)
+    except PilewiseError:
+        return
+    assert found == wanted(DECKS[deck])
+
+
+def test_piles_may_be_called_as_cards_that_a_small_deck_lacks():
+    rows = [
+        [f"R{who}", f"Pile {n + 1}", *range(start + 3 * n, start + 3 * n + 3)]
+        for who, start in enumerate([1, 4, 4, 1, 4, 4])
+        for n in range(3)
+    ]
+    assert read(rows, rare_cards=True).counts.startswith("12 cards, 6 participants, 18 piles")
+
+
+def test_labels_after_their_cards_are_asked_about():
+    rows = [[who, *cards, label] for who, label, cards in pile_rows(NAMES)]
+    with pytest.raises(Ambiguous, match="“big”"):
+        read(rows)
+    assert partitions(read(rows, rare_cards=False).study) == wanted(NAMES)
+
+
+def test_lists_in_a_lone_column():
+    sorts = (map(",".join, sort.values()) for sort in sorts_of(NAMES))
+    rows = [row for n, sort in enumerate(sorts) for row in ([f"R{n}"], *zip(sort), [])]
+    assert partitions(read(rows, pile_labels=False).study) == wanted(NAMES)
+
+
+def test_a_column_that_lists_cards_is_never_passed_over():
+    piles = enumerate(pile_rows(NAMES))
+    rows = [
+        [who, label, ";".join(own), ["alike", "same use"][n % 2]] for n, (who, label, own) in piles
+    ]
+    starts = {who: n for n, (who, *_) in reversed(list(enumerate(rows)))}
+    rows = [[who, "abcde"[n - starts[who]], *rest] for n, (who, _, *rest) in enumerate(rows)]
+    with pytest.raises(Ambiguous, match="Does column 3 list the cards") as doubt:
+        read(rows)
+    assert partitions(read(rows, **answered(doubt, "3=card")).study) == wanted(NAMES)
+
+
+@pytest.mark.parametrize("in_one_cell", [True, False])
+def test_a_column_under_whose_values_each_card_comes_once_is_the_round(in_one_cell):
+    rows = [
+        [who, when, label, *([" ".join(cards)] if in_one_cell else cards)]
+        for when, deck in (("Pre", NAMES), ("Post", NAMES[::-1]))
+        for who, label, cards in pile_rows(deck)
+    ]
+    study = read([["Student", "Time", "Group name", "Cards"], *rows]).study
+    assert [row.id for row in study.rows][:2] == ["R1 (Pre)", "R1 (Post)"]
+    assert partitions(study)[::2] == wanted(NAMES)
+
+
+def test_a_folder_with_one_file_of_sorts_beside_their_descriptions(tmp_path):
+    deck = DECKS["numbers"]
+    files = {
+        "SortedCards": [[who, label, *cards] for who, label, cards in pile_rows(deck)],
+        "Statements": [["StatementID", "Statement"], *zip(deck, NAMES, strict=True)],
+        "Demographics": [["UserID", "Role"], *([f"R{n}", "Nurse"] for n in range(1, 6))],
+        "Ratings": [["UserID", "StatementID", "Importance"], *product(["R1", "R2"], deck, "3")],
+    }
+    for name, rows in files.items():
+        (tmp_path / f"{name}.csv").write_text(as_text(rows), newline="")
+    reading = read_table(tmp_path, ImportOptions())
+    assert partitions(reading.study) == wanted(deck)
+    assert reading.study.card["2"].attributes == {"Statement": "ash"}
+    assert "Files not imported: Ratings" in said(reading)
+
+
+def test_a_name_beats_an_id_as_a_label():
+    rows = [
+        [who, card, f"{LABELS.index(label)}f0a{who}", label]
+        for who, label, cards in pile_rows(NAMES)
+        for card in cards
+    ]
+    reading = read([["Participant", "Card", "List ID", "List Name"], *rows])
+    assert piles_of(reading, "R1")[0][0] == "big"
