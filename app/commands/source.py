@@ -14,6 +14,7 @@ from engine.formats.choices import ORIENTATIONS, ROLES, Ambiguous, Answer, Impor
 from engine.formats.delimited import SEPARATORS
 from engine.formats.importing import read_table
 from engine.formats.layouts import LAYOUTS
+from engine.formats.notes.nested import MARKS
 from engine.formats.sources import tables_in
 from engine.model.errors import PilewiseError
 from engine.model.files import is_study_file
@@ -78,6 +79,7 @@ def add_import_options(parser: ArgumentParser) -> None:
         ("question", "the question of a survey that is the sort", {"metavar": "NAME"}),
         ("encoding", "such as utf-8, cp1252 or gbk", {"metavar": "NAME"}),
         ("separator", "what stands between cells", {"choices": SEPARATORS}),
+        ("pile-end", "what ends a pile, in a line for each sort", {"choices": MARKS}),
         ("unrecorded", "a cell that is no pile, such as 0", many | {"metavar": "TEXT"}),
         ("as-pile", "a cell that is a pile after all, such as NA", many | {"metavar": "TEXT"}),
         ("alone", "a label whose cards are each a pile", many | {"metavar": "TEXT"}),

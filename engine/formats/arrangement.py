@@ -50,8 +50,8 @@ def _with_labels_parted(table: Sheet) -> Sheet:
     start = min((end for end in ends if end is not None), default=0)
     for row, end in zip(rows, ends, strict=True):
         if end is not None:
-            label, card = LABEL_END.split(" ".join(row[start : end + 1]), maxsplit=1)
-            row[start : end + 1] = [label, card] if card else [label]
+            label, *card = LABEL_END.split(" ".join(row[start : end + 1]), maxsplit=1)
+            row[start : end + 1] = [label, *filter(None, card)]
     wide = Sheet.of(rows)
     columns = table.columns[np.minimum(np.arange(wide.width), table.width - 1)]
     return replace(wide, rows=table.rows, columns=columns, fields=None)

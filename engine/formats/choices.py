@@ -62,6 +62,7 @@ class ImportOptions:
     question: str | None = None  # of a survey, such as Q3
     encoding: str | None = None
     separator: str | None = None  # a key of SEPARATORS
+    pile_end: str | None = None  # in a line for each sort; a key of MARKS
     unrecorded: tuple[str, ...] = ()  # further cell texts that are no pile, such as 0
     as_pile: tuple[str, ...] = ()  # cell texts that are a pile after all, such as NA
     alone: tuple[str, ...] = ()  # labels under which each card is a pile of its own

@@ -17,7 +17,8 @@ from engine.formats.sheet import SAMPLE, Sheet, check_cells
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress
 
-SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "slash": "/", "space": " "}
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+_UNDER_A_HEADER = re.compile(r"(?m)^\|[: ]*-{3}[-:| ]*\r?\n")
 _BYTES_PER_STEP = 100_000
 _WORTH_LOADING_PANDAS = 5_000_000  # bytes
 _MOST_AT_ONCE = 20_000_000  # bytes that are read with no chance to cancel
@@ -33,6 +34,8 @@ def read_delimited(text: str, separator: str | None, progress: Progress) -> tupl
     mark = SEPARATORS[separator] if separator else hint[1] if hint else _separator(text)
     if mark == " " and not separator and _is_aligned(text):
         text, mark = re.sub(r"(?<=\S) {2,}(?=\S)", "\t", text), "\t"
+    if mark == "|" and len(_UNDER_A_HEADER.findall(text)) > 1:  # Markdown, with a name above each
+        text = re.sub(r"(?m)^\||^#+ (.*\n)\s*", r"\1", _UNDER_A_HEADER.sub("", text))
     data = text.encode(errors="replace")
     sheet = _without_quotes(data, mark) or _cells(data, mark, progress)
     sheet = replace(sheet, quotes_text=text.startswith('"') and '"NA"' not in text)

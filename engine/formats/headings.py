@@ -194,7 +194,9 @@ def is_private(heading: str, cells: Sequence[str]) -> bool:
     words, filled = words_of(heading), list(filter(None, cells))
     # Whatever someone wrote freely may name a person, under a heading in any language.
     sentences = {cell for cell in filled if len(cell.split()) >= SENTENCE}
-    is_free = len(sentences) > HALF * len(filled) or any(map(REMARK.fullmatch, words.split()[-1:]))
+    is_free = len(sentences) > HALF * len(filled) and len(set(filled)) > MOST * len(filled)
+    is_free &= not is_coded_detail(heading)  # whose answers are long, and chosen from a list
+    is_free |= any(map(REMARK.fullmatch, words.split()[-1:]))
     return bool(_PRIVATE.search(words) or (filled and is_free)) or holds_contacts(cells)
 
 

@@ -92,7 +92,13 @@ class Source:
         return replace(shown, sheet=_sheet(shown, options, progress)).showing("")
 
     def _book(self, options: ImportOptions, progress: Progress) -> Book:
-        key = (options.encoding, options.separator, options.is_a_table, options.sheet)
+        key = (
+            options.encoding,
+            options.separator,
+            options.pile_end,
+            options.is_a_table,
+            options.sheet,
+        )
         # One workbook has all its sheets. Of several, only the chosen one was read.
         asked = slice(None if self._latest and self._latest[1].files else -1)
         if not self._latest or self._latest[0][asked] != key[asked]:

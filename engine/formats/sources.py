@@ -17,12 +17,13 @@ from pathlib import Path
 from natsort import natsorted
 
 from engine.formats.anthropac import read_anthropac
+from engine.formats.arrangement import nested_column
 from engine.formats.choices import ImportOptions
 from engine.formats.delimited import read_delimited
 from engine.formats.headings import is_rating, kind_of_sheet
 from engine.formats.joining import ONE_EACH, are_batches, joined, own_sheets
 from engine.formats.lists import cards_in, lists_a_deck
-from engine.formats.notes.nested import read_nested
+from engine.formats.notes.nested import is_better, read_nested
 from engine.formats.notes.reading import read_notes
 from engine.formats.panels import panels_joined
 from engine.formats.shares import HALF
@@ -130,7 +131,11 @@ def _typed_down_a_column(sheets: Mapping[str, Sheet]) -> Sheet | None:
 
 def _with_lists_spread(sheet: Sheet) -> Sheet:
     """In a lone column, a list that nobody else has would pass for a name or a remark."""
-    if sheet.filled.max(initial=0) != 1 or sheet.remarks is not None:
+    if (
+        sheet.filled.max(initial=0) != 1
+        or sheet.remarks is not None
+        or nested_column(sheet) is not None
+    ):
         return sheet
     cells = sheet.cells.max(axis=1)
     between = lists_a_deck(sheet.sample(cells))
@@ -189,7 +194,8 @@ def open_files(
         return replace(Book.of(every), encoding=encoding, files=tuple(every))
     parts = own_sheets(by_file, options.sheet or "")
     notes = _notes(dict(zip(names, (book.text for book in books), strict=True)), options)
-    whole = notes or replace(Book.of({"": joined(parts)}), separator=books[0].separator)
+    whole = Book.of({"": notes or joined(parts)})
+    whole = whole if notes else replace(whole, separator=books[0].separator)
     if options.sheet:
         whole = Book.of({options.sheet: whole.sheet("", progress)})
     return replace(whole, encoding=encoding, files=tuple(names))
@@ -234,19 +240,16 @@ def text_book(text: str, options: ImportOptions, progress: Progress = no_progres
     _check_bytes("The text", len(text), MAX_BYTES)
     if sheets := read_anthropac(text.lstrip("\ufeff")):
         return Book.of(sheets)
-    is_open = options.layout in (None, "piles") and not (options.column or options.blocks)
-    nested = read_nested(text.lstrip("\ufeff"), options.separator) if is_open else None
-    if isinstance(nested, Sheet):
-        return replace(Book.of({"": nested}), text=text)
-    if not nested and (notes := _notes({"": text}, options)):
-        return replace(notes, text=text)
-    sheet, separator = read_delimited(text, options.separator or nested, progress)
+    notes = _notes({"": text}, options)
+    sheet, separator = (notes, "") if notes else read_delimited(text, options.separator, progress)
+    nested = None if options.is_a_table else read_nested(text, separator, options.pile_end)
+    if nested and (not notes or is_better(nested, notes)):
+        sheet, separator = nested, ""
     return replace(Book.of({"": sheet}), separator=separator, text=text)
 
 
-def _notes(texts: Mapping[str, str], options: ImportOptions) -> Book | None:
-    sheet = None if options.is_a_table else read_notes(texts)
-    return Book.of({"": sheet}) if sheet else None
+def _notes(texts: Mapping[str, str], options: ImportOptions) -> Sheet | None:
+    return None if options.is_a_table else read_notes(texts)
 
 
 def _encodings(data: bytes) -> list[str]:

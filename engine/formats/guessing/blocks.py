@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.formats.draft import codes
 from engine.formats.guessing.frame import ENOUGH, is_remark
 from engine.formats.headings import named_singly
 from engine.formats.shares import HALF
@@ -36,9 +35,6 @@ def find_blocks(table: Sheet) -> tuple[Block, ...]:
     spans = [(a, b) for a, b in pairwise([*starts, table.height]) if not _only_remarks(table, a, b)]
     if len(spans) < 2:
         return _under(table, titles) if len(titles) > 1 else ()
-    firsts = {start: " ".join(table.row(start)).strip() for start, _ in spans[: SAMPLE**2]}
-    if len(spans) > 2 and list(firsts.values()) == codes("", len(spans)):  # they count the people
-        return _under(table, firsts)
     heads = [next((row for row in range(a, b) if row in titles), None) for a, b in spans]
     titled = {
         row: titles[row]

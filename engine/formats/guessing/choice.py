@@ -21,7 +21,7 @@ from engine.formats.layouts import LAYOUTS, grid, pile_rows, placements
 from engine.formats.plan import Plan
 from engine.formats.reader import read
 from engine.formats.shares import FEW, HALF
-from engine.formats.sheet import SAMPLE, Sheet
+from engine.formats.sheet import SAMPLE, Block, Sheet
 from engine.model.errors import PilewiseError
 from engine.model.progress import Progress, no_progress
 
@@ -96,6 +96,7 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
         _refuse(lookalikes.what_reading_is(best.frame, best.plan, best.draft, best.signs))
     is_poor = best and (best.signs.faults > HALF or best.score < -CLEAR)
     is_sure = best and best.proposal.sure and best.signs.no_sort + best.signs.rare <= 1
+    is_sure = is_sure or (best and options.blocks and len(best.draft.people) == 1)
     if not best or (is_poor and not (insisted or is_sure)):
         _refuse(lookalikes.what_rest_is(frame))
         raise _no_sort(best.signs if best else None)
@@ -148,6 +149,7 @@ def _fault(signs: Signs | None) -> str:
 def _arrangements(sheet: Sheet, options: ImportOptions) -> Iterator[Arrangement]:
     table = Arrangement().of(sheet)
     blocks = find_blocks(table) if options.blocks is not False else ()
+    blocks = blocks or ((Block("P1", 0, table.height),) if options.blocks else ())
     stacks = [blocks] if blocks else []
     if not (sheet.titles or (blocks and options.blocks)):
         stacks.append(())
@@ -175,6 +177,8 @@ def _candidates(sheet: Sheet, options: ImportOptions, progress: Progress) -> Ite
         if chosen and arrangement == Arrangement():  # however little it seems to suit
             names = [chosen]
         frames = find_frames(table, options, bool(arrangement.blocks)) if names else []
+        if arrangement != Arrangement():  # its headings may have become cells
+            frames = [frame for frame in frames if frame.has_the_columns]
         for whole, name in product(frames, names):
             frame = whole if name == "grid" else whole.without_totals().without_practice()
             for proposal in LAYOUTS[name].propose(frame) if frame.body.height else ():

@@ -59,6 +59,12 @@ class Frame:
         """The roles that the user gave."""
         return self.options.roles(self.headings, self.table.columns.tolist())
 
+    @property
+    def has_the_columns(self) -> bool:
+        """Those that the user named by their headings."""
+        known = set(map(str.casefold, self.headings))
+        return all(name.isdecimal() or name.casefold() in known for name, _ in self.options.column)
+
     @cached_property
     def rounds(self) -> dict[int, str]:
         """The columns that tell one person's sorts apart, by the user's word or their headings."""

@@ -151,6 +151,7 @@ def _labels_with_cards(draft: Draft) -> list[str]:
         card = next((deck[end] for end in ends if end in deck), None)
         head, _, tail = label.rpartition(" ")  # in “G1 4”, card 4 may always come first
         is_numbered_twice = head[-1:].isdecimal() and is_numbering(head) and is_number(tail)
+        is_numbered_twice &= is_number(draft.cards[0]) and len(tail) <= len(max(deck, key=len))
         is_lacking = is_numbered_twice if card is None else card not in draft.card[own]
         ending += card is not None
         if is_lacking and role_of(head) != "pile":

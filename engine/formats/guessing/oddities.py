@@ -80,7 +80,11 @@ def _columns_of_lists(plan: Plan, draft: Draft) -> list[int]:
     body = draft.sheet
     if plan.holds != "pile" or body.width > ENOUGH or plan.arrangement.turned:
         return []
-    others = (n for n in range(body.width) if role_of(plan.columns[n].heading) != "pile")
+    others = (
+        n
+        for n in range(body.width)
+        if plan.header is None or role_of(plan.columns[n].heading) == "card"
+    )
     return [n for n in others if lists_a_deck(body.sample(body.cells[: SAMPLE**2, n]))]
 
 

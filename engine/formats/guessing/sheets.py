@@ -13,6 +13,7 @@ from engine.formats.guessing.score import measure
 from engine.formats.headings import is_a_property, is_rating, kind_of_sheet, looks_like_people
 from engine.formats.joining import ONE_EACH, are_batches
 from engine.formats.shares import HALF
+from engine.formats.sheet import Sheet
 from engine.formats.sources import Book
 from engine.model.errors import PilewiseError, TooLarge
 from engine.model.ids import stem
@@ -70,7 +71,17 @@ def choose_sheets(book: Book, options: ImportOptions, progress: Progress) -> dic
             raise errors[rivals[0]]
         if rivals:
             return {rivals[0]: guesses[rivals[0]]}
+    if len(names) == 1 and options.blocks is None and _is_one_sort(book.sheet(names[0], progress)):
+        offered = [Answer("It is one participant's piles", "blocks", True)]
+        raise Ambiguous("No name comes twice in it, so it has one sort at most.", offered)
     raise next(iter(errors.values()), PilewiseError("It is empty."))
+
+
+def _is_one_sort(sheet: Sheet) -> bool:
+    """Piles differ in size, as the rows of a table do not."""
+    table = sheet.compact()
+    is_ragged = min(table.cells.shape) > 2 and table.filled[1:].min() < table.filled[1:].max()
+    return is_ragged and table.uses[1:].max() == 1
 
 
 def _guess(book: Book, name: str, options: ImportOptions, progress: Progress) -> Guess:
@@ -100,8 +111,9 @@ def like_sheets(
     book: Book, ours: Draft, known: list[str], progress: Progress
 ) -> Iterator[tuple[str, Guess]]:
     """The others that read as sorts of these cards, though they be called “Students” or “Words”."""
-    deck = set(map(spelling, ours.cards))
-    for name in (name for name in book.names if name not in known and not is_rating(name)):
+    others = [name for name in book.names if name not in known and not is_rating(name)]
+    deck = set(map(spelling, ours.cards if others else ()))
+    for name in others:
         try:
             other = guess(book.sheet(name, progress), ImportOptions(), progress)
         except PilewiseError:

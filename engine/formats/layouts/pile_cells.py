@@ -39,9 +39,8 @@ def propose(frame: Frame) -> Iterator[Proposal]:
         return
     lists = [[cards_in(cell, between) for cell in body.text(column)] for column in some.T]
     counts = Counter(card for column in lists for cards in column for card in set(cards))
-    together = {
-        card for column in lists[1:] for cards in column if len(cards) > 1 for card in cards
-    }
+    piles = lists[1:] if re.match(between, " ") else lists  # “Judge 1” is no list
+    together = {card for column in piles for cards in column if len(cards) > 1 for card in cards}
     least = HALF if between == SPACES else FEW  # or the words of labels would pass for cards
     deck = {card for card in together if counts[card] > max(1, least * len(some))}
     if any(len(deck.intersection(cards_in(heading, between))) > 1 for heading in headings):

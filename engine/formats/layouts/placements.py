@@ -247,6 +247,13 @@ def _refines(sort: Array, number: Array, label: Array) -> bool:
     return piles == kinds(sort, number, label) and kinds(sort, label) > MOST * piles
 
 
+def _splits(sort: Array, finer: Array, label: Array) -> bool:
+    """Whether a column has piles too, each of them within one of those under `label`."""
+    sort, finer, label = (cells[:_SAMPLE_ROWS] for cells in (sort, finer, label))
+    is_within = kinds(sort, finer) == kinds(sort, finer, label)
+    return bool(is_within and (finer != 0).mean() > MOST and repeat_share(sort, finer) > FEW)
+
+
 def _parts_one_label(frame: Frame, n: int, labels: Array) -> bool:
     """As a column does in which people name the piles that they call “Other”."""
     names, heading = frame.body.cells[:, n], frame.headings[n]
@@ -273,9 +280,14 @@ def _pile_columns(frame: Frame, roles: dict[int, str], sort: Array, cards: Array
         rivals = (n for n in rivals if n not in roles and words_of(headings[n]) != "group")
         first = body.cells[:, headed[0]]
         rivals = (n for n in rivals if not _numbers(frame, sort, first, body.cells[:, n]))
-        return headed[:1] + [
-            n for n in rivals if varies(n) and not _refines(sort, body.cells[:, n], first)
-        ]
+        others = [n for n in rivals if varies(n) and not _refines(sort, body.cells[:, n], first)]
+        free = [n for n in range(min(body.width, SAMPLE)) if n not in roles and n not in others]
+        finer = [n for n in free if _splits(sort, body.cells[:, n], first) and varies(n)]
+        if finer and roles[headed[0]] == "standard label":  # the analyst has merged those
+            return frame.words_first(finer)[:1]
+        return (
+            headed[:1] + others + [n for n in finer if not _refines(sort, body.cells[:, n], first)]
+        )
     free = [n for n in range(min(body.width, SAMPLE)) if n not in roles]
     free = [n for n in free if repeat_share(sort, body.cells[:, n]) > FEW / 2]
     free = [n for n in free if body.share(text.is_fraction, body.cells[:, n]) < HALF]

@@ -17,7 +17,7 @@ _SENT_AT = r"^\[?\d+[/.]\d+[/.]\d+,? \d+:[\d:]+( ?[AP]M)?(\]| -) "  # before a m
 _ORNAMENTS = re.compile(r"^[-=_~*\s]{3,}$|^[-=]{2,} | [-=]{2,}$|\*\*|[【】]|" + _SENT_AT)
 _SEX_AND_AGE = re.compile(r" \([MFW], \d\d\)(?=$|:)")  # after a name; it would pass for two cards
 _NUMBER = r"(?:\d{1,3}|[a-zA-Z]|[IVX]{2,4})[.)]|#\d{1,3}(?= +[^\W\d])"
-_START = re.compile(rf"(\s*)(?:({_NUMBER})\s+|([-–•*·◦▪](?:\s|(?=\w))|o\t|#+\s|・))?\s*")
+_START = re.compile(rf"(\s*)(?:({_NUMBER})\s+|([-–•*·◦▪](?:\s|(?=\w[^*]*$))|o\t|#+\s|・))?\s*")
 _HEADING = re.compile(r":$|^\[[^,]*]$")
 _NAME_END = re.compile(r":\s*|\s[-–—=]\s|\t| +(?=[\[{]|\([^()]*\) *\()")
 _BETWEEN_PILES = ([r"\s/+\s|//", r"\|"], [";", r"(?<=[)\]}])[,;]?"], [","])

@@ -93,10 +93,11 @@ def find_piles(lines: list[Line]) -> set[str]:
         if len(line.cards) > SAMPLE and not line.is_a_pile:
             line.cards = []
     numbers = [line for line in lines if line.text.isdecimal()]
-    for firsts in (numbers, [line for line in numbers if line.is_set_off]):
-        if len(firsts) > 2 and all(line.text == str(n) for n, line in enumerate(firsts, 1)):
-            for line in firsts:  # they count the people
-                line.cards, line.is_a_pile = [], False
+    are_labelled = sum(bool(line.label) for line in lines) > HALF * len(lines)
+    firsts = [line for line in numbers if line.is_set_off or (are_labelled and not line.number)]
+    if len(firsts) > 2 and all(line.text == str(n) for n, line in enumerate(firsts, 1)):
+        for line in firsts:  # they count the people
+            line.cards, line.is_a_pile = [], False
     return deck
 
 

@@ -59,8 +59,8 @@ def test_a_line_for_each_sort(deck, name):
         try:
             study = read(text).study
         except Ambiguous:
-            assert (inner[0], outer) == (",", "/")
-            study = read(text, separator="slash").study
+            assert outer == "/"
+            study = read(text, pile_end="slash").study
         assert partitions(study) == wanted(DECKS[deck]), (inner, outer)
         assert study.rows[1].id == (name.format(2).strip(": \t\n") or "P2")
 
@@ -99,11 +99,8 @@ def test_a_bullet_or_a_colon_needs_no_space(pile, inner, deck):
     assert partitions(read(blocks(DECKS[deck], pile, inner)).study) == wanted(DECKS[deck])
 
 
-@pytest.mark.parametrize(
-    ("pile", "inner", "gap"), [("{cards}", " ", "\n\n"), ("{label}: {cards}", "/", "\n")]
-)
-def test_people_may_be_numbered_as_the_cards_are(pile, inner, gap):
-    study = read(blocks(DECKS["numbers"], pile, inner, "{}", gap)).study
+def test_people_may_be_numbered_as_the_cards_are():
+    study = read(blocks(DECKS["numbers"], "{label}: {cards}", "/", "{}", "\n")).study
     assert (partitions(study), list(study.participant)) == (wanted(DECKS["numbers"]), [*"12345"])
 
 
@@ -192,3 +189,114 @@ def test_a_name_beats_an_id_as_a_label():
     ]
     reading = read([["Participant", "Card", "List ID", "List Name"], *rows])
     assert piles_of(reading, "R1")[0][0] == "big"
+
+
+@pytest.mark.parametrize(
+    ("pile", "inner", "outer"),
+    [
+        *(("{}", ", ", outer) for outer in (" - ", " + ", ". ", " \\ ", " * ", "   ")),
+        ("({})", ",", ""),
+        ("[{}]", " ", ", "),
+    ],
+)
+def test_other_marks_between_piles(pile, inner, outer):
+    text = ", ".join(NAMES) + "\n"
+    for n, sort in enumerate(sorts_of(NAMES)):
+        piles = (pile.format(inner.join(cards)) for cards in sort.values())
+        text += f"R{n} F {40 + n} {outer.join(piles)}\n"
+    reading = read(text)
+    assert partitions(reading.study) == wanted(NAMES)
+    assert "Row 1: Skipped" in said(reading)
+
+
+def test_a_slip_in_the_card_that_always_comes_first_does_not_make_it_a_name():
+    text = lines(NAMES, "R{} ", " ", " / ").replace("R5 oak", "R5 oka")
+    assert partitions(read(text, slips=True).study) == wanted(NAMES)
+
+
+def test_dashes_between_numbered_cards_where_many_are_alone():
+    sorts = [
+        ["1 - 2 - 3", "4", "5", "6"],
+        ["1", "2 - 4", "3", "5 - 6"],
+        ["1 - 3 - 6", "2", "4", "5"],
+    ]
+    rows = [[f"J{n}", f"G{k}", own] for n, sort in enumerate(sorts) for k, own in enumerate(sort)]
+    assert read([["Juge", "Groupe", "Produits"], *rows]).counts.startswith("6 cards, 3 part")
+
+
+def placements(heading):
+    """The last column merges some of the piles of the one before. A gap follows each person."""
+    rows = [["Participant", "Card", "Their label", heading]]
+    for n, sort in enumerate(sorts_of(NAMES)):
+        for label, cards in sort.items():
+            rows += ([f"R{n}", card, label, "XYZ"[LABELS.index(label) // 3]] for card in cards)
+        rows.append([])
+    return rows
+
+
+def test_standardised_labels_never_replace_the_piles():
+    study = read(placements("Standardised label")).study
+    assert (partitions(study), dict(study.merged_labels)["big"]) == (wanted(NAMES), "X")
+
+
+def test_finer_piles_beside_the_headed_ones_are_asked_about_and_chosen_by_heading():
+    with pytest.raises(Ambiguous, match="Which column holds the piles"):
+        read(placements("Category"))
+    reading = read(placements("Category"), column=(("Their label", "pile"),))
+    assert partitions(reading.study) == wanted(NAMES)
+
+
+def test_one_sort_with_a_column_for_each_pile():
+    rows = [["big", "wild", "wet"], NAMES[:3], NAMES[3:6], ["fern", "", "moss"], ["cod"]]
+    with pytest.raises(Ambiguous, match="one sort at most"):
+        read(rows)
+    reading = read(rows, blocks=True, header=False, turned=True, pile_labels=True)
+    assert piles_of(reading, "P1")[1] == ("wild", "ash", "rose")
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+def test_a_table_with_a_whole_sort_among_other_columns_stays_a_table(has_header):
+    text = "ID\tAge\tSort\n" * has_header + lines(NAMES, "R{0}\t4{0}\t", ", ", " / ")
+    study = read(text).study
+    assert (partitions(study), study.rows[0].id) == (wanted(NAMES), "R1")
+
+
+def test_a_closed_sort_without_ids_keeps_its_labels():
+    reading = read("red;green;blue;grey;pink\n" + lines(NAMES, "", ", ", ";"))
+    assert piles_of(reading, "P2")[1] == ("green", "pine", "fir")
+
+
+def test_a_line_for_each_sort_may_wrap_and_have_remarks_and_a_slash_in_a_name():
+    deck = ["TV/radio", *NAMES[1:]]
+    text = lines(deck, "R{} ", ",", " / ").replace("eel,hen,owl", "eel,\nhen,owl")
+    reading = read(text + "Hard: pine,fir,cod\nR6 ash,fir\n")
+    assert partitions(reading.study) == [*wanted(deck), {frozenset(["ash", "fir"])}]
+
+
+def test_lone_cards_that_count_up_are_no_people():
+    text = "Ada\n1\n4, 5, 6\n2, 3\n\nBea\n4, 5\n2\n1, 3, 6\n\nCem\n6, 4, 5\n3\n2, 1\n"
+    assert read(text).counts == "6 cards, 3 participants, 9 piles, 0 unrecorded"
+
+
+def test_labels_may_have_two_numbers():
+    rows = [[who, f"Q{LABELS.index(k) + 1} 2024", *cards] for who, k, cards in pile_rows(NAMES)]
+    assert partitions(read(rows).study) == wanted(NAMES)
+
+
+@pytest.mark.parametrize("has_lists", [True, False])
+def test_a_markdown_table_under_each_name(has_lists):
+    text = ""
+    for n, sort in enumerate(sorts_of(NAMES)):
+        text += f"## R{n}\n\n| Group | Card{'s' * has_lists} |\n|---|:---|\n"
+        for label, cards in sort.items():
+            text += "".join(
+                f"| {label} | {x} |\n" for x in ([", ".join(cards)] if has_lists else cards)
+            )
+        text += "\n"
+    study = read(text).study
+    assert (partitions(study), study.rows[1].id) == (wanted(NAMES), "R1")
+
+
+def test_names_that_come_again_take_no_card_with_them():
+    text = lines(NAMES, "R{} ", " ", " | ")
+    assert partitions(read(f"First\n{text}Second\n{text}").study) == wanted(NAMES) * 2
