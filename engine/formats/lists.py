@@ -62,8 +62,8 @@ def find_separator(texts: Sequence[str]) -> str:
     patterns = (
         [r"[\s,;|/+]+", r"[.-]"] if all(map(_NUMBERS.fullmatch, texts)) else [*_BETWEEN_NAMES]
     )
-    if _having(r"^\d+( - \d+)+$", texts) > HALF * _having(r"\d\D+\d", texts):  # no ranges
-        patterns = [r"\s-\s"]
+    if _having(r"^\d+( [-–] \d+)+$", texts) > HALF * _having(r"\d\D+\d", texts):  # no ranges
+        patterns = [r"\s[-–]\s"]
     ends = [text.endswith(")") and text.count("(") == 1 for text in texts]
     label = r"|\s\([^()]*\)$" if sum(ends) > MOST * len(ends) else ""  # as in “oak, ash (trees)”
     lists = [text for text in texts if "," in text] or texts

@@ -204,10 +204,12 @@ def what_table_is(frame: Frame) -> str:
     return ""
 
 
-def lists_people(plan: Plan) -> bool:
+def lists_people(frame: Frame, plan: Plan) -> bool:
     """Whether each row is a card, and its cells say who put it in each pile."""
     keys = [named_by(plan.columns[n].heading) for n in plan.having("participant")]
-    return keys == ["card"] and bool(plan.between_cards)
+    if keys != ["card"] or not plan.between_cards:
+        return False
+    return frame.body.share(is_fraction, frame.body.cells[:SAMPLE]) < HALF  # or they are positions
 
 
 def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str:

@@ -217,7 +217,7 @@ def test_a_slip_in_the_card_that_always_comes_first_does_not_make_it_a_name():
 def test_dashes_between_numbered_cards_where_many_are_alone():
     sorts = [
         ["1 - 2 - 3", "4", "5", "6"],
-        ["1", "2 - 4", "3", "5 - 6"],
+        ["1", "2 – 4", "3", "5 - 6"],
         ["1 - 3 - 6", "2", "4", "5"],
     ]
     rows = [[f"J{n}", f"G{k}", own] for n, sort in enumerate(sorts) for k, own in enumerate(sort)]
@@ -300,3 +300,12 @@ def test_a_markdown_table_under_each_name(has_lists):
 def test_names_that_come_again_take_no_card_with_them():
     text = lines(NAMES, "R{} ", " ", " | ")
     assert partitions(read(f"First\n{text}Second\n{text}").study) == wanted(NAMES) * 2
+
+
+def test_positions_with_a_decimal_point_are_no_lists_of_people():
+    piles = zip("11112222", "33331212", "22221113", strict=True)
+    rows = [["Card", *(f"{kind}{n}" for n in (1, 2, 3) for kind in "XYP")]]
+    for n, own in enumerate(piles):
+        places = ([f"{100 + 41 * n + k}.{n}", f"{500 - 37 * n - k}.{k}"] for k in range(3))
+        rows.append([NAMES[n], *(x for at, p in zip(places, own, strict=True) for x in (*at, p))])
+    assert read(rows).counts == "8 cards, 3 participants, 8 piles, 0 unrecorded"
