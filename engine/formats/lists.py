@@ -59,9 +59,9 @@ def find_separator(texts: Sequence[str]) -> str:
     """The pattern that would part these texts into cards; "" if few have one."""
     if all(map(_NUMBERS.fullmatch, texts)) and _having("[,;]", texts) > 1 and has_ranges(texts):
         return _RANGES
-    patterns = (
-        [r"[\s,;|/+]+", r"[.-]"] if all(map(_NUMBERS.fullmatch, texts)) else [*_BETWEEN_NAMES]
-    )
+    patterns = [*_BETWEEN_NAMES]
+    if all(map(_NUMBERS.fullmatch, texts)):  # one stop in each is a decimal point
+        patterns = [r"[\s,;|/+]+", r"[.-]" if _having(r"\.\d+\.", texts) else "-"]
     if _having(r"^\d+( [-–] \d+)+$", texts) > HALF * _having(r"\d\D+\d", texts):  # no ranges
         patterns = [r"\s[-–]\s"]
     ends = [text.endswith(")") and text.count("(") == 1 for text in texts]

@@ -83,7 +83,7 @@ def guess(sheet: Sheet, options: ImportOptions, progress: Progress = no_progress
     ranked = sorted(_candidates(sheet, options, progress), key=lambda each: -each.score)
     best = ranked[0] if ranked else None
     for each in ranked if not insisted else ():
-        if lookalikes.lists_people(each.frame, each.plan):
+        if lookalikes.lists_people(each.plan):
             plan = replace(each.plan, lists_people=True)
             signs = measure(draft := read(sheet, plan), is_list=True)
             if signs.faults < FEW and signs.unrecorded < FEW:

@@ -204,12 +204,10 @@ def what_table_is(frame: Frame) -> str:
     return ""
 
 
-def lists_people(frame: Frame, plan: Plan) -> bool:
+def lists_people(plan: Plan) -> bool:
     """Whether each row is a card, and its cells say who put it in each pile."""
     keys = [named_by(plan.columns[n].heading) for n in plan.having("participant")]
-    if keys != ["card"] or not plan.between_cards:
-        return False
-    return frame.body.share(is_fraction, frame.body.cells[:SAMPLE]) < HALF  # or they are positions
+    return keys == ["card"] and bool(plan.between_cards)
 
 
 def what_reading_is(frame: Frame, plan: Plan, draft: Draft, signs: Signs) -> str:

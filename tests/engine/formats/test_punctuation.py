@@ -1,5 +1,6 @@
 """One set of sorts, typed with every kind of mark between names, piles and cards."""
 
+import random
 from itertools import product
 
 import pytest
@@ -117,15 +118,6 @@ def test_a_first_card_is_never_lost_to_its_label(pile, deck):
     except PilewiseError:
         return
     assert found == wanted(DECKS[deck])
-
-
-def test_piles_may_be_called_as_cards_that_a_small_deck_lacks():
-    rows = [
-        [f"R{who}", f"Pile {n + 1}", *range(start + 3 * n, start + 3 * n + 3)]
-        for who, start in enumerate([1, 4, 4, 1, 4, 4])
-        for n in range(3)
-    ]
-    assert read(rows, rare_cards=True).counts.startswith("12 cards, 6 participants, 18 piles")
 
 
 def test_labels_after_their_cards_are_asked_about():
@@ -303,9 +295,47 @@ def test_names_that_come_again_take_no_card_with_them():
 
 
 def test_positions_with_a_decimal_point_are_no_lists_of_people():
-    piles = zip("11112222", "33331212", "22221113", strict=True)
-    rows = [["Card", *(f"{kind}{n}" for n in (1, 2, 3) for kind in "XYP")]]
-    for n, own in enumerate(piles):
-        places = ([f"{100 + 41 * n + k}.{n}", f"{500 - 37 * n - k}.{k}"] for k in range(3))
-        rows.append([NAMES[n], *(x for at, p in zip(places, own, strict=True) for x in (*at, p))])
-    assert read(rows).counts == "8 cards, 3 participants, 8 piles, 0 unrecorded"
+    for seed in range(20):
+        chance, rows = random.Random(seed), [["Card", *(k + n for n in "123" for k in "XYP")]]
+        for n, piles in enumerate(zip("11112222", "33331212", "22221113", strict=True)):
+            rows.append([str(299 + 71 * n)])
+            for pile in piles:
+                rows[-1] += [*(f"{chance.uniform(0, 600):.1f}" for _ in "xy"), pile]
+        assert read(rows).counts == "8 cards, 3 participants, 8 piles, 0 unrecorded"
+
+
+def test_among_pairs_only_agreement_shows_which_mark_ends_a_pile():
+    pairs = ["a;b", "c;d", "e;f", "g;h", "i;j"]
+    others = [["a;c", "b;d", "e;g", "f;h", "i;j"], ["a;b", "c;i", "d;j", "e;f", "g;h"]]
+    orders = (random.Random(n).sample(own, 5) for n, own in enumerate([pairs] * 5 + others))
+    text = "".join(f"R{n} {','.join(own)}\n" for n, own in enumerate(orders))
+    assert partitions(read(text).study)[0] == {frozenset(pair[::2]) for pair in pairs}
+
+
+def test_rankings_of_names_with_two_words_are_no_sorts():
+    names = ["red wine", "olive oil", "brown rice", "green tea", "sea salt", "rye bread"]
+    text = "".join(f"R{n}: {', '.join(random.Random(n).sample(names, 6))}\n" for n in range(6))
+    with pytest.raises(PilewiseError, match="Cannot import") as refusal:
+        read(text)
+    assert "comma belong" not in str(refusal.value)
+
+
+def test_a_table_without_a_header_keeps_a_detail_out_of_the_ids():
+    study = read(lines(NAMES, "R{0},4{0},", " ", ",")).study
+    assert (partitions(study), study.rows[0].id) == (wanted(NAMES), "R1")
+
+
+def test_a_pile_may_be_numbered_as_a_card_that_its_sort_lacks():
+    rows = [
+        [f"R{who}", f"Pile {1 + n + 12 * (first == 1)}", *range(first + 3 * n, first + 3 * n + 3)]
+        for who, first in enumerate([1, 1, 4, 4, 4, 4])
+        for n in range(3)
+    ]
+    assert read(rows, rare_cards=True).counts.startswith("12 cards, 6 participants, 18 piles")
+
+
+def test_long_answers_from_a_list_are_no_free_text():
+    schools = ["some college but no degree", "a high school diploma or equivalent", "", "", ""]
+    rows = [[who, schools[int(who[1]) - 1], k, *cards] for who, k, cards in pile_rows(NAMES)]
+    study = read([["participant", "education", "pile", "cards"], *rows]).study
+    assert study.participant["R1"].attributes == {"education": schools[0]}
