@@ -19,7 +19,7 @@ from engine.formats.lists import has_ranges, recombine, spelled_out
 from engine.formats.shares import HALF, MOST
 from engine.formats.sheet import SAMPLE, Sheet
 from engine.model.ids import stem
-from engine.model.text import apart
+from engine.model.text import apart, quoted
 
 # By habit, an earlier one parts the piles.
 MARKS = {"tab": "\t", "gap": "  ", "bar": "|", "slash": "/", "backslash": "\\", "star": "*",
@@ -164,7 +164,8 @@ def _right_way_round(form: Form, lines: list[str], pile_end: str | None) -> Form
     lead += CLEAR * (1 + HALF * (form.inner != " ")) * is_usual
     if abs(lead) < CLEAR:
         words = {name: f"At each {name}" for name in ways}
-        raise Ambiguous("Each line is a sort. Where does a pile end?", answers("pile_end", words))
+        question = f"Each line is a sort, such as {quoted(lines[-1], 60)}. Where does a pile end?"
+        raise Ambiguous(question, answers("pile_end", words))
     return form if lead > 0 else form.turned
 
 
