@@ -194,8 +194,8 @@ def open_files(
         return replace(Book.of(every), encoding=encoding, files=tuple(every))
     parts = own_sheets(by_file, options.sheet or "")
     notes = _notes(dict(zip(names, (book.text for book in books), strict=True)), options)
-    whole = Book.of({"": notes or joined(parts)})
-    whole = whole if notes else replace(whole, separator=books[0].separator)
+    separator = "" if notes else books[0].separator
+    whole = replace(Book.of({"": notes or joined(parts)}), separator=separator)
     if options.sheet:
         whole = Book.of({options.sheet: whole.sheet("", progress)})
     return replace(whole, encoding=encoding, files=tuple(names))

@@ -145,15 +145,17 @@ def _labels_with_cards(draft: Draft) -> list[str]:
     """Such as “#1 oak” or “-oak”, if many end in a card that their sort lacks."""
     places = numbered(draft.person, draft.label)[1][:SAMPLE]
     deck, found, ending = {name: n for n, name in enumerate(draft.cards)}, [], 0
+    digits = max(map(len, deck)) if deck and is_number(draft.cards[0]) else 0
     for label, who in zip(draft.sheet.text(draft.label[places]), draft.person[places], strict=True):
-        own = draft.person == who
         ends = (label[word.start() :] for word in re.finditer(r"(?<=\W)\w", label[:200]))
         card = next((deck[end] for end in ends if end in deck), None)
-        head, _, tail = label.rpartition(" ")  # in “G1 4”, card 4 may always come first
-        is_numbered_twice = head[-1:].isdecimal() and is_numbering(head) and is_number(tail)
-        is_numbered_twice &= is_number(draft.cards[0]) and len(tail) <= len(max(deck, key=len))
-        is_lacking = is_numbered_twice if card is None else card not in draft.card[own]
-        ending += card is not None
+        head, _, tail = label.rpartition(" ")
+        if card is None:  # in “G1 4”, card 4 may always come first
+            is_numbered = head[-1:].isdecimal() and is_numbering(head)
+            is_lacking = is_numbered and is_number(tail) and len(tail) <= digits
+        else:
+            is_lacking = card not in draft.card[draft.person == who]
+            ending += 1
         if is_lacking and role_of(head) != "pile":
             found.append(label)
     return found if len(found) > max(2, FEW / 2 * len(places), MOST * ending) else []

@@ -197,7 +197,8 @@ def _sheet(lines: list[str], form: Form, deck: set[str]) -> Sheet:
     lines = _unwrapped(list(filter(str.strip, lines)), form, deck)
     owners: dict[int, str] = {}
     for n, line in enumerate(lines):
-        name, piles, cards = form.parts(line)[0], form.piles(line), form.cards(line)
+        name, piles = form.parts(line)[0], form.piles(line)
+        cards = [card for pile in piles for card in pile]
         is_next = bool(owners and name) and stem(name) == stem(next(reversed(owners.values())))
         is_a_sort = len(piles) > 1 or is_next or (owners and len(cards) > HALF * len(deck))
         if is_a_sort and sum(card in deck for card in cards) > HALF * len(cards):
